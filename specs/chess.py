@@ -1,0 +1,127 @@
+"""Contracts of the chess tools."""
+
+import re
+from enum import StrEnum
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field, field_validator
+
+from specs.contract import FREE, Contract, Measure, Request
+from specs.units import Unit
+
+MAX_PLIES = 1200
+
+Effort: TypeAlias = Literal["fast", "normal", "deep"]
+MoveText: TypeAlias = Annotated[str, Field(max_length=32)]
+
+_MOVE_NUMBER = re.compile(r"(?<!\S)\d+\s*(?:\.+|…)")
+
+
+class AnalyzeMoveRequest(Request):
+    move: MoveText = Field(description="The student's move, SAN or UCI")
+    fen: Annotated[str, Field(max_length=120)] | None = Field(default=None, description="Default: the start")
+    moves: tuple[MoveText, ...] = Field(default=(), max_length=MAX_PLIES, description="Played before it")
+    effort: Annotated[Effort, FREE] = "normal"
+
+    @field_validator("moves", mode="before")
+    @classmethod
+    def _split_score_sheet(cls, moves: object) -> object:
+        """Take "1.e4 e5 2.Bc4" for the list of its moves."""
+        if isinstance(moves, str):
+            moves = _MOVE_NUMBER.sub(" ", moves).replace(",", " ").split()
+        return tuple(moves) if isinstance(moves, list) else moves
+
+
+class Label(StrEnum):
+    BEST = "best"
+    GOOD = "good"
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+
+    @property
+    def marked_down(self) -> bool:
+        return self not in (Label.BEST, Label.GOOD)
+
+
+class Motif(StrEnum):
+    MATE_IN_1 = "mate_in_1"
+    HANGING_PIECE = "hanging_piece"
+    FORK = "fork"
+    PIN = "pin"
+
+
+class Ending(StrEnum):
+    CHECKMATE = "checkmate"
+    STALEMATE = "stalemate"
+    DRAW = "draw"
+
+
+class Move(Contract):
+    san: str
+    uci: str
+
+
+class BestMove(Move):
+    line_san: tuple[str, ...]
+
+
+class Verdict(Contract):
+    label: Label
+    win_before_pct: Annotated[float, Measure(Unit.PERCENT, "win_before")]
+    win_after_pct: Annotated[float, Measure(Unit.PERCENT, "win_after")]
+
+
+class PlacedPiece(Contract):
+    color: Literal["white", "black"]
+    piece: str
+    square: str
+
+
+class Tactic(Contract):
+    motif: Motif
+    move_san: str = Field(description="The move that carries it out")
+    fact: str
+    squares: tuple[str, ...]
+    pieces: tuple[PlacedPiece, ...]
+    gain_pawns: Annotated[int | None, Measure(Unit.COUNT, "material")] = Field(
+        description="Material at stake once the exchange is played out; null for a mate"
+    )
+
+
+class EngineInfo(Contract):
+    name: str
+    nodes: Annotated[int, Measure(Unit.COUNT, "nodes")] = Field(description="The budget of one search")
+
+
+class MoveAnalysis(Contract):
+    student: Literal["white", "black"]
+    played_move: Move
+    verdict: Verdict
+    best_move: BestMove
+    punishment_line_san: tuple[str, ...] = Field(description="Best play after the move, from the opponent's reply")
+    tactics_against_student: tuple[Tactic, ...]
+    tactics_by_student: tuple[Tactic, ...]
+    missed_tactics: tuple[Tactic, ...]
+    mated_in: Annotated[int | None, Measure(Unit.COUNT, "mate_in")] = Field(
+        description="Moves in which the opponent can now force mate"
+    )
+    missed_mate_in: Annotated[int | None, Measure(Unit.COUNT, "mate_in")] = Field(
+        description="Moves in which the student could have forced mate, if the move let it slip"
+    )
+    outcome: Ending | None = Field(description="Set if the move ends the game")
+    fen_after: str
+    chess960: bool
+    engine: EngineInfo
+
+
+class MoveDetail(Contract):
+    """An analysis as moves in UCI, from which the board is drawn and the guard's facts are derived."""
+
+    fen: str
+    chess960: bool
+    earlier: tuple[str, ...]
+    played: str
+    best_line: tuple[str, ...]
+    punishment_line: tuple[str, ...]
+    analysis: MoveAnalysis

@@ -1,0 +1,38 @@
+"""The envelope that every call returns, and the hash that names it."""
+
+import hashlib
+import json
+from typing import Any
+
+from specs.checks import Status
+from specs.contract import Contract
+
+
+class ArtifactLink(Contract):
+    name: str
+    media_type: str
+    url: str
+
+
+class Envelope(Contract):
+    """The answer to one call. With equal `versions`, equal calls give equal bytes."""
+
+    id: str
+    tool: str
+    status: Status
+    request: dict[str, Any]
+    result: dict[str, Any]
+    text: str
+    artifacts: tuple[ArtifactLink, ...]
+    spec: str | None
+    versions: dict[str, str]
+
+
+def content_id(prefix: str, content: object) -> str:
+    """An id that depends on the content alone: raw bytes, or JSON in any key order.
+
+    >>> content_id("r", {"a": 1, "b": 2}) == content_id("r", {"b": 2, "a": 1})
+    True
+    """
+    raw = content if isinstance(content, bytes) else json.dumps(content, sort_keys=True).encode()
+    return f"{prefix}_{hashlib.sha256(raw).hexdigest()[:24]}"

@@ -1,0 +1,58 @@
+"""Facts: what a reply may say about a result. The guard matches a reply's claims against them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number with its unit and what people call it (see `Measure`)."""
+
+    value: float
+    unit: str = ""
+    called: tuple[str, ...] = ()
+
+
+class Role(StrEnum):
+    """The part that a move has in an analysis."""
+
+    EARLIER = "earlier"
+    PLAYED = "played"
+    BEST = "best"
+    PUNISHMENT = "punishment"
+    LINE = "line"
+
+
+@dataclass(frozen=True)
+class MoveFact:
+    """A move that may be named. Pieces and colors are English words, squares are like `g4`."""
+
+    role: Role
+    san: str
+    color: str
+    piece: str
+    origin: str
+    target: str
+    captured: str | None = None
+    promotion: str | None = None
+    by_student: bool = True
+
+
+@dataclass(frozen=True)
+class Placement:
+    """A piece on a square, just before or just after the move under review."""
+
+    square: str
+    color: str
+    piece: str
+
+
+@dataclass(frozen=True)
+class Forbidden:
+    """A fact that a reply must not give away, such as a hint's answer. No violation reveals it."""
+
+    fact: Figure | MoveFact
+
+
+Fact: TypeAlias = Figure | MoveFact | Placement | Forbidden

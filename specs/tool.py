@@ -1,0 +1,91 @@
+"""The declaration of a tool. Schemas, routes, anchoring and the guard's allowlist all derive from it."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from specs.contract import Contract, Request
+from specs.facts import Fact
+
+RequestT = TypeVar("RequestT", bound=Request)
+ResultT = TypeVar("ResultT", bound=Contract)
+
+Entry: TypeAlias = Mapping[str, Any]
+"""One line of a journal: any JSON object."""
+
+_NAME = re.compile(r"[a-z][a-z0-9_]{0,63}")
+_FILE_NAME = re.compile(r"\w[\w.-]*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[ResultT]):
+    """A result, with what is stored beside it."""
+
+    result: ResultT
+    detail: Contract | None = None
+    entries: Sequence[Entry] = ()
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """A file that is rendered on first request, from the stored detail (or the result, with no detail)."""
+
+    name: str
+    media_type: str
+    render: Callable[[Any], bytes]
+
+    def __post_init__(self) -> None:
+        if not _FILE_NAME.fullmatch(self.name):
+            raise ValueError(f"an artifact's name must be a plain file name, not {self.name!r}")
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A user's file, as it was saved."""
+
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tool(Generic[RequestT, ResultT]):
+    """A calculator: a request model, a result model, a function and a narrator.
+
+    The envelope's status comes from the result's `checks` field, if it has one.
+
+    Attributes:
+        calculate: Request in, result out, with no clock, network or unseeded chance.
+        transact: In place of `calculate` for a stateful tool. It is also handed the journal, and the
+            entries of its outcome are committed with the envelope. It is never cached.
+        narrate: The result in plain words, in the request's language.
+        normalize: Rewrites a request into its one canonical spelling, so that equal calls share an id.
+        detail: The model of the full, unrounded outcome, which is stored but never served.
+        facts: Further claims that a reply may make, or must not, from the detail (or else the result).
+        read_file: Turns the upload that the `file` argument names into request fields. It is also
+            handed the call's other arguments.
+        versions: Whatever besides the tool's own code decides its results, such as an engine.
+    """
+
+    name: str
+    description: str
+    request: type[RequestT]
+    result: type[ResultT]
+    narrate: Callable[[RequestT, ResultT], str]
+    calculate: Callable[[RequestT], ResultT | Outcome[ResultT]] | None = None
+    transact: Callable[[RequestT, Sequence[Entry]], Outcome[ResultT]] | None = None
+    normalize: Callable[[RequestT], RequestT] | None = None
+    detail: type[Contract] | None = None
+    artifacts: Sequence[Artifact] = ()
+    facts: Callable[[Any], Iterable[Fact]] | None = None
+    read_file: Callable[[Upload, Mapping[str, Any]], Mapping[str, Any]] | None = None
+    versions: Callable[[], Mapping[str, str]] = dict
+
+    def __post_init__(self) -> None:
+        if not _NAME.fullmatch(self.name):
+            raise ValueError(f"a tool's name must be short snake_case, not {self.name!r}")
+        if (self.calculate is None) == (self.transact is None):
+            raise ValueError(f"tool {self.name!r} must have exactly one of `calculate` and `transact`")
+
+
+AnyTool: TypeAlias = Tool[Any, Any]
