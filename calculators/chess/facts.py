@@ -1,0 +1,56 @@
+"""The moves and pieces that a reply about an analysis may name."""
+
+from collections.abc import Iterator, Sequence
+
+import chess
+
+from calculators.chess.exchange import victim_square
+from specs.chess import MoveDetail
+from specs.facts import Fact, Figure, MoveFact, Placement, Role
+from specs.units import Unit
+
+
+def board_before(detail: MoveDetail) -> chess.Board:
+    board = chess.Board(detail.fen, chess960=detail.chess960)
+    for uci in detail.earlier:
+        board.push_uci(uci)
+    return board
+
+
+def facts(detail: MoveDetail) -> Iterator[Fact]:
+    before = board_before(detail)
+    after = before.copy(stack=False)
+    after.push_uci(detail.played)
+    student = before.turn
+    yield from _line(before.root(), detail.earlier, Role.EARLIER, Role.EARLIER, student)
+    yield from _line(before, [detail.played], Role.PLAYED, Role.PLAYED, student)
+    yield from _line(before, detail.best_line, Role.BEST, Role.LINE, student)
+    yield from _line(after, detail.punishment_line, Role.PUNISHMENT, Role.LINE, student)
+    for board in (before, after):
+        for square, piece in board.piece_map().items():
+            yield Placement(
+                chess.square_name(square), chess.COLOR_NAMES[piece.color], chess.piece_name(piece.piece_type)
+            )
+    verdict = detail.analysis.verdict
+    yield Figure(round(abs(verdict.win_before_pct - verdict.win_after_pct), 1), Unit.PERCENT, ("win_drop",))
+
+
+def _line(
+    board: chess.Board, line: Sequence[str], first: Role, later: Role, student: chess.Color
+) -> Iterator[MoveFact]:
+    board = board.copy(stack=False)
+    for index, uci in enumerate(line):
+        move = board.parse_uci(uci)
+        captured = board.piece_type_at(victim_square(board, move)) if board.is_capture(move) else None
+        yield MoveFact(
+            role=later if index else first,
+            san=board.san(move),
+            color=chess.COLOR_NAMES[board.turn],
+            piece=chess.piece_name(board.piece_type_at(move.from_square) or chess.PAWN),
+            origin=chess.square_name(move.from_square),
+            target=chess.square_name(move.to_square),
+            captured=chess.piece_name(captured) if captured else None,
+            promotion=chess.piece_name(move.promotion) if move.promotion else None,
+            by_student=board.turn == student,
+        )
+        board.push(move)

@@ -1,0 +1,127 @@
+"""What a typed move could mean, before any board is consulted."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+
+import chess
+
+from specs.contract import LANGS, Lang
+from specs.notation import FIGURINES, LETTERS, RUSSIAN_TYPING
+
+_DECORATED = re.compile(
+    r"""
+    (?: \d+ \s* (?: \.+ \s* )+ | \.+ \s* )?      # a move number
+    (?P<body> .+? ) \s*
+    (?: \(? e\.?\s?p\.? \)? \s* )?               # en passant
+    (?P<sign> \+\+ | [+\#] | (?<=\d)[xх×] )?     # check or mate; Russians end a mate with x
+    [!?\s]* \.?
+    """,
+    re.VERBOSE,
+)
+_CASTLING = re.compile(r"[0oO] -? [0oO] (?P<long> -? [0oO] )?", re.VERBOSE)
+_AFTER_THE_PIECE = re.compile(
+    r"""
+    (?P<file> [a-h] )? (?P<rank> [1-8] )?
+    \s* (?: (?P<capture> [x:×] ) | - )? \s*
+    (?P<target> [a-h][1-8] ) (?P<late_capture> : )?
+    (?: [=/(]? (?P<promotion> [^\W\d] | [♔-♟] ) \)? )?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_DASHES = str.maketrans("‐‑–—−о", "-----o", "\ufe0e\ufe0f")
+# Latin letters typed for Cyrillic ones. `C` may also be meant as the French knight.
+_LATIN_FOR_RUSSIAN = [("Kp", "king"), ("Kр", "king"), ("Кp", "king"), ("C", "bishop"), ("C", "knight")]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One meaning of a spelling. `piece` is None where only squares are given, as in UCI."""
+
+    piece: chess.PieceType | None
+    target: chess.Square | None = None
+    file: int | None = None
+    rank: int | None = None
+    promotion: chess.PieceType | None = None
+    castling: str | None = None
+    capture: bool = False
+    sign: str = ""
+
+
+def notations_of(texts: Iterable[str]) -> set[Lang]:
+    """The languages whose own piece letters occur in these moves.
+
+    >>> notations_of(["e4", "Cf3", "Re2"])
+    {'fr'}
+    """
+    initials = {text.lstrip("0123456789.… ")[:1] for text in texts}
+    shared = set(LETTERS["en"]) & set(LETTERS["fr"])
+    return {lang for lang in LANGS if initials & (set(LETTERS[lang]) - shared)}
+
+
+def readings(text: str, notations: Collection[Lang]) -> set[Reading]:
+    """The standard readings in these notations; failing that, in any notation and letter case."""
+    parts = _DECORATED.fullmatch(unicodedata.normalize("NFKC", text).translate(_DASHES).strip())
+    if not parts:
+        return set()
+    body, sign = parts["body"], {"": "", "+": "+", "++": "+"}.get(parts["sign"] or "", "#")
+    if castling := _CASTLING.fullmatch(body.translate(RUSSIAN_TYPING)):
+        return {Reading(chess.KING, castling="O-O-O" if castling["long"] else "O-O", sign=sign)}
+    found = _standard(body, notations) or _loose(body, notations)
+    return {replace(reading, sign=sign) for reading in found}
+
+
+def _letters(notations: Collection[Lang]) -> list[tuple[str, str]]:
+    letters = [pair for lang in notations for pair in LETTERS[lang].items()] + list(FIGURINES.items())
+    return letters + (_LATIN_FOR_RUSSIAN if "ru" in notations else [])
+
+
+def _standard(body: str, notations: Collection[Lang]) -> set[Reading]:
+    found = _with_letters(body, _letters(notations))
+    if body[0].islower() and (bare := _reading(None, body)):
+        # `bc4` is no standard pawn capture: it may as well be a bishop's move in lower case.
+        is_short_capture = bare.file is not None and bare.rank is None and not bare.capture
+        found |= set() if is_short_capture else {bare}
+    return found
+
+
+def _loose(body: str, notations: Collection[Lang]) -> set[Reading]:
+    raised = body[0].upper() + body[1:2].lower() + body[2:]
+    found = _with_letters(raised, _letters(notations)) or _with_letters(
+        raised, [pair for lang in LANGS for pair in LETTERS[lang].items()] + [("P", "pawn"), ("Kp", "king")]
+    )
+    bare = _reading(None, body.lower())
+    return found | ({bare} if bare else set())
+
+
+def _with_letters(body: str, letters: Iterable[tuple[str, str]]) -> set[Reading]:
+    candidates = (
+        _reading(chess.PIECE_NAMES.index(piece), body.removeprefix(letter).lstrip())
+        for letter, piece in letters
+        if body.startswith(letter)
+    )
+    return {reading for reading in candidates if reading}
+
+
+def _reading(piece: chess.PieceType | None, rest: str) -> Reading | None:
+    parts = _AFTER_THE_PIECE.fullmatch(rest.translate(RUSSIAN_TYPING))
+    if not parts:
+        return None
+    target = chess.parse_square(parts["target"].lower())
+    file = chess.FILE_NAMES.index(parts["file"].lower()) if parts["file"] else None
+    rank = int(parts["rank"]) - 1 if parts["rank"] else None
+    if piece is None and (file is None or rank is None):
+        piece = chess.PAWN
+        if rank is not None or (file is not None and abs(file - chess.square_file(target)) != 1):
+            return None
+    promotion = _promoted_to(parts["promotion"]) if parts["promotion"] else None
+    if parts["promotion"] and promotion is None:
+        return None
+    return Reading(piece, target, file, rank, promotion, capture=bool(parts["capture"] or parts["late_capture"]))
+
+
+def _promoted_to(letter: str) -> chess.PieceType | None:
+    """No pawn becomes a king, so `R` is a rook in every notation."""
+    names = (FIGURINES | {**LETTERS["ru"], **LETTERS["fr"], **LETTERS["en"]}).get(letter.upper())
+    return chess.PIECE_NAMES.index(names) if names else None

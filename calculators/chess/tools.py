@@ -1,0 +1,31 @@
+"""Declarations of the chess tools."""
+
+from functools import partial
+
+import chess
+
+from calculators.chess import analysis, picture
+from calculators.chess.engine import EnginePool
+from calculators.chess.facts import facts
+from calculators.chess.narration import narrate
+from specs.chess import AnalyzeMoveRequest, MoveAnalysis, MoveDetail
+from specs.tool import Artifact, Tool
+
+
+def analyze_move(pool: EnginePool) -> Tool[AnalyzeMoveRequest, MoveAnalysis]:
+    return Tool(
+        name="analyze_move",
+        description="Judge one chess move: verdict, best move, punishment, tactics.",
+        request=AnalyzeMoveRequest,
+        result=MoveAnalysis,
+        detail=MoveDetail,
+        normalize=analysis.normalize,
+        calculate=partial(analysis.analyze_move, pool),
+        narrate=narrate,
+        facts=facts,
+        artifacts=(
+            Artifact("board.svg", "image/svg+xml", picture.board_svg),
+            Artifact("board.png", "image/png", picture.board_png),
+        ),
+        versions=lambda: {"engine": pool.name(), "python-chess": chess.__version__},
+    )
