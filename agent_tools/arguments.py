@@ -1,0 +1,110 @@
+"""Repairs sloppy arguments where that loses nothing, and validates them with messages that say what to mend."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from agent_tools.json_input import check_plain, parse_json
+from agent_tools.schemas import Schema, plain_schema
+from specs.errors import CalcgateError, InvalidInput, NeedsInput, NotJson, TooLarge, quoted
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+NUMBER = re.compile(r"[+-]? [0-9]{1,15} (?: [.,] [0-9]{1,17} )?", re.VERBOSE)
+THOUSANDS_OR_DECIMALS = re.compile(r"[+-]? [1-9][0-9]{0,2} , [0-9]{3}", re.VERBOSE)
+_MOST_PROBLEMS = 5
+
+
+def repaired(model: type[BaseModel], arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """`"42"`, `"0,85"`, an object sent as a JSON string, and `null` for an optional field."""
+    if not isinstance(arguments, Mapping):
+        raise InvalidInput(f"The arguments must be one object, not {quoted(arguments)}.")
+    check_plain(dict(arguments))
+    return dict(_repair(dict(arguments), plain_schema(model), ()))
+
+
+def _repair(value: Any, schema: Schema, path: Sequence[str | int]) -> Any:
+    kind = schema.get("type")
+    if isinstance(value, str):
+        value = _from_text(value, schema, path)
+    if kind == "object" and isinstance(value, dict):
+        fields, required = schema.get("properties", {}), schema.get("required", ())
+        return {
+            name: _repair(item, fields[name], (*path, name)) if name in fields else item
+            for name, item in value.items()
+            if item is not None or name in required or name not in fields
+        }
+    if kind == "array" and isinstance(value, list | tuple):
+        if len(value) > schema.get("maxItems", len(value)):
+            raise TooLarge(f"`{_path(path)}` has {len(value)} items; the limit is {schema['maxItems']}.", _path(path))
+        return [_repair(item, schema.get("items", {}), (*path, index)) for index, item in enumerate(value)]
+    if kind in ("integer", "number") and isinstance(value, bool):
+        raise InvalidInput(f"`{_path(path)}` must be a number, not {json.dumps(value)}.", _path(path))
+    if kind == "integer" and isinstance(value, float) and value.is_integer():
+        return int(value)
+    if kind == "string" and type(value) is int:
+        return str(value)
+    return value
+
+
+def _from_text(text: str, schema: Schema, path: Sequence[str | int]) -> Any:
+    kind, bare = schema.get("type"), text.strip()
+    if kind in ("integer", "number") and NUMBER.fullmatch(bare):
+        if THOUSANDS_OR_DECIMALS.fullmatch(bare):
+            readings = f"{bare.replace(',', '')} or {bare.replace(',', '.')}"
+            raise NeedsInput(f"`{_path(path)}` is {bare!r}, which may be {readings}. Send a number.", _path(path))
+        return float(bare.replace(",", ".")) if "." in bare or "," in bare else int(bare)
+    if kind == "boolean":
+        return {"true": True, "false": False}.get(bare.lower(), text)
+    if kind in ("object", "array") and bare.startswith(("{", "[")):
+        try:
+            return parse_json(bare)
+        except NotJson:
+            return text
+    return next((choice for choice in schema.get("enum", ()) if str(choice).lower() == bare.lower()), text)
+
+
+def validated(model: type[ModelT], arguments: Mapping[str, Any]) -> ModelT:
+    """The model, with no coercion beyond what `repaired` has done."""
+    try:
+        return model.model_validate_json(json.dumps(arguments), strict=True)
+    except ValidationError as invalid:
+        problems = invalid.errors()
+    # A list whose only item is refused is also reported as too short.
+    problems = [problem for problem in problems if problem["type"] != "too_short" or len(problems) == 1] or problems
+    cause = problems[0].get("ctx", {}).get("error")
+    if isinstance(cause, CalcgateError):
+        place = _path(problems[0]["loc"])
+        field = _path((*problems[0]["loc"], cause.field)) if cause.field else place
+        raise type(cause)(f"`{place}`: {cause.message}" if place else cause.message, field or None)
+    messages = [_explained(problem, plain_schema(model)) for problem in problems[:_MOST_PROBLEMS]]
+    raise InvalidInput(" ".join(messages), _path(problems[0]["loc"]) or None)
+
+
+def _explained(problem: ErrorDetails, schema: Schema) -> str:
+    field = _path(problem["loc"])
+    if problem["type"] == "missing":
+        return f"`{field}` is required."
+    if problem["type"] == "extra_forbidden":
+        *parents, name = problem["loc"]
+        for step in parents:
+            schema = schema.get("items", {}) if isinstance(step, int) else schema.get("properties", {}).get(step, {})
+        known = list(schema.get("properties", ()))
+        close = get_close_matches(str(name), known, n=1)
+        advice = f"Did you mean `{close[0]}`?" if close else "Leave it out."
+        return f"There is no field {quoted(field)}. {advice} The fields are: {', '.join(known)}."
+    message = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    return f"`{field}` is {quoted(problem['input'])}. {message}." if field else f"{message}."
+
+
+def _path(steps: Sequence[str | int]) -> str:
+    """
+    >>> _path(("loads", 0, "count"))
+    'loads[0].count'
+    """
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).removeprefix(".")

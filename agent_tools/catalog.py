@@ -1,0 +1,53 @@
+"""The tools that a toolbox offers. A built-in tool's code is imported when it is first asked for."""
+
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from agent_tools import settings
+from specs.errors import NotFound, quoted
+from specs.tool import AnyTool
+
+if TYPE_CHECKING:
+    from calculators.chess.engine import EnginePool
+
+
+class Catalog:
+    def __init__(self, extra: Iterable[AnyTool] = ()) -> None:
+        self._cleanup = ExitStack()
+        self._lock = threading.Lock()
+        self._loaders: dict[str, Callable[[], AnyTool]] = {"analyze_move": self._analyze_move}
+        self._tools: dict[str, AnyTool] = {}
+        for tool in extra:
+            if tool.name in self.names():
+                raise ValueError(f"there is already a tool named {tool.name!r}")
+            self._tools[tool.name] = tool
+
+    def names(self) -> list[str]:
+        return list(self._loaders | self._tools)
+
+    def get(self, name: str) -> AnyTool:
+        if name not in self._tools:
+            if name not in self._loaders:
+                raise NotFound(f"There is no tool {quoted(name)}. The tools are: {', '.join(self.names())}.")
+            with self._lock:
+                self._tools[name] = self._tools.get(name) or self._loaders[name]()
+        return self._tools[name]
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    @cached_property
+    def _engines(self) -> "EnginePool":
+        from calculators.chess.engine import EnginePool
+
+        pool = EnginePool(settings.stockfish())
+        self._cleanup.callback(pool.close)
+        return pool
+
+    def _analyze_move(self) -> AnyTool:
+        from calculators.chess.tools import analyze_move
+
+        return analyze_move(self._engines)

@@ -1,0 +1,30 @@
+"""The command line. Commands import what they need when they run, so that `--help` stays quick."""
+
+import sys
+
+import typer
+
+from agent_tools.cli import calls, chess, demo, doctor, serve
+
+app = typer.Typer(
+    name="calcgate",
+    help="Deterministic calculators for language models: the model proposes, the code decides.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (demo.demo, chess.move, calls.call, calls.tools, calls.guard, calls.replay, serve.serve, doctor.doctor):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except Exception as error:
+        from specs.errors import CalcgateError
+
+        if not isinstance(error, CalcgateError):
+            raise
+        print(error.to_json(), file=sys.stderr)
+        sys.exit(error.exit_code)

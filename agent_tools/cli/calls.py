@@ -1,0 +1,63 @@
+"""Commands for programs: JSON in, JSON out."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from agent_tools.cli.shared import LangOption, OutOption, open_toolbox, print_envelope, read_input, read_json, run_tool
+
+_MOST_BYTES_A_CHARACTER = 4
+
+
+def call(
+    tool: Annotated[str, typer.Argument(help="The tool's name.")],
+    source: Annotated[str, typer.Argument(metavar="[JSON_FILE | -]", help="The arguments; default stdin.")] = "-",
+    out: OutOption = None,
+) -> None:
+    """Call a tool and print its envelope."""
+    run_tool(tool, read_json(source), print_envelope, out)
+
+
+def tools() -> None:
+    """Print the tools' schemas."""
+    with open_toolbox() as toolbox:
+        typer.echo(json.dumps({"tools": toolbox.schemas()}, indent=2, ensure_ascii=False))
+
+
+def guard(
+    results: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="This turn's results.")] = None,
+    context: Annotated[list[str] | None, typer.Option(metavar="ID", help="An earlier result; may repeat.")] = None,
+    lang: LangOption = None,
+    user_text: Annotated[str, typer.Option(help="What the person wrote.")] = "",
+) -> None:
+    """Check the reply on stdin against results. Exit 4 if it is refused."""
+    from specs.errors import EXIT_FAIL, InvalidInput
+    from specs.limits import MAX_REPLY_CHARS
+
+    try:
+        text = read_input("-", MAX_REPLY_CHARS * _MOST_BYTES_A_CHARACTER).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InvalidInput("The reply is not UTF-8 text.", "text") from None
+    options: dict[str, Any] = {"context": context or (), "lang": lang, "user_text": user_text}
+    with open_toolbox() as toolbox:
+        verdict = toolbox.guard(text, results or (), **options)
+    typer.echo(verdict.model_dump_json(indent=2))
+    if not verdict.ok:
+        raise typer.Exit(EXIT_FAIL)
+
+
+def replay(result_id: Annotated[str, typer.Argument(metavar="ID", help="A stored result.")]) -> None:
+    """Calculate a result again and say whether the bytes are equal. Exit 4 if not."""
+    from specs.errors import EXIT_FAIL
+
+    with open_toolbox() as toolbox:
+        replayed = toolbox.replay(result_id)
+    stored, fresh = replayed.stored, replayed.fresh
+    report: dict[str, object] = {"id": result_id, "equal": replayed.equal}
+    if not replayed.equal:
+        report["differs_in"] = [name for name, value in stored if value != getattr(fresh, name)]
+        report["versions"] = {"stored": stored.versions, "now": fresh.versions}
+    typer.echo(json.dumps(report, indent=2))
+    if not replayed.equal:
+        raise typer.Exit(EXIT_FAIL)

@@ -1,0 +1,45 @@
+"""A tour of the product, calculated as it is shown."""
+
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent_tools.cli.shared import open_toolbox, save_artifacts
+
+if TYPE_CHECKING:
+    from agent_tools.toolbox import Toolbox
+    from specs.envelope import Envelope
+
+
+def demo(out: Annotated[Path, typer.Option(metavar="DIR", help="Where to save the files.")] = Path("demo-out")) -> None:
+    """Show the calculators and the guard at work."""
+    with open_toolbox() as toolbox:
+        _chess(toolbox, out / "chess")
+
+
+def _chess(toolbox: "Toolbox", folder: Path) -> None:
+    _heading("Chess: a student plays 1.e4 e5 2.Bc4 Nf6 3.Qg4??")
+    envelope = toolbox.call("analyze_move", {"moves": ["e4", "e5", "Bc4", "Nf6"], "move": "Qg4"})
+    _say(envelope.result["engine"]["name"], envelope.text)
+    _try_reply(toolbox, envelope, "Oops! Qg4 is a blunder: the knight on f6 takes your queen with Nxg4.")
+    _try_reply(toolbox, envelope, "Qg4 is a blunder: the bishop on f6 takes your queen. Try Qz9 instead.")
+    _say("Files", save_artifacts(toolbox, envelope, folder))
+
+
+def _try_reply(toolbox: "Toolbox", envelope: "Envelope", reply: str) -> None:
+    verdict = toolbox.guard(reply, [envelope.id])
+    _say("A reply", f'"{reply}"')
+    objections = [f'"{violation.found}": {violation.message}' for violation in verdict.violations]
+    _say("Guard", "\n".join(["accepted" if verdict.ok else "REFUSED", *objections]))
+
+
+def _heading(text: str) -> None:
+    typer.secho(f"\n{text}\n", bold=True)
+
+
+def _say(speaker: str, text: str) -> None:
+    lines = [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, 82)]
+    for index, line in enumerate(lines):
+        typer.echo(f"  {'' if index else speaker:<15} {line}")

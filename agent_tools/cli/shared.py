@@ -1,0 +1,78 @@
+"""What commands share: common options, reading input, saving artifacts and the exit code of a result."""
+
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from agent_tools.toolbox import Toolbox
+    from specs.envelope import Envelope
+
+LangOption = Annotated[str | None, typer.Option("--lang", help="en (default), ru or fr.")]
+OutOption = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Save the artifacts in this folder.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the envelope instead.")]
+
+
+def open_toolbox() -> "Toolbox":
+    from agent_tools.toolbox import Toolbox
+
+    return Toolbox()
+
+
+def read_input(source: str | Path, limit: int) -> bytes:
+    """A file, or stdin for `-`."""
+    from specs.errors import NotFound, TooLarge
+
+    try:
+        if str(source) == "-":
+            content = sys.stdin.buffer.read(limit + 1)
+        else:
+            with Path(source).open("rb") as file:
+                content = file.read(limit + 1)
+    except OSError as error:
+        raise NotFound(f"Cannot read {source}: {error.strerror}.") from None
+    if len(content) > limit:
+        raise TooLarge(f"{'The input' if str(source) == '-' else source} is larger than the limit of {limit} bytes.")
+    return content
+
+
+def read_json(source: str | Path) -> dict[str, Any]:
+    from agent_tools.json_input import parse_object
+    from specs.limits import MAX_JSON_BYTES
+
+    return parse_object(read_input(source, MAX_JSON_BYTES))
+
+
+def save_artifacts(toolbox: "Toolbox", envelope: "Envelope", folder: Path) -> str:
+    """Write a result's files, and say where they are."""
+    from specs.errors import InvalidInput
+
+    for link in envelope.artifacts:
+        content = toolbox.artifact(envelope.id, link.name)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / link.name).write_bytes(content)
+        except OSError as error:
+            raise InvalidInput(f"Cannot write {folder / link.name}: {error.strerror}.", "--out") from None
+    return f"Saved in {folder}: {', '.join(link.name for link in envelope.artifacts) or 'nothing'}"
+
+
+def print_envelope(envelope: "Envelope") -> None:
+    typer.echo(envelope.model_dump_json(indent=2))
+
+
+def run_tool(name: str, arguments: Mapping[str, Any], show: Callable[["Envelope"], None], out: Path | None) -> None:
+    """Call a tool and show its result. A computed FAIL ends in exit code 4."""
+    from specs.checks import Status
+    from specs.errors import EXIT_FAIL
+
+    with open_toolbox() as toolbox:
+        envelope = toolbox.call(name, arguments)
+        show(envelope)
+        if out:
+            typer.echo(save_artifacts(toolbox, envelope, out), err=True)
+    if envelope.status is Status.FAIL:
+        raise typer.Exit(EXIT_FAIL)

@@ -1,0 +1,67 @@
+"""Strict JSON: duplicate keys, NaN, broken Unicode and deep nesting are refused, not guessed at."""
+
+import json
+import math
+from typing import Any
+
+from specs.errors import InvalidInput, NotJson, TooLarge, quoted
+from specs.limits import MAX_JSON_BYTES, MAX_JSON_DEPTH
+
+_TOO_DEEP = f"The JSON is nested more than {MAX_JSON_DEPTH} levels deep."
+
+
+def parse_json(raw: bytes | str) -> Any:
+    """Any JSON value. Bytes may be UTF-8, UTF-16 or UTF-32, with or without a BOM."""
+    if len(raw) > MAX_JSON_BYTES:
+        raise TooLarge(f"The JSON is larger than the limit of {MAX_JSON_BYTES} bytes.")
+    try:
+        value = json.loads(raw, object_pairs_hook=_without_duplicates)
+    except InvalidInput:
+        raise
+    except RecursionError:
+        raise TooLarge(_TOO_DEEP) from None
+    except UnicodeDecodeError:
+        raise NotJson("The input is not JSON: it is not Unicode text. Save it as UTF-8.") from None
+    except ValueError as error:
+        raise NotJson(f'The input is not JSON ({error}). Send one object, like {{"field": "value"}}.') from None
+    check_plain(value)
+    return value
+
+
+def parse_object(raw: bytes | str) -> dict[str, Any]:
+    value = parse_json(raw)
+    if not isinstance(value, dict):
+        raise InvalidInput(f'Send one JSON object, like {{"field": "value"}}, not {quoted(value)}.')
+    return value
+
+
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in merged:
+            raise InvalidInput(f"The key {quoted(key)} is given twice. Give it once.", key)
+        merged[key] = value
+    return merged
+
+
+def check_plain(value: object, field: str | None = None, depth: int = 0) -> None:
+    """Refuse whatever JSON cannot carry faithfully."""
+    if depth > MAX_JSON_DEPTH:
+        raise TooLarge(_TOO_DEEP)
+    if isinstance(value, str):
+        if not value.isascii() and value.encode(errors="ignore").decode() != value:
+            raise InvalidInput("The text has half of a surrogate pair, which is no Unicode character.", field)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            if not isinstance(key, str):
+                raise InvalidInput(f"The key {quoted(key)} is not text.", field)
+            check_plain(key, field)
+            check_plain(item, key, depth + 1)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            check_plain(item, field, depth + 1)
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            raise InvalidInput("NaN and infinity are not values. Give a finite number.", field)
+    elif not (value is None or isinstance(value, int)):
+        raise InvalidInput(f"A {type(value).__name__} is not a JSON value.", field)

@@ -1,0 +1,49 @@
+import json
+
+import pytest
+
+from tests.samples import QUEEN
+
+
+def test_call_then_guard_then_replay_in_other_processes(cli, tmp_path):
+    called = cli("call", "analyze_move", "--out", "files", stdin=json.dumps(QUEEN), PYTHONHASHSEED="1")
+    result_id = json.loads(called.stdout)["id"]
+    assert sorted(path.name for path in (tmp_path / "files").iterdir()) == ["board.png", "board.svg"]
+    assert [cli("guard", result_id, stdin=text).returncode for text in ("Qg4 is a blunder.", "Qz9!")] == [0, 4]
+    assert json.loads(cli("replay", result_id, PYTHONHASHSEED="2").stdout) == {"id": result_id, "equal": True}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "exit_code", "code"),
+    [
+        (["call", "analyze_move", "-"], "Qg4", 2, "not_json"),
+        (["call", "analyze_move", "-"], '{"move": "Qz9"}', 3, "invalid_input"),
+        (["call", "analyze_move", "missing.json"], "", 3, "not_found"),
+        (["serve", "--host", "example.invalid"], "", 1, "forbidden"),
+    ],
+)
+def test_errors_go_to_stderr_with_their_exit_code(cli, arguments, stdin, exit_code, code):
+    done = cli(*arguments, stdin=stdin)
+    assert (done.returncode, done.stdout, json.loads(done.stderr)["error"]["code"]) == (exit_code, "", code)
+
+
+def test_move_speaks_to_people(cli):
+    assert cli("move", "Фg4", "--moves", "1.e4 e5 2.Сc4 Кf6", "--lang", "ru").stdout.startswith("Фg4 — зевок.")
+
+
+def test_doctor_names_what_is_broken(cli):
+    assert cli("doctor").returncode == 0
+    done = cli("doctor", CALCGATE_STOCKFISH="/no/such/engine")
+    assert (done.returncode, "FAIL  engine" in done.stdout) == (1, True)
+
+
+def test_help_loads_no_calculator(cli):
+    imported = cli("--help", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "typer" in imported
+    assert not [name for name in ("pydantic", "calculators", "matplotlib", "ezdxf", "fastapi") if name in imported]
+
+
+def test_demo(cli, tmp_path):
+    shown = cli("demo", "--out", "out").stdout
+    assert all(words in shown for words in ("Stockfish", "Qg4 is a blunder", "accepted", "REFUSED"))
+    assert (tmp_path / "out/chess/board.png").exists()
