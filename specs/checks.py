@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from pydantic import Field
 
@@ -47,6 +48,15 @@ class Check(Contract):
     evidence: Evidence
     reason: str | None = Field(default=None, exclude_if=lambda reason: reason is None)
     essential: bool = Field(default=False, exclude_if=lambda essential: not essential)
+
+
+class Checked(Contract):
+    """The fields that the results of the engineering tools share."""
+
+    checks: tuple[Check, ...]
+    assumptions: tuple[str, ...] = Field(description="Defaults that the verdict rests on")
+    fix: dict[str, Any] | None = Field(default=None, description="For a FAIL: request fields that pass")
+    fix_amends: tuple[str, ...] = Field(default=(), description="Fields of `fix` that the spec locks")
 
 
 def within(value: float, limit: float) -> bool:

@@ -1,10 +1,11 @@
 """The base of every request and result, and the marks that their fields carry."""
 
+import unicodedata
 from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, Literal, TypeAlias, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 Lang: TypeAlias = Literal["en", "ru", "fr"]
 LANGS: tuple[Lang, ...] = get_args(Lang)
@@ -23,6 +24,14 @@ DESIGNER = Owner.DESIGNER
 
 FREE = Owner.FREE
 """Marks a field that no spec binds, such as the language or a title."""
+
+
+class Spelling(Enum):
+    COPIES = "copies"
+
+
+COPIES = Spelling.COPIES
+"""Marks the field of a list's item that says how many times it stands: one item twice equals two items."""
 
 
 @dataclass(frozen=True, init=False)
@@ -51,3 +60,22 @@ class Request(Contract):
     """The arguments of a tool."""
 
     lang: Annotated[Lang, FREE] = "en"
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    if any(unicodedata.category(char) == "Cc" or char in "\ufffe\uffff" for char in line):
+        raise ValueError("A name may not hold control characters")
+    return line
+
+
+Name: TypeAlias = Annotated[str, Field(max_length=120), AfterValidator(_one_line)]
+"""A user's own words for something, on one line."""
+
+
+class Title(Contract):
+    """What the title block of a sheet says."""
+
+    project: Name | None = None
+    code: Name | None = None
+    author: Name | None = None

@@ -1,6 +1,9 @@
 """Refusals. Each has a public code, an HTTP status, an exit code and a message that says how to mend the call."""
 
-from typing import ClassVar
+import json
+import textwrap
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 from specs.contract import Contract
 
@@ -8,10 +11,19 @@ EXIT_FAIL = 4
 """The exit code of a computed FAIL, so that any calculator can serve as a gate."""
 
 
+class Deviation(Contract):
+    """A value of a call that differs from the spec's. Null stands for "not there"."""
+
+    field: str
+    spec: Any
+    given: Any
+
+
 class Problem(Contract):
     code: str
     message: str
     field: str | None = None
+    deviations: tuple[Deviation, ...] = ()
 
 
 class ErrorBody(Contract):
@@ -55,6 +67,29 @@ class NotJson(InvalidInput):
 
 class TooLarge(InvalidInput):
     code, http_status = "too_large", 413
+
+
+class SpecDeviation(CalcgateError, ValueError):
+    code, http_status, exit_code = "spec_deviation", 409, 3
+
+    def __init__(self, deviations: Sequence[Deviation]) -> None:
+        self.deviations = tuple(deviations)
+        first = "; ".join(
+            f"`{one.field}` is {_shown(one.given)}, the spec has {_shown(one.spec)}" for one in deviations[:3]
+        )
+        more = f"; and {len(deviations) - 3} more" if len(deviations) > 3 else ""
+        super().__init__(
+            f"The call departs from the customer's spec: {first}{more}. Leave these fields out, and they are taken "
+            "from the spec. Only the customer can change them; if the result is FAIL, report it.",
+            deviations[0].field,
+        )
+
+    def _problem(self) -> Problem:
+        return super()._problem().model_copy(update={"deviations": self.deviations})
+
+
+def _shown(value: object) -> str:
+    return "none" if value is None else textwrap.shorten(json.dumps(value, ensure_ascii=False), 160, placeholder="…")
 
 
 class NotFound(CalcgateError, LookupError):

@@ -59,6 +59,11 @@ class Tool(Generic[RequestT, ResultT]):
         transact: In place of `calculate` for a stateful tool. It is also handed the journal, and the
             entries of its outcome are committed with the envelope. It is never cached.
         narrate: The result in plain words, in the request's language.
+        engineering: Its results are only as good as the customer's data, so with no spec bound their text
+            says that the inputs were not checked, and a host may refuse such calls.
+        fixes: For a request that fails, changes of its fields that pass, the smallest first. The toolbox
+            puts the first one that the spec allows into the result's `fix`; if the spec allows none, the
+            first one, with the locked fields in `fix_amends`.
         normalize: Rewrites a request into its one canonical spelling, so that equal calls share an id.
         detail: The model of the full, unrounded outcome, which is stored but never served.
         facts: Further claims that a reply may make, or must not, from the detail (or else the result).
@@ -74,6 +79,8 @@ class Tool(Generic[RequestT, ResultT]):
     narrate: Callable[[RequestT, ResultT], str]
     calculate: Callable[[RequestT], ResultT | Outcome[ResultT]] | None = None
     transact: Callable[[RequestT, Sequence[Entry]], Outcome[ResultT]] | None = None
+    engineering: bool = False
+    fixes: Callable[[RequestT], Iterable[Mapping[str, Any]]] | None = None
     normalize: Callable[[RequestT], RequestT] | None = None
     detail: type[Contract] | None = None
     artifacts: Sequence[Artifact] = ()
@@ -86,6 +93,8 @@ class Tool(Generic[RequestT, ResultT]):
             raise ValueError(f"a tool's name must be short snake_case, not {self.name!r}")
         if (self.calculate is None) == (self.transact is None):
             raise ValueError(f"tool {self.name!r} must have exactly one of `calculate` and `transact`")
+        if self.fixes and not {"fix", "fix_amends"} <= set(self.result.model_fields):
+            raise ValueError(f"tool {self.name!r} has `fixes`, so its result needs `fix` and `fix_amends`")
 
 
 AnyTool: TypeAlias = Tool[Any, Any]

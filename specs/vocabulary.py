@@ -3,6 +3,7 @@
 A leaf of those files is a table with one entry for each language.
 """
 
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from specs.checks import Source
 from specs.contract import Lang
 
 
@@ -73,9 +75,35 @@ class Words:
     def number(self, value: float) -> str:
         return f"{value:.12g}".replace(".", self._entry("decimal_mark"))
 
+    def amount(self, value: float, unit: str) -> str:
+        """
+        >>> Words("common", "ru").amount(0.4, "kV")
+        '0,4 кВ'
+        """
+        symbol = entries("common").get(f"unit.{unit}", {}).get(self.lang, unit)
+        return f"{self.number(value)}{self('percent_gap') if unit == '%' else ' '}{symbol}".strip()
+
+    def source(self, source: Source) -> Source:
+        """A source with its terms translated.
+
+        >>> from specs.checks import Evidence
+        >>> Words("common", "ru").source(Source("PUE table 1.3.6", Evidence.SOURCED)).name
+        'ПУЭ табл. 1.3.6'
+        """
+        return _translated(source, self.lang)
+
     def join(self, items: Iterable[str]) -> str:
         *head, last = items
         return f"{', '.join(head)} {self('and')} {last}" if head else last
+
+
+@cache
+def _translated(source: Source, lang: Lang) -> Source:
+    name = source.name
+    for key, term in entries("common").items():
+        if key.startswith("source."):
+            name = re.sub(rf"\b{term['en']}\b", term[lang], name)
+    return Source(name, source.evidence)
 
 
 def _plural_form(amount: int, lang: Lang) -> int:

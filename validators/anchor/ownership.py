@@ -1,0 +1,44 @@
+"""What a request model says about each field: who owns it, its default, and what it is made of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from specs.contract import COPIES, Owner
+
+
+@dataclass(frozen=True)
+class Rule:
+    owner: Owner
+    default: Any
+    """As JSON; None for a required field."""
+    model: type[BaseModel] | None
+    """The model of the field, or of its items."""
+    is_list: bool
+    is_copies: bool
+
+
+@cache
+def rules_of(model: type[BaseModel], inherited: Owner) -> Mapping[str, Rule]:
+    """A field with no mark belongs to the owner of the field around it."""
+    rules = {}
+    for name, field in model.model_fields.items():
+        parts = _parts(field.annotation)
+        marks = [*field.metadata, *parts]
+        default = None if field.is_required() else field.get_default(call_default_factory=True)
+        rules[name] = Rule(
+            owner=next((mark for mark in marks if isinstance(mark, Owner)), inherited),
+            default=to_jsonable_python(default, exclude_none=True),
+            model=next((part for part in parts if isinstance(part, type) and issubclass(part, BaseModel)), None),
+            is_list=any(get_origin(part) in (list, tuple) for part in parts),
+            is_copies=any(mark is COPIES for mark in marks),
+        )
+    return rules
+
+
+def _parts(annotation: Any) -> list[Any]:
+    return [annotation, *(part for argument in get_args(annotation) for part in _parts(argument))]
