@@ -1,0 +1,52 @@
+"""Takes blocks and dimensions apart, for back ends that have neither."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from calculators.drafting.model import LETTERING_MM, Arc, Dimension, Insert, Line, Point, Shape, Stroke, Text
+
+# Dimensions after GOST 2.307 and GOST R 21.101, in millimetres on paper.
+TICK_MM = 1.0
+OVERRUN_MM = 1.5
+TEXT_GAP_MM = 0.8
+EXTENSION_MM = 4.0
+
+
+def strokes(shapes: Iterable[Shape]) -> Iterator[Stroke]:
+    for shape in shapes:
+        if isinstance(shape, Insert):
+            yield from (_placed(part, shape) for part in shape.block.shapes)
+        elif isinstance(shape, Dimension):
+            yield from _dimension(shape)
+        else:
+            yield shape
+
+
+def _placed(part: Line | Arc, insert: Insert) -> Line | Arc:
+    turn = 1j ** (insert.rotation // 90)
+
+    def moved(point: Point) -> Point:
+        turned = complex(-point[0] if insert.mirrored else point[0], point[1]) * turn
+        return insert.at[0] + turned.real, insert.at[1] + turned.imag
+
+    if isinstance(part, Line):
+        return replace(part, points=[moved(point) for point in part.points])
+    start, end = (180 - part.end, 180 - part.start) if insert.mirrored else (part.start, part.end)
+    return replace(part, center=moved(part.center), start=start + insert.rotation, end=end + insert.rotation)
+
+
+def _dimension(dimension: Dimension) -> Iterator[Stroke]:
+    layer, line, scale, upright = dimension.layer, dimension.line, dimension.scale, dimension.is_vertical
+
+    def point(along: float, across: float) -> Point:
+        return (across, along) if upright else (along, across)
+
+    first, last = sorted((dimension.start[upright], dimension.end[upright]))
+    toward = 1 if dimension.start[not upright] > line else -1
+    tick, overrun = TICK_MM * scale, OVERRUN_MM * scale
+    yield Line(layer, (point(first - overrun, line), point(last + overrun, line)))
+    for along in (first, last):
+        yield Line(layer, (point(along, line - toward * overrun), point(along, line + toward * EXTENSION_MM * scale)))
+        yield Line(layer, (point(along - tick, line - tick), point(along + tick, line + tick)))
+    at = point((first + last) / 2, line + TEXT_GAP_MM * scale * (-1 if upright else 1))
+    yield Text(layer, at, f"{last - first:.0f}", LETTERING_MM * scale, "center", 90 * upright)
