@@ -45,7 +45,7 @@ def _repair(value: Any, schema: Schema, path: Sequence[str | int]) -> Any:
         return [_repair(item, schema.get("items", {}), (*path, index)) for index, item in enumerate(value)]
     if kind in ("integer", "number") and isinstance(value, bool):
         raise InvalidInput(f"`{_path(path)}` must be a number, not {json.dumps(value)}.", _path(path))
-    if kind == "integer" and isinstance(value, float) and value.is_integer():
+    if kind in ("integer", "number") and isinstance(value, float) and value.is_integer():
         return int(value)
     if kind == "string" and type(value) is int:
         return str(value)
@@ -74,16 +74,28 @@ def validated(model: type[ModelT], arguments: Mapping[str, Any]) -> ModelT:
     try:
         return model.model_validate_json(json.dumps(arguments), strict=True)
     except ValidationError as invalid:
-        problems = invalid.errors()
+        raise _refusal(model, invalid.errors()) from None
+
+
+def check_part(model: type[BaseModel], values: Mapping[str, Any]) -> None:
+    """Validate part of a request: any of its fields may be missing."""
+    try:
+        model.model_validate_json(json.dumps(values), strict=True)
+    except ValidationError as invalid:
+        if problems := [one for one in invalid.errors() if one["type"] != "missing" or len(one["loc"]) > 1]:
+            raise _refusal(model, problems) from None
+
+
+def _refusal(model: type[BaseModel], problems: Sequence[ErrorDetails]) -> CalcgateError:
     # A list whose only item is refused is also reported as too short.
     problems = [problem for problem in problems if problem["type"] != "too_short" or len(problems) == 1] or problems
     cause = problems[0].get("ctx", {}).get("error")
-    if isinstance(cause, CalcgateError):
+    if isinstance(cause, InvalidInput):
         place = _path(problems[0]["loc"])
         field = _path((*problems[0]["loc"], cause.field)) if cause.field else place
-        raise type(cause)(f"`{place}`: {cause.message}" if place else cause.message, field or None)
+        return type(cause)(f"`{place}`: {cause.message}" if place else cause.message, field or None)
     messages = [_explained(problem, plain_schema(model)) for problem in problems[:_MOST_PROBLEMS]]
-    raise InvalidInput(" ".join(messages), _path(problems[0]["loc"]) or None)
+    return InvalidInput(" ".join(messages), _path(problems[0]["loc"]) or None)
 
 
 def _explained(problem: ErrorDetails, schema: Schema) -> str:

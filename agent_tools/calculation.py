@@ -1,15 +1,18 @@
 """Runs one tool on one valid request and wraps the outcome in its envelope."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
 from agent_tools.store import JournalPoint, Record
-from specs.checks import overall
+from specs.checks import Status, overall
 from specs.contract import Request
 from specs.envelope import ArtifactLink, Envelope, content_id
+from specs.spec import Spec
 from specs.tool import AnyTool, Entry, Outcome
+from specs.vocabulary import Words
+from validators.anchor import hold
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,7 @@ class Calculation:
     tool: AnyTool
     request: Request
     versions: dict[str, str]
-    spec: str | None = None
+    spec: Spec | None = None
     point: JournalPoint | None = None
 
     @cached_property
@@ -27,7 +30,7 @@ class Calculation:
     @cached_property
     def id(self) -> str:
         state = asdict(self.point) if self.point else None
-        return content_id("r", [self.tool.name, self._arguments, self.spec, self.versions, state])
+        return content_id("r", [self.tool.name, self._arguments, self.spec and self.spec.id, self.versions, state])
 
     def run(self, journal: Sequence[Entry] = ()) -> tuple[Record, Sequence[Entry]]:
         """What to store, and the entries to add to the journal."""
@@ -40,21 +43,38 @@ class Calculation:
         outcome = answer if isinstance(answer, Outcome) else Outcome(answer)
         if not isinstance(outcome.result, tool.result) or not isinstance(outcome.detail, tool.detail or type(None)):
             raise TypeError(f"{tool.name} did not return the result and detail that it declares")
+        result, status = outcome.result, overall(getattr(outcome.result, "checks", ()))
+        if status is Status.FAIL and tool.fixes:
+            result = result.model_copy(update=self._best_fix(tool.fixes(self.request)))
+        text = tool.narrate(self.request, result)
+        if tool.engineering and not self.spec:
+            text += "\n" + Words("common", self.request.lang)("no_spec")
         envelope = Envelope(
             id=self.id,
             tool=tool.name,
-            status=overall(getattr(outcome.result, "checks", ())),
+            status=status,
             request=self._arguments,
-            result=outcome.result.model_dump(mode="json"),
-            text=tool.narrate(self.request, outcome.result),
+            result=result.model_dump(mode="json"),
+            text=text,
             artifacts=tuple(
                 ArtifactLink(
                     name=file.name, media_type=file.media_type, url=f"/v1/results/{self.id}/artifacts/{file.name}"
                 )
                 for file in tool.artifacts
             ),
-            spec=self.spec,
+            spec=self.spec.id if self.spec else None,
             versions=self.versions,
         )
         detail = outcome.detail.model_dump_json() if outcome.detail else None
         return Record(envelope, detail, self.point), outcome.entries
+
+    def _best_fix(self, fixes: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+        """The first fix that the spec allows; failing that, the first one, with the fields that it would amend."""
+        fallback: dict[str, Any] = {}
+        for fix in fixes:
+            held = hold(self.tool.request, self.spec.values, self._arguments | dict(fix)) if self.spec else None
+            amends = tuple(dict.fromkeys(one.field.partition("[")[0] for one in held.deviations)) if held else ()
+            if not amends:
+                return {"fix": dict(fix)}
+            fallback = fallback or {"fix": dict(fix), "fix_amends": amends}
+        return fallback

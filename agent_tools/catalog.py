@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from agent_tools import settings
@@ -14,11 +15,19 @@ if TYPE_CHECKING:
     from calculators.chess.engine import EnginePool
 
 
+def _declared(domain: str, name: str) -> Callable[[], AnyTool]:
+    return lambda: getattr(import_module(f"calculators.{domain}.tools"), name)
+
+
 class Catalog:
     def __init__(self, extra: Iterable[AnyTool] = ()) -> None:
         self._cleanup = ExitStack()
         self._lock = threading.Lock()
-        self._loaders: dict[str, Callable[[], AnyTool]] = {"analyze_move": self._analyze_move}
+        self._loaders: dict[str, Callable[[], AnyTool]] = {
+            "analyze_move": self._analyze_move,
+            "design_substation": _declared("substation", "DESIGN_SUBSTATION"),
+            "calculate_faults": _declared("substation", "CALCULATE_FAULTS"),
+        }
         self._tools: dict[str, AnyTool] = {}
         for tool in extra:
             if tool.name in self.names():

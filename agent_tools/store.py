@@ -1,4 +1,4 @@
-"""Results, their artifacts, files and journals, kept by content hash."""
+"""Results, their artifacts, specs, files and journals, kept by content hash."""
 
 import json
 import time
@@ -9,6 +9,7 @@ from pathlib import Path
 from agent_tools.database import Database, Migration
 from specs.envelope import Envelope, content_id
 from specs.errors import NotFound, quoted
+from specs.spec import Spec
 from specs.tool import Entry, Upload
 
 MIGRATIONS = (
@@ -28,6 +29,7 @@ MIGRATIONS = (
                 result TEXT NOT NULL REFERENCES results, PRIMARY KEY (journal, position))""",
         ),
     ),
+    Migration("specs", ("CREATE TABLE specs (id TEXT PRIMARY KEY, spec TEXT NOT NULL)",)),
 )
 
 
@@ -93,6 +95,16 @@ class Store:
     def add_artifact(self, result_id: str, name: str, content: bytes) -> None:
         with self.database.transaction() as connection:
             connection.execute("INSERT OR IGNORE INTO artifacts VALUES (?, ?, ?)", (result_id, name, content))
+
+    def spec(self, spec_id: str) -> Spec:
+        rows = self.database.read("SELECT spec FROM specs WHERE id = ?", spec_id)
+        if not rows:
+            raise NotFound(f"There is no spec {quoted(spec_id)}. Register it first, and use the `id` that you get.")
+        return Spec.model_validate_json(rows[0][0])
+
+    def add_spec(self, spec: Spec) -> None:
+        with self.database.transaction() as connection:
+            connection.execute("INSERT OR IGNORE INTO specs VALUES (?, ?)", (spec.id, spec.model_dump_json()))
 
     def file(self, file_id: str) -> Upload:
         rows = self.database.read("SELECT name, content FROM files WHERE id = ?", file_id)

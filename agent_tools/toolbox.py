@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -10,18 +10,20 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from agent_tools import settings
-from agent_tools.arguments import repaired, validated
+from agent_tools.arguments import check_part, repaired, validated
 from agent_tools.calculation import Calculation
 from agent_tools.catalog import Catalog
 from agent_tools.schemas import Schema, describe
 from agent_tools.store import JournalPoint, Record, Store
 from agent_tools.versions import code_digest, release
 from specs.contract import Lang, Request
-from specs.envelope import Envelope
-from specs.errors import InvalidInput, NotFound, TooLarge, quoted
+from specs.envelope import Envelope, content_id
+from specs.errors import AccessDenied, InvalidInput, NotFound, SpecDeviation, TooLarge, quoted
 from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_CITED_RESULTS, MAX_FILE_BYTES
+from specs.spec import Spec
 from specs.tool import AnyTool, Upload
+from validators.anchor import hold
 from validators.reply import Grounds, check_reply, grounds_of
 
 
@@ -30,9 +32,13 @@ class Context:
     """What the host program, never the model, says about a call.
 
     Attributes:
+        specs: Ids of the specs to hold calls to, at most one for each tool.
+        require_spec: Refuse a call of an engineering tool that has no spec among them.
         journal: The journal that stateful tools read and add to.
     """
 
+    specs: Sequence[str] = ()
+    require_spec: bool = False
     journal: str = "default"
 
 
@@ -85,17 +91,35 @@ class Toolbox:
         return [describe(self.tool(name)) for name in self.names()]
 
     def call(self, name: str, arguments: Mapping[str, Any], context: Context | None = None) -> Envelope:
-        """Repair, expand `file`, validate, calculate, narrate and store. A refusal is a `CalcgateError`."""
+        """Repair, expand `file`, hold to the spec, validate, calculate, narrate and store.
+
+        A refusal is a `CalcgateError`. A design that fails is no refusal, but an envelope with status FAIL.
+        """
         tool, context = self.tool(name), context or Context()
-        request = self._request(tool, self._expanded(tool, repaired(tool.request, arguments)))
+        spec = self._bound_spec(tool, context)
+        arguments = self._expanded(tool, repaired(tool.request, arguments))
+        if spec:
+            held = hold(tool.request, spec.values, arguments)
+            if held.deviations:
+                raise SpecDeviation(held.deviations)
+            arguments = held.arguments
+        calculation = Calculation(tool, self._request(tool, arguments), self._versions(tool), spec)
         if tool.transact:
-            return self._transact(tool, request, context.journal)
-        calculation = Calculation(tool, request, self._versions(tool))
+            return self._transact(calculation, context.journal)
         if stored := self._store.envelope(calculation.id):
             return stored
         record, _ = calculation.run()
         self._store.add_record(record)
         return record.envelope
+
+    def add_spec(self, tool: str, values: Mapping[str, Any]) -> Spec:
+        """Register what the customer asked for, as part of a request. Only a host or a person should call this."""
+        declared = self.tool(tool)
+        values = self._expanded(declared, repaired(declared.request, values))
+        check_part(declared.request, values)
+        spec = Spec(id=content_id("s", [tool, values]), tool=tool, values=values)
+        self._store.add_spec(spec)
+        return spec
 
     def result(self, result_id: str) -> Envelope:
         return self._store.record(result_id).envelope
@@ -136,7 +160,8 @@ class Toolbox:
         tool, point = self.tool(record.envelope.tool), record.point
         request = self._request(tool, record.envelope.request)
         journal = self._store.entries(point.journal)[: point.length] if point else []
-        fresh, _ = Calculation(tool, request, self._versions(tool), record.envelope.spec, point).run(journal)
+        spec = self._store.spec(record.envelope.spec) if record.envelope.spec else None
+        fresh, _ = Calculation(tool, request, self._versions(tool), spec, point).run(journal)
         return Replay(record.envelope, fresh.envelope)
 
     def add_file(self, name: str, content: bytes) -> str:
@@ -144,6 +169,14 @@ class Toolbox:
         if len(content) > MAX_FILE_BYTES:
             raise TooLarge(f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", "file")
         return self._store.add_file(Upload(name, content))
+
+    def _bound_spec(self, tool: AnyTool, context: Context) -> Spec | None:
+        specs = [spec for spec in map(self._store.spec, dict.fromkeys(context.specs)) if spec.tool == tool.name]
+        if len(specs) > 1:
+            raise InvalidInput(f"{len(specs)} specs are bound for {tool.name}. Bind one for each tool.")
+        if not specs and tool.engineering and context.require_spec:
+            raise AccessDenied(f"{tool.name} needs a customer's spec here. The host must register one and bind it.")
+        return specs[0] if specs else None
 
     def _expanded(self, tool: AnyTool, arguments: dict[str, Any]) -> dict[str, Any]:
         if not tool.read_file or (file_id := arguments.pop("file", None)) is None:
@@ -160,11 +193,10 @@ class Toolbox:
     def _versions(self, tool: AnyTool) -> dict[str, str]:
         return {"calcgate": release(), "code": self._digest(tool.name), **tool.versions()}
 
-    def _transact(self, tool: AnyTool, request: Request, journal: str) -> Envelope:
+    def _transact(self, calculation: Calculation, journal: str) -> Envelope:
         with self._store.database.transaction():
             entries = self._store.entries(journal)
-            calculation = Calculation(tool, request, self._versions(tool), point=JournalPoint(journal, len(entries)))
-            record, added = calculation.run(entries)
+            record, added = replace(calculation, point=JournalPoint(journal, len(entries))).run(entries)
             self._store.add_record(record, added)
         return record.envelope
 

@@ -11,6 +11,15 @@ ROOT = Path(__file__).parent.parent
 CALCGATE = Path(sys.executable).with_name("calcgate")
 
 QUEEN = {"moves": ["e4", "e5", "Bc4", "Nf6"], "move": "Qg4"}
+TWO_LINES = {"loads": [{"current_a": 600, "count": 2}], "category": 2}
+
+
+def checks(envelope, check_id):
+    return [check for check in envelope.result["checks"] if check["id"] == check_id]
+
+
+def failed(envelope):
+    return {check["id"] for check in envelope.result["checks"] if check["status"] == "FAIL"}
 
 
 def fixture(name):

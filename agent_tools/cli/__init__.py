@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from agent_tools.cli import calls, chess, demo, doctor, serve
+from agent_tools.cli import calls, chess, demo, doctor, serve, substation
 
 app = typer.Typer(
     name="calcgate",
@@ -14,7 +14,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo.demo, chess.move, calls.call, calls.tools, calls.guard, calls.replay, serve.serve, doctor.doctor):
+for command in (
+    demo.demo,
+    chess.move,
+    substation.substation,
+    calls.call,
+    calls.tools,
+    calls.guard,
+    calls.replay,
+    serve.serve,
+    doctor.doctor,
+):
     app.command()(command)
 
 

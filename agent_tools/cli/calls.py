@@ -5,7 +5,16 @@ from typing import Annotated, Any
 
 import typer
 
-from agent_tools.cli.shared import LangOption, OutOption, open_toolbox, print_envelope, read_input, read_json, run_tool
+from agent_tools.cli.shared import (
+    LangOption,
+    OutOption,
+    SpecOption,
+    open_toolbox,
+    print_envelope,
+    read_input,
+    read_json,
+    run_tool,
+)
 
 _MOST_BYTES_A_CHARACTER = 4
 
@@ -13,10 +22,11 @@ _MOST_BYTES_A_CHARACTER = 4
 def call(
     tool: Annotated[str, typer.Argument(help="The tool's name.")],
     source: Annotated[str, typer.Argument(metavar="[JSON_FILE | -]", help="The arguments; default stdin.")] = "-",
+    spec: SpecOption = None,
     out: OutOption = None,
 ) -> None:
     """Call a tool and print its envelope."""
-    run_tool(tool, read_json(source), print_envelope, out)
+    run_tool(tool, read_json(source), print_envelope, out, spec)
 
 
 def tools() -> None:

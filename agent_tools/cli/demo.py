@@ -1,6 +1,8 @@
 """A tour of the product, calculated as it is shown."""
 
+import json
 import textwrap
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,6 +19,7 @@ def demo(out: Annotated[Path, typer.Option(metavar="DIR", help="Where to save th
     """Show the calculators and the guard at work."""
     with open_toolbox() as toolbox:
         _chess(toolbox, out / "chess")
+        _substation(toolbox, out / "substation")
 
 
 def _chess(toolbox: "Toolbox", folder: Path) -> None:
@@ -26,6 +29,30 @@ def _chess(toolbox: "Toolbox", folder: Path) -> None:
     _try_reply(toolbox, envelope, "Oops! Qg4 is a blunder: the knight on f6 takes your queen with Nxg4.")
     _try_reply(toolbox, envelope, "Qg4 is a blunder: the bishop on f6 takes your queen. Try Qz9 instead.")
     _say("Files", save_artifacts(toolbox, envelope, folder))
+
+
+def _substation(toolbox: "Toolbox", folder: Path) -> None:
+    from agent_tools.toolbox import Context
+    from specs.errors import SpecDeviation
+
+    _heading("Substation: the customer has two lines of 600 A, category II")
+    spec = toolbox.add_spec("design_substation", {"loads": [{"current_a": 600, "count": 2}], "category": 2})
+    call = partial(toolbox.call, "design_substation", context=Context(specs=[spec.id]))
+    _say("A model tries", "2 × 400 kVA")
+    failed = call({"transformer_kva": 400})
+    _say("Calculator", failed.text)
+    _say("Its trick", "the same transformers, with loads of 200 + 200 + 185 + 185 A")
+    try:
+        _say(
+            "Calculator",
+            call({"transformer_kva": 400, "loads": [{"current_a": amps} for amps in (200, 200, 185, 185)]}).text,
+        )
+    except SpecDeviation as refusal:
+        _say("Anchor", f"REFUSED: {refusal.message}")
+    _say("The honest fix", json.dumps(failed.result["fix"]))
+    fixed = call(failed.result["fix"])
+    _say("Calculator", fixed.text)
+    _say("Files", save_artifacts(toolbox, fixed, folder))
 
 
 def _try_reply(toolbox: "Toolbox", envelope: "Envelope", reply: str) -> None:

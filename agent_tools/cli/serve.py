@@ -10,6 +10,9 @@ from agent_tools.cli.shared import open_toolbox
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port.")] = 8000,
+    require_spec: Annotated[
+        bool, typer.Option("--require-spec", help="Refuse engineering calls with no spec.")
+    ] = False,
 ) -> None:
     """Serve the tools over HTTP."""
     import uvicorn
@@ -21,4 +24,4 @@ def serve(
     if not is_loopback(host):
         raise AccessDenied(f"The server has no access keys, so it listens on loopback only, not on {host}.", "--host")
     with open_toolbox() as toolbox:
-        uvicorn.run(create_app(toolbox), host=host, port=port, access_log=False)
+        uvicorn.run(create_app(toolbox, require_spec=require_spec), host=host, port=port, access_log=False)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 LangOption = Annotated[str | None, typer.Option("--lang", help="en (default), ru or fr.")]
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Save the artifacts in this folder.")]
+SpecOption = Annotated[Path | None, typer.Option("--spec", metavar="JSON_FILE", help="Hold the call to this spec.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the envelope instead.")]
 
 
@@ -46,6 +47,19 @@ def read_json(source: str | Path) -> dict[str, Any]:
     return parse_object(read_input(source, MAX_JSON_BYTES))
 
 
+def register_spec(toolbox: "Toolbox", path: Path, tool: str) -> str:
+    """Register a file that holds `{"tool": …, "values": …}`, or the values alone."""
+    from agent_tools.arguments import validated
+    from specs.errors import InvalidInput
+    from specs.spec import NewSpec
+
+    document = read_json(path)
+    spec = validated(NewSpec, document if "values" in document else {"tool": tool, "values": document})
+    if spec.tool != tool:
+        raise InvalidInput(f"{path} is a spec for {spec.tool}, not for {tool}.", "--spec")
+    return toolbox.add_spec(spec.tool, spec.values).id
+
+
 def save_artifacts(toolbox: "Toolbox", envelope: "Envelope", folder: Path) -> str:
     """Write a result's files, and say where they are."""
     from specs.errors import InvalidInput
@@ -64,13 +78,20 @@ def print_envelope(envelope: "Envelope") -> None:
     typer.echo(envelope.model_dump_json(indent=2))
 
 
-def run_tool(name: str, arguments: Mapping[str, Any], show: Callable[["Envelope"], None], out: Path | None) -> None:
+def run_tool(
+    name: str,
+    arguments: Mapping[str, Any],
+    show: Callable[["Envelope"], None],
+    out: Path | None,
+    spec: Path | None = None,
+) -> None:
     """Call a tool and show its result. A computed FAIL ends in exit code 4."""
+    from agent_tools.toolbox import Context
     from specs.checks import Status
     from specs.errors import EXIT_FAIL
 
     with open_toolbox() as toolbox:
-        envelope = toolbox.call(name, arguments)
+        envelope = toolbox.call(name, arguments, Context(specs=[register_spec(toolbox, spec, name)] if spec else []))
         show(envelope)
         if out:
             typer.echo(save_artifacts(toolbox, envelope, out), err=True)

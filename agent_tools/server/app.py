@@ -11,7 +11,7 @@ from agent_tools.versions import release
 from specs.errors import CalcgateError, NotFound, Unavailable, quoted
 
 
-def create_app(toolbox: Toolbox) -> FastAPI:
+def create_app(toolbox: Toolbox, *, require_spec: bool = False) -> FastAPI:
     app = FastAPI(
         title="calcgate",
         summary="The model proposes, the code decides.",
@@ -20,7 +20,7 @@ def create_app(toolbox: Toolbox) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers={CalcgateError: _refused, HTTPException: _no_route, Exception: _crashed},
     )
-    app.include_router(routes(toolbox))
+    app.include_router(routes(toolbox, require_spec))
     app.add_middleware(LocalOnly)
     return app
 

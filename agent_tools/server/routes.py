@@ -10,20 +10,27 @@ from starlette.concurrency import run_in_threadpool
 from agent_tools.arguments import repaired, validated
 from agent_tools.schemas import plain_schema
 from agent_tools.server.wire import answer, read_object
-from agent_tools.toolbox import Toolbox
+from agent_tools.toolbox import Context, Toolbox
 from agent_tools.versions import release
 from specs.envelope import Envelope
 from specs.errors import ErrorBody
 from specs.guard import GuardRequest, GuardVerdict
+from specs.spec import NewSpec, Spec
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {"default": {"model": ErrorBody, "description": "A refusal"}}
+_SPEC_HEADER: dict[str, Any] = {
+    "name": "X-Calcgate-Spec",
+    "in": "header",
+    "description": "Ids of specs to hold the call to, split by commas; one for each tool",
+    "schema": {"type": "string"},
+}
 
 
 def _body(model: type[BaseModel]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": plain_schema(model)}}}}
 
 
-def routes(toolbox: Toolbox) -> APIRouter:
+def routes(toolbox: Toolbox, require_spec: bool) -> APIRouter:
     router = APIRouter(responses=_REFUSALS, generate_unique_id_function=lambda route: route.name)
 
     @router.get("/healthz")
@@ -37,7 +44,9 @@ def routes(toolbox: Toolbox) -> APIRouter:
 
     async def call(name: str, request: Request) -> Response:
         toolbox.tool(name)
-        return answer(await run_in_threadpool(toolbox.call, name, await read_object(request)))
+        specs = ",".join(request.headers.getlist(_SPEC_HEADER["name"])).replace(",", " ").split()
+        context = Context(specs=specs, require_spec=require_spec)
+        return answer(await run_in_threadpool(toolbox.call, name, await read_object(request), context))
 
     def call_of(name: str) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
@@ -53,10 +62,16 @@ def routes(toolbox: Toolbox) -> APIRouter:
             name=tool.name,
             description=tool.description,
             response_model=typed,
-            openapi_extra=_body(tool.request),
+            openapi_extra=_body(tool.request) | {"parameters": [_SPEC_HEADER]},
         )(call_of(tool.name))
     # Any other name gets the toolbox's own answer, which lists the tools.
     router.post("/v1/tools/{name}", include_in_schema=False)(call)
+
+    @router.post("/v1/specs", response_model=Spec, openapi_extra=_body(NewSpec))
+    async def add_spec(request: Request) -> Response:
+        """Register what the customer asked for."""
+        new = validated(NewSpec, repaired(NewSpec, await read_object(request)))
+        return answer(await run_in_threadpool(toolbox.add_spec, new.tool, new.values))
 
     @router.get("/v1/results/{result_id}", response_model=Envelope)
     def get_result(result_id: str) -> Response:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.samples import QUEEN
+from tests.samples import QUEEN, TWO_LINES
 
 
 def test_call_then_guard_then_replay_in_other_processes(cli, tmp_path):
@@ -45,5 +45,22 @@ def test_help_loads_no_calculator(cli):
 
 def test_demo(cli, tmp_path):
     shown = cli("demo", "--out", "out").stdout
-    assert all(words in shown for words in ("Stockfish", "Qg4 is a blunder", "accepted", "REFUSED"))
+    assert all(
+        words in shown for words in ("Stockfish", "Qg4 is a blunder", "accepted", "REFUSED", "FAIL", "departs", "PASS")
+    )
     assert (tmp_path / "out/chess/board.png").exists()
+
+
+def test_substation_prints_a_table_exits_4_on_fail_and_loads_no_drawing_library(cli):
+    done = cli("substation", "--load", "2x600A", "--transformer-kva", 400, PYTHONPROFILEIMPORTTIME="1")
+    assert done.returncode == 4
+    assert all(words in done.stdout for words in ("2×(4×185)", "207.8", "630 kVA"))
+    assert not [name for name in ("matplotlib", "ezdxf") if name in done.stderr]
+
+
+def test_a_spec_file_binds_the_call(cli, tmp_path):
+    (tmp_path / "spec.json").write_text(json.dumps({"tool": "design_substation", "values": TWO_LINES}))
+    assert cli("substation", "--spec", "spec.json").returncode == 0
+    done = cli("call", "design_substation", "--spec", "spec.json", stdin='{"category": 3}')
+    assert (done.returncode, json.loads(done.stderr)["error"]["code"]) == (3, "spec_deviation")
+    assert "is a spec for" in cli("call", "analyze_move", "--spec", "spec.json", stdin="{}").stderr

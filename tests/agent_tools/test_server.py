@@ -1,6 +1,8 @@
 import pytest
+from starlette.testclient import TestClient
 
-from tests.samples import QUEEN
+from agent_tools.server.app import create_app
+from tests.samples import QUEEN, TWO_LINES
 
 
 def test_a_call_its_result_its_artifact_and_the_guard(api):
@@ -54,3 +56,18 @@ def test_every_tool_has_a_typed_operation(api, toolbox):
             toolbox.tool(name).result.__name__
             in document["components"]["schemas"][envelope]["properties"]["result"]["$ref"]
         )
+
+
+def test_the_header_binds_a_spec_and_a_server_may_require_one(toolbox):
+    with TestClient(create_app(toolbox, require_spec=True), base_url="http://localhost") as api:
+        spec = api.post("/v1/specs", json={"tool": "design_substation", "values": TWO_LINES}).json()
+        bound, url = {"X-Calcgate-Spec": spec["id"]}, "/v1/tools/design_substation"
+        assert api.post(url, json={}, headers=bound).json()["spec"] == spec["id"]
+        bent = api.post(url, json={"category": 3}, headers=bound)
+        assert (bent.status_code, bent.json()["error"]["deviations"]) == (
+            409,
+            [{"field": "category", "spec": 2, "given": 3}],
+        )
+        assert api.post(url, json=TWO_LINES).status_code == 403
+        assert api.post(url, json={}, headers={"X-Calcgate-Spec": "s_none"}).status_code == 404
+        assert api.post("/v1/tools/analyze_move", json=QUEEN, headers=bound).json()["spec"] is None

@@ -1,0 +1,85 @@
+"""The substation command for people."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent_tools.cli.shared import JsonOption, LangOption, OutOption, SpecOption, print_envelope, read_json, run_tool
+from agent_tools.cli.tables import print_checks, print_table
+
+if TYPE_CHECKING:
+    from specs.envelope import Envelope
+
+LOAD = re.compile(
+    r"""
+    (?: (?P<count> \d+ ) \s* [x×х*] \s* )?
+    (?P<size> \d+ (?: [.,]\d+ )? ) \s*
+    (?: (?P<current_a> [aа] ) | (?P<power_kva> kva | ква ) | (?P<power_kw> kw | квт ) )
+    (?: \s* @ \s* (?P<cos_phi> \d (?: [.,]\d+ )? ) )?
+    (?: \s* / \s* (?P<length_m> \d+ (?: [.,]\d+ )? ) \s* [mм] )?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def parse_load(text: str) -> dict[str, str | None]:
+    """
+    >>> parse_load("2x90kW@0.85/120m")
+    {'power_kw': '90', 'count': '2', 'cos_phi': '0.85', 'length_m': '120'}
+    """
+    from specs.errors import InvalidInput, quoted
+
+    if not (parts := LOAD.fullmatch(text.strip())):
+        raise InvalidInput(
+            f"Cannot read the load {quoted(text)}. Write it like 600A, 2x250kVA or 90kW@0.85/120m.", "--load"
+        )
+    size = {name: parts["size"] for name in ("current_a", "power_kva", "power_kw") if parts[name]}
+    return size | {name: parts[name] for name in ("count", "cos_phi", "length_m")}
+
+
+def substation(
+    request: Annotated[
+        Path | None, typer.Argument(metavar="[JSON_FILE]", help="A request, which options add to.")
+    ] = None,
+    load: Annotated[
+        list[str] | None, typer.Option(help="Such as 2x600A, 250kVA or 90kW@0.85/120m; may repeat.")
+    ] = None,
+    category: Annotated[int | None, typer.Option(help="Of supply reliability: 1, 2 or 3.")] = None,
+    hv_kv: Annotated[int | None, typer.Option(help="6 or 10 (default).")] = None,
+    transformers: Annotated[int | None, typer.Option(help="1 or 2.")] = None,
+    transformer_kva: Annotated[int | None, typer.Option(help="The rating to verify.")] = None,
+    transformer_type: Annotated[str | None, typer.Option(help="oil (default) or dry.")] = None,
+    incomer_a: Annotated[int | None, typer.Option(help="The rating to verify.")] = None,
+    lang: LangOption = None,
+    spec: SpecOption = None,
+    out: OutOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Size or verify a package substation."""
+    options = {
+        "category": category,
+        "hv_kv": hv_kv,
+        "transformers": transformers,
+        "transformer_kva": transformer_kva,
+        "transformer_type": transformer_type,
+        "incomer_a": incomer_a,
+        "lang": lang,
+    }
+    arguments = (read_json(request) if request else {}) | {
+        name: value for name, value in options.items() if value is not None
+    }
+    if load and isinstance(listed := arguments.get("loads", []), list):
+        arguments["loads"] = [*listed, *map(parse_load, load)]
+    run_tool("design_substation", arguments, print_envelope if as_json else _show, out, spec)
+
+
+def _show(envelope: "Envelope") -> None:
+    from calculators.substation.equipment import feeder_cells, numbered_feeders
+    from specs.substation import Substation
+    from specs.vocabulary import Words
+
+    words, design = Words("substation", envelope.request["lang"]), Substation.model_validate(envelope.result)
+    print_table(words("draw.feeder_rows").split("|"), (feeder_cells(words, *pair) for pair in numbered_feeders(design)))
+    print_checks(envelope, words)

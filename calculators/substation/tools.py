@@ -1,0 +1,43 @@
+"""Declarations of the substation tools."""
+
+from calculators.drafting import files
+from calculators.substation.diagram import diagram
+from calculators.substation.equipment import equipment
+from calculators.substation.fixes import fixes
+from calculators.substation.narration import narrate, narrate_faults
+from calculators.substation.outcome import design_substation
+from calculators.substation.report import report
+from calculators.substation.short_circuit import calculate_faults
+from calculators.tables.workbook import workbook
+from specs.faults import Faults, FaultsRequest
+from specs.substation import Substation, SubstationDetail, SubstationRequest
+from specs.tool import Tool
+
+DESIGN_SUBSTATION = Tool(
+    name="design_substation",
+    description="Size or verify a 6-10/0.4 kV package substation (KTP, 2KTP). Ratings left out are chosen.",
+    request=SubstationRequest,
+    result=Substation,
+    detail=SubstationDetail,
+    engineering=True,
+    calculate=design_substation,
+    fixes=fixes,
+    narrate=narrate,
+    artifacts=(
+        files.dxf("diagram.dxf", diagram),
+        files.pdf("diagram.pdf", diagram),
+        files.svg("diagram.svg", diagram),
+        files.pdf("report.pdf", report),
+        workbook("equipment.xlsx", equipment),
+    ),
+)
+
+CALCULATE_FAULTS = Tool(
+    name="calculate_faults",
+    description="Short-circuit currents at a transformer's low-voltage bus and at the end of a cable.",
+    request=FaultsRequest,
+    result=Faults,
+    engineering=True,
+    calculate=calculate_faults,
+    narrate=narrate_faults,
+)
