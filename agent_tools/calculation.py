@@ -1,10 +1,12 @@
 """Runs one tool on one valid request and wraps the outcome in its envelope."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+from agent_tools.arguments import validated
 from agent_tools.store import JournalPoint, Record
 from specs.checks import Status, overall
 from specs.contract import Request
@@ -72,9 +74,19 @@ class Calculation:
         """The first fix that the spec allows; failing that, the first one, with the fields that it would amend."""
         fallback: dict[str, Any] = {}
         for fix in fixes:
-            held = hold(self.tool.request, self.spec.values, self._arguments | dict(fix)) if self.spec else None
-            amends = tuple(dict.fromkeys(one.field.partition("[")[0] for one in held.deviations)) if held else ()
+            amends = self._amended_by(fix)
             if not amends:
                 return {"fix": dict(fix)}
             fallback = fallback or {"fix": dict(fix), "fix_amends": amends}
         return fallback
+
+    def _amended_by(self, fix: Mapping[str, Any]) -> tuple[str, ...]:
+        if not self.spec:
+            return ()
+        model, proposed = self.tool.request, self._arguments | dict(fix)
+        held = hold(model, self.spec.values, proposed)
+        if held.deviations:
+            return tuple(dict.fromkeys(re.split(r"[.\[]", one.field)[0] for one in held.deviations))
+        # Among like items the anchor may move a locked value on to another one, which would undo the fix.
+        kept, meant = validated(model, held.arguments), validated(model, proposed)
+        return tuple(name for name in fix if getattr(kept, name) != getattr(meant, name))

@@ -34,6 +34,14 @@ COPIES = Spelling.COPIES
 """Marks the field of a list's item that says how many times it stands: one item twice equals two items."""
 
 
+@dataclass(frozen=True)
+class Implied:
+    """Marks a designer's field that a spec states without naming it: a cable's section alone means one run."""
+
+    value: object
+    by: str
+
+
 @dataclass(frozen=True, init=False)
 class Measure:
     """Says a field's unit and what people call it: `Annotated[float, Measure("kVA", "transformer")]`.
@@ -64,7 +72,7 @@ class Request(Contract):
 
 def _one_line(text: str) -> str:
     line = " ".join(text.split())
-    if any(unicodedata.category(char) == "Cc" or char in "\ufffe\uffff" for char in line):
+    if not line.isprintable() and any(unicodedata.category(char) == "Cc" or char in "\ufffe\uffff" for char in line):
         raise ValueError("A name may not hold control characters")
     return line
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import Field, field_validator, model_validator
 
 from specs.checks import Checked
-from specs.contract import COPIES, DESIGNER, FREE, Contract, Measure, Name, Request, Title
+from specs.contract import COPIES, DESIGNER, FREE, Contract, Implied, Measure, Name, Request, Title
 from specs.errors import InvalidInput, NeedsInput, TooLarge
 from specs.faults import GridPower, Method
 from specs.units import Unit
@@ -40,11 +40,11 @@ class Load(Contract):
         default=None, ge=5, le=20, description="Instantaneous setting / breaker_a"
     )
     cable_mm2: Annotated[Size | None, DESIGNER, Measure(Unit.MM2, "cable")] = None
-    cable_runs: Annotated[int | None, DESIGNER, Measure(Unit.COUNT, "cable")] = Field(
+    cable_runs: Annotated[int | None, DESIGNER, Implied(1, by="cable_mm2"), Measure(Unit.COUNT, "cable")] = Field(
         default=None, ge=1, le=6, description="In parallel; 1 if only cable_mm2 is given"
     )
     cable_material: Annotated[Material | None, DESIGNER] = None
-    single_core: Annotated[bool | None, DESIGNER] = None
+    single_core: Annotated[bool | None, DESIGNER, Implied(False, by="cable_mm2")] = None
 
     @model_validator(mode="after")
     def _has_one_size(self) -> Self:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from calculators.chess.motifs.finding import Finding
-from specs.chess import AnalyzeMoveRequest, Ending, Label, Motif, MoveAnalysis, PlacedPiece, Tactic
+from specs.chess import AnalyzeMoveRequest, Label, Motif, MoveAnalysis, PlacedPiece, Tactic
 from specs.contract import Lang
 from specs.notation import localized
 from specs.vocabulary import Noun, Words
@@ -37,7 +37,10 @@ def narrate(request: AnalyzeMoveRequest, analysis: MoveAnalysis) -> str:
 
 def _sentences(words: Words, analysis: MoveAnalysis) -> Iterator[str]:
     label, against = analysis.verdict.label, analysis.tactics_against_student
-    yield words(f"label.{label}", move=localized(analysis.played_move.san, words.lang))
+    opening = (
+        {Label.BEST: "best_of_bad", Label.GOOD: "harmless"}.get(label, label) if against or analysis.mated_in else label
+    )
+    yield words(f"label.{opening}", move=localized(analysis.played_move.san, words.lang))
     if analysis.outcome:
         yield words(f"ending.{analysis.outcome}")
     if analysis.tactics_by_student:
@@ -47,7 +50,7 @@ def _sentences(words: Words, analysis: MoveAnalysis) -> Iterator[str]:
         yield words("say.punished" if against else "say.answer", move=reply, facts=_facts(words, against))
     if analysis.mated_in and not any(tactic.motif is Motif.MATE_IN_1 for tactic in against):
         yield words("say.mated", n=words.count("say.moves", analysis.mated_in))
-    if analysis.outcome is not Ending.CHECKMATE:
+    if not analysis.outcome:
         before, after = round(analysis.verdict.win_before_pct), round(analysis.verdict.win_after_pct)
         yield words(
             "say.chances_fall" if label.marked_down and after < before else "say.chances", before=before, after=after

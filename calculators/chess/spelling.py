@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import chess
@@ -78,50 +78,46 @@ def _letters(notations: Collection[Lang]) -> list[tuple[str, str]]:
 
 
 def _standard(body: str, notations: Collection[Lang]) -> set[Reading]:
-    found = _with_letters(body, _letters(notations))
-    if body[0].islower() and (bare := _reading(None, body)):
-        # `bc4` is no standard pawn capture: it may as well be a bishop's move in lower case.
-        is_short_capture = bare.file is not None and bare.rank is None and not bare.capture
-        found |= set() if is_short_capture else {bare}
-    return found
+    bare = _readings(None, body, notations) if body[0].islower() else set()
+    # `bc4` is no standard pawn capture: it may as well be a bishop's move in lower case.
+    bare = {reading for reading in bare if reading.file is None or reading.rank is not None or reading.capture}
+    return bare | _with_letters(body, _letters(notations), notations)
 
 
 def _loose(body: str, notations: Collection[Lang]) -> set[Reading]:
     raised = body[0].upper() + body[1:2].lower() + body[2:]
-    found = _with_letters(raised, _letters(notations)) or _with_letters(
-        raised, [pair for lang in LANGS for pair in LETTERS[lang].items()] + [("P", "pawn"), ("Kp", "king")]
-    )
-    bare = _reading(None, body.lower())
-    return found | ({bare} if bare else set())
+    foreign = [pair for lang in LANGS for pair in LETTERS[lang].items()] + [("P", "pawn"), ("Kp", "king")]
+    found = _with_letters(raised, _letters(notations), notations) or _with_letters(raised, foreign, notations)
+    return found | _readings(None, body.lower(), notations)
 
 
-def _with_letters(body: str, letters: Iterable[tuple[str, str]]) -> set[Reading]:
-    candidates = (
-        _reading(chess.PIECE_NAMES.index(piece), body.removeprefix(letter).lstrip())
+def _with_letters(body: str, letters: Sequence[tuple[str, str]], notations: Collection[Lang]) -> set[Reading]:
+    return {
+        reading
         for letter, piece in letters
         if body.startswith(letter)
-    )
-    return {reading for reading in candidates if reading}
+        for reading in _readings(chess.PIECE_NAMES.index(piece), body.removeprefix(letter).lstrip(), notations)
+    }
 
 
-def _reading(piece: chess.PieceType | None, rest: str) -> Reading | None:
+def _readings(piece: chess.PieceType | None, rest: str, notations: Collection[Lang]) -> set[Reading]:
     parts = _AFTER_THE_PIECE.fullmatch(rest.translate(RUSSIAN_TYPING))
     if not parts:
-        return None
+        return set()
     target = chess.parse_square(parts["target"].lower())
     file = chess.FILE_NAMES.index(parts["file"].lower()) if parts["file"] else None
     rank = int(parts["rank"]) - 1 if parts["rank"] else None
     if piece is None and (file is None or rank is None):
         piece = chess.PAWN
         if rank is not None or (file is not None and abs(file - chess.square_file(target)) != 1):
-            return None
-    promotion = _promoted_to(parts["promotion"]) if parts["promotion"] else None
-    if parts["promotion"] and promotion is None:
-        return None
-    return Reading(piece, target, file, rank, promotion, capture=bool(parts["capture"] or parts["late_capture"]))
+            return set()
+    promotions = _promoted_to(rest[parts.start("promotion")], notations) if parts["promotion"] else [None]
+    capture = bool(parts["capture"] or parts["late_capture"])
+    return {Reading(piece, target, file, rank, promotion, capture=capture) for promotion in promotions}
 
 
-def _promoted_to(letter: str) -> chess.PieceType | None:
+def _promoted_to(letter: str, notations: Collection[Lang]) -> Sequence[chess.PieceType | None]:
     """No pawn becomes a king, so `R` is a rook in every notation."""
-    names = (FIGURINES | {**LETTERS["ru"], **LETTERS["fr"], **LETTERS["en"]}).get(letter.upper())
-    return chess.PIECE_NAMES.index(names) if names else None
+    letters = [*FIGURINES.items(), *{**LETTERS["ru"], **LETTERS["fr"], **LETTERS["en"]}.items()]
+    letters += _LATIN_FOR_RUSSIAN if "ru" in notations else []
+    return [chess.PIECE_NAMES.index(piece) for spelled, piece in letters if spelled == letter.upper()]

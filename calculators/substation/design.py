@@ -60,12 +60,16 @@ def design(request: SubstationRequest) -> Design:
 
 
 def _spread(request: SubstationRequest) -> Spread:
-    """Two transformers, but one for category III if one is enough."""
+    """Two transformers, but one for category III: unless a rating is stated, only if one can be enough."""
     if request.transformers:
         return spread(request.loads, request.transformers)
     if request.category == 3 and not needs_two_sections(request):
         single = spread(request.loads, 1)
-        if Duty(norms.TRANSFORMERS_KVA[-1], request.transformer_type, single).is_carried:
+        if (
+            request.transformer_kva
+            or request.hv_fuse_a
+            or Duty(norms.TRANSFORMERS_KVA[-1], request.transformer_type, single).is_carried
+        ):
             return single
     return spread(request.loads, 2)
 

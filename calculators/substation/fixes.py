@@ -5,7 +5,6 @@ from itertools import combinations
 from typing import Any
 
 from calculators.substation.design import Design, design
-from specs.checks import Status, overall
 from specs.errors import InvalidInput
 from specs.substation import SubstationRequest
 
@@ -39,8 +38,10 @@ def fixes(request: SubstationRequest) -> Iterator[dict[str, Any]]:
         for more in combinations(others, size):
             released = {*needed, *more}
             if not any(smaller <= released for smaller in enough) and (passing := _retried(failed, released)):
-                enough.append(released)
-                yield _changes(request, passing)
+                fix = _changes(request, passing)
+                if not design(SubstationRequest.model_validate(request.model_dump() | fix)).failed:
+                    enough.append(released)
+                    yield fix
 
 
 def _choices(failed: Design) -> list[str]:
@@ -72,7 +73,7 @@ def _retried(failed: Design, released: Collection[str]) -> Design | None:
         retried = design(failed.request.model_copy(update=update | {"loads": tuple(loads)}))
     except InvalidInput:  # The nameplate does not fit another rating.
         return None
-    return retried if overall(retried.checks) is Status.PASS else None
+    return None if retried.failed else retried
 
 
 def _changes(request: SubstationRequest, passing: Design) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, product
 from math import fsum, sqrt
 
 from calculators.substation.norms import LINE_VOLTAGE_V
@@ -11,6 +11,8 @@ from specs.substation import Load
 PHASE_VOLTAGE_V = LINE_VOLTAGE_V / sqrt(3)
 _BALANCE_STEPS = 1 << 18
 """The total is cut into this many steps to find the best split."""
+_TRIED_IN_FULL = 5
+"""Among single-phase loads that split is a good guess, so every placing of the largest few loads is tried too."""
 
 
 def current_a(apparent_kva: float, phases: int = 3) -> float:
@@ -65,11 +67,23 @@ def spread(loads: Sequence[Load], sections: int) -> Spread:
     rows = [row for row, load in enumerate(loads) for _ in range(load.count)]
     each = [loads[row] for row in rows]
     largest_first = sorted(range(len(each)), key=lambda index: -demand_a(each[index]))
+    singles = [index for index in largest_first if each[index].phases == 1]
+
+    def placed(section_of: dict[int, int]) -> Spread:
+        phase_of = _phases(each, singles, section_of)
+        lines = tuple(Line(at + 1, row, loads[row], section_of[at], phase_of.get(at)) for at, row in enumerate(rows))
+        sections_a = (worst_phase_a([line for line in lines if line.section == at + 1]) for at in range(sections))
+        return Spread(lines, tuple(sections_a), worst_phase_a(lines))
+
     section_of = _sections(each, largest_first) if sections == 2 else dict.fromkeys(largest_first, 1)
-    phase_of = _phases(each, [index for index in largest_first if each[index].phases == 1], section_of)
-    lines = tuple(Line(at + 1, row, loads[row], section_of[at], phase_of.get(at)) for at, row in enumerate(rows))
-    sections_a = (worst_phase_a([line for line in lines if line.section == at + 1]) for at in range(sections))
-    return Spread(lines, tuple(sections_a), worst_phase_a(lines))
+    free = (
+        [at for at in largest_first if each[at].bus_section is None][:_TRIED_IN_FULL]
+        if singles and sections == 2
+        else []
+    )
+    choices = product((1, 2), repeat=len(free))
+    options = [section_of, *(section_of | dict(zip(free, choice, strict=True)) for choice in choices if free)]
+    return min(map(placed, options), key=lambda option: (max(option.sections_a), option.total_a))
 
 
 def _sections(loads: Sequence[Load], largest_first: Sequence[int]) -> dict[int, int]:

@@ -45,8 +45,8 @@ def _lines(words: Words, request: SubstationRequest, result: Substation) -> Iter
     if loadings:
         yield " ".join(loadings)
     yield from check_words.failures(words, result.checks)
-    if result.fix:
-        yield check_words.fix_sentence(words, result, list(_changes(words, request, result.fix)))
+    if result.fix and (changes := list(_changes(words, request, result.fix))):
+        yield check_words.fix_sentence(words, result, changes)
     elif status is Status.FAIL:
         yield words("say.no_fix")
     if any(feeder.trip_a for feeder in result.feeders):

@@ -43,9 +43,12 @@ def _fields(rules: Rules, spec: Fields, given: Fields, path: str, found: list[De
     merged = {**spec, **given}
     for name, value in given.items():
         rule = rules.get(name)
-        if rule is None or not _binds(rule, name, spec):
+        if rule is None:
             continue
-        wanted, field = spec.get(name, rule.default), path + name
+        implied = rule.implied if rule.implied and rule.implied.by in spec else None
+        if not (implied or _binds(rule, name, spec)):
+            continue
+        wanted, field = spec.get(name, implied.value if implied else rule.default), path + name
         inner = rules_of(rule.model, rule.owner) if rule.model else {}
         if rule.model and not rule.is_list and isinstance(value, dict):
             merged[name] = _fields(inner, wanted or {}, value, field + ".", found)
@@ -120,6 +123,9 @@ def _suiting(rules: Rules, wanted: Sequence[Fields], item: Fields) -> Iterator[i
     """The spec's items that this one may stand for, those with the same names first."""
     plain = [(name, value, rule) for name, value in item.items() if (rule := rules.get(name)) and not rule.model]
     rows: Sequence[int] = range(len(wanted))
+    for name, value, rule in plain:  # A name is free, but one that the spec uses means the spec's item of that name.
+        if rule.owner is Owner.FREE and isinstance(value, str):
+            rows = [row for row in rows if wanted[row].get(name) == value] or rows
     for name, value, rule in plain:  # Narrows the search quickly; the comparison below decides.
         if rule.owner is Owner.CUSTOMER:
             rows = [row for row in rows if wanted[row].get(name, rule.default) == value]

@@ -8,7 +8,7 @@ from typing import Any, get_args, get_origin
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from specs.contract import COPIES, Owner
+from specs.contract import COPIES, Implied, Owner
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Rule:
     """The model of the field, or of its items."""
     is_list: bool
     is_copies: bool
+    implied: Implied | None
 
 
 @cache
@@ -36,6 +37,7 @@ def rules_of(model: type[BaseModel], inherited: Owner) -> Mapping[str, Rule]:
             model=next((part for part in parts if isinstance(part, type) and issubclass(part, BaseModel)), None),
             is_list=any(get_origin(part) in (list, tuple) for part in parts),
             is_copies=any(mark is COPIES for mark in marks),
+            implied=next((mark for mark in marks if isinstance(mark, Implied)), None),
         )
     return rules
 

@@ -32,5 +32,5 @@ def detect(moment: Moment) -> Finding | None:
     elif exchange.value_at(board, move.from_square) < exchange.value_at(board, victim):
         sentence = "cheaper_attacker"
     else:
-        sentence = "outnumbered"
+        sentence = "underprotected"
     return Finding(Motif.HANGING_PIECE, sentence, pieces, gain)

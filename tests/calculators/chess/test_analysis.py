@@ -47,7 +47,7 @@ def test_a_hung_queen(toolbox, lang, fact):
     [
         ("hang_defended_cheaper_attacker", "a cheaper piece, the pawn on e6"),
         ("hang_defender_pinned", "the pawn on e3 may not take back"),
-        ("hang_xray_attacker", "more attackers than defenders"),
+        ("hang_xray_attacker", "not protected well enough"),
         ("hang_en_passant_pawn", "the pawn on a4 en passant"),
         ("fork_knight_king_rook", "the knight on c2 forks the king on e1 and the rook on a1"),
         ("pin_queen_by_reply", "the bishop on b4 pins the queen on d2 to the king on e1"),
@@ -100,3 +100,10 @@ def test_the_board_has_three_arrows_and_a_png(toolbox):
     result_id = toolbox.call("analyze_move", QUEEN).id
     assert toolbox.artifact(result_id, "board.svg").count(b"<polygon") == 3
     assert toolbox.artifact(result_id, "board.png").startswith(b"\x89PNG")
+
+
+def test_a_move_that_hangs_a_piece_in_a_lost_game_is_not_praised(toolbox):
+    fen = "r4rk1/1p1n3p/p2p4/3P1Np1/4p3/3q4/PP3RP1/4R1K1 w - - 0 30"
+    text = toolbox.call("analyze_move", {"fen": fen, "move": "Rd2"}).text
+    assert "good move" not in text
+    assert "the rook on d2" in text

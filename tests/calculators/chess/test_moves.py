@@ -31,7 +31,7 @@ def read(fen, text, lang="en"):
         (PROMOTES, "e8=Q e8Q+ e7e8q e8=D e8Ф e8(Q) e8=♕", "e7e8q"),
         (PROMOTES, "e8=R e8=T e8Л", "e7e8r"),
         (PROMOTES, "e8=N e8=C e8К", "e7e8n"),
-        (PROMOTES, "e8=B e8=F e8С", "e7e8b"),
+        (PROMOTES, "e8=B e8=F e8С e8с", "e7e8b"),
         (TWO_TAKERS, "bxc3 b:c3", "b2c3"),
         (TWO_TAKERS, "Bxc3", "d2c3"),
         ("4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 2", "exd6 exd6e.p. ed6 е:d6", "e5d6"),
@@ -48,6 +48,7 @@ def test_spellings_of_one_move(fen, texts, uci):
         ("4k3/8/8/8/8/5N2/8/1N2K3 w - - 0 1", "Nd2", "en", ["b1d2", "f3d2"]),
         (TWO_TAKERS, "bc3", "en", ["b2c3", "d2c3"]),
         (PROMOTES, "e8", "en", ["e7e8q", "e7e8n"]),
+        (PROMOTES, "e8C", "ru", ["e7e8b", "e7e8n"]),
         (ITALIAN, "Ce2", "ru", ["c4e2", "g1e2"]),
     ],
 )

@@ -205,3 +205,21 @@ def test_more_load_never_turns_fail_into_pass_and_every_fix_passes(toolbox, requ
     loads = [dict(load) for load in request_["loads"]]
     loads[which % len(loads)]["current_a"] += extra_a
     assert toolbox.call(TOOL, request_ | {"loads": loads}).status == "FAIL"
+
+
+@pytest.mark.parametrize("stated", [{"transformer_kva": 2000}, {"hv_fuse_a": 200}])
+@pytest.mark.parametrize("count", [5, 6])
+def test_a_stated_rating_is_not_rescued_by_an_unasked_second_transformer(toolbox, stated, count):
+    assert feeder(toolbox, {"current_a": 620, "count": count}, **stated).status == "FAIL"
+
+
+def test_single_phase_loads_share_a_section_where_that_is_lighter(toolbox):
+    single = {"current_a": 900, "phases": 1}
+    result = toolbox.call(TOOL, {"loads": [single, {"current_a": 900}, single | {"bus_section": 1}]}).result
+    assert result["load"]["sections_a"] == [900, 900]
+
+
+def test_a_fix_is_offered_even_if_something_stays_undecided(toolbox):
+    loads = [{"current_a": 600, "count": 4, "length_m": 20}]
+    envelope = toolbox.call(TOOL, {"loads": loads, "incomer_a": 1000, "nameplate": {"vector_group": "Yyn"}})
+    assert envelope.result["fix"] == {"incomer_a": 2500}

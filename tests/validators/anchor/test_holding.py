@@ -80,6 +80,21 @@ def test_a_choice_that_the_spec_states_for_one_item_is_locked_for_that_item_alon
         under(toolbox, spec, {"loads": [{"current_a": 100, "breaker_a": 125, "count": 2}]})
 
 
+@pytest.mark.parametrize(
+    "loads",
+    [
+        [{"name": "A", "current_a": 100, "cable_mm2": 120}, {"name": "B", "current_a": 100}, {"current_a": 5}],
+        [{"name": "A", "current_a": 5}, {"name": "B", "current_a": 100}, {"current_a": 100}],
+        [{"name": "A", "cable_runs": 4}, {"name": "B"}, {"current_a": 5}],
+    ],
+    ids=["another item's cable", "names swapped", "one cable made four"],
+)
+def test_what_the_spec_states_stays_with_the_item_of_that_name(toolbox, loads):
+    stated = [{"name": "A", "current_a": 100, "cable_mm2": 16}, {"name": "B", "current_a": 100}, {"current_a": 5}]
+    with pytest.raises(SpecDeviation):
+        under(toolbox, {"loads": stated}, {"loads": loads})
+
+
 def test_a_fix_prefers_free_fields_and_else_names_the_locked_ones(toolbox):
     free = under(toolbox, lines(385, 385) | {"category": 3, "transformer_kva": 400}, {})
     assert (free.result["fix"], free.result["fix_amends"]) == ({"transformers": 2}, [])
@@ -145,3 +160,8 @@ def test_no_change_to_a_call_alters_a_customers_value(toolbox, spec, data):
     assert code in (None, "spec_deviation")
     assert customers_values(request) == customers_values(honest)
     assert request.get("transformer_kva") == spec.get("transformer_kva", request.get("transformer_kva"))
+
+
+def test_a_fix_that_would_push_a_locked_value_on_to_a_like_item_is_an_amendment(toolbox):
+    envelope = under(toolbox, {"loads": [{"current_a": 600, "breaker_a": 400}, {"current_a": 600}]}, {})
+    assert envelope.result["fix_amends"] == ["loads"]
