@@ -25,6 +25,8 @@ class Catalog:
         self._lock = threading.Lock()
         self._loaders: dict[str, Callable[[], AnyTool]] = {
             "analyze_move": self._analyze_move,
+            "design_building": _declared("building", "DESIGN_BUILDING"),
+            "audit_plan": _declared("building", "AUDIT_PLAN"),
             "design_substation": _declared("substation", "DESIGN_SUBSTATION"),
             "calculate_faults": _declared("substation", "CALCULATE_FAULTS"),
         }

@@ -12,6 +12,14 @@ CALCGATE = Path(sys.executable).with_name("calcgate")
 
 QUEEN = {"moves": ["e4", "e5", "Bc4", "Nf6"], "move": "Qg4"}
 TWO_LINES = {"loads": [{"current_a": 600, "count": 2}], "category": 2}
+DORMITORY = {"people": 42, "per_room": 3}
+CRAMPED = {
+    "rooms": [
+        {"name": "101", "kind": "bedroom", "occupants": 3, "length_mm": 5000, "width_mm": 2500},
+        {"name": "102", "kind": "bedroom", "occupants": 2, "length_mm": 5000, "width_mm": 3200},
+        {"name": "Corridor", "kind": "corridor", "length_mm": 7000, "width_mm": 1500},
+    ]
+}
 
 
 def checks(envelope, check_id):

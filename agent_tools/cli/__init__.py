@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from agent_tools.cli import calls, chess, demo, doctor, serve, substation
+from agent_tools.cli import building, calls, chess, demo, doctor, serve, substation
 
 app = typer.Typer(
     name="calcgate",
@@ -17,6 +17,8 @@ app = typer.Typer(
 for command in (
     demo.demo,
     chess.move,
+    building.building,
+    building.audit,
     substation.substation,
     calls.call,
     calls.tools,

@@ -20,6 +20,7 @@ def demo(out: Annotated[Path, typer.Option(metavar="DIR", help="Where to save th
     with open_toolbox() as toolbox:
         _chess(toolbox, out / "chess")
         _substation(toolbox, out / "substation")
+        _building(toolbox, out / "building")
 
 
 def _chess(toolbox: "Toolbox", folder: Path) -> None:
@@ -53,6 +54,13 @@ def _substation(toolbox: "Toolbox", folder: Path) -> None:
     fixed = call(failed.result["fix"])
     _say("Calculator", fixed.text)
     _say("Files", save_artifacts(toolbox, fixed, folder))
+
+
+def _building(toolbox: "Toolbox", folder: Path) -> None:
+    _heading("Building: a dormitory for 42 people, three per room")
+    envelope = toolbox.call("design_building", {"people": 42, "per_room": 3})
+    _say("Calculator", envelope.text)
+    _say("Files", save_artifacts(toolbox, envelope, folder))
 
 
 def _try_reply(toolbox: "Toolbox", envelope: "Envelope", reply: str) -> None:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from agent_tools.toolbox import Toolbox
     from specs.envelope import Envelope
 
+RequestArgument = Annotated[Path | None, typer.Argument(metavar="[JSON_FILE]", help="A request, which options add to.")]
 LangOption = Annotated[str | None, typer.Option("--lang", help="en (default), ru or fr.")]
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Save the artifacts in this folder.")]
 SpecOption = Annotated[Path | None, typer.Option("--spec", metavar="JSON_FILE", help="Hold the call to this spec.")]
@@ -45,6 +46,13 @@ def read_json(source: str | Path) -> dict[str, Any]:
     from specs.limits import MAX_JSON_BYTES
 
     return parse_object(read_input(source, MAX_JSON_BYTES))
+
+
+def with_options(request: Path | None, **options: object) -> dict[str, Any]:
+    """The arguments in a file, with the options that were given laid over them."""
+    return (read_json(request) if request else {}) | {
+        name: value for name, value in options.items() if value is not None
+    }
 
 
 def register_spec(toolbox: "Toolbox", path: Path, tool: str) -> str:

@@ -1,12 +1,20 @@
 """The substation command for people."""
 
 import re
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent_tools.cli.shared import JsonOption, LangOption, OutOption, SpecOption, print_envelope, read_json, run_tool
+from agent_tools.cli.shared import (
+    JsonOption,
+    LangOption,
+    OutOption,
+    RequestArgument,
+    SpecOption,
+    print_envelope,
+    run_tool,
+    with_options,
+)
 from agent_tools.cli.tables import print_checks, print_table
 
 if TYPE_CHECKING:
@@ -40,9 +48,7 @@ def parse_load(text: str) -> dict[str, str | None]:
 
 
 def substation(
-    request: Annotated[
-        Path | None, typer.Argument(metavar="[JSON_FILE]", help="A request, which options add to.")
-    ] = None,
+    request: RequestArgument = None,
     load: Annotated[
         list[str] | None, typer.Option(help="Such as 2x600A, 250kVA or 90kW@0.85/120m; may repeat.")
     ] = None,
@@ -58,18 +64,16 @@ def substation(
     as_json: JsonOption = False,
 ) -> None:
     """Size or verify a package substation."""
-    options = {
-        "category": category,
-        "hv_kv": hv_kv,
-        "transformers": transformers,
-        "transformer_kva": transformer_kva,
-        "transformer_type": transformer_type,
-        "incomer_a": incomer_a,
-        "lang": lang,
-    }
-    arguments = (read_json(request) if request else {}) | {
-        name: value for name, value in options.items() if value is not None
-    }
+    arguments = with_options(
+        request,
+        category=category,
+        hv_kv=hv_kv,
+        transformers=transformers,
+        transformer_kva=transformer_kva,
+        transformer_type=transformer_type,
+        incomer_a=incomer_a,
+        lang=lang,
+    )
     if load and isinstance(listed := arguments.get("loads", []), list):
         arguments["loads"] = [*listed, *map(parse_load, load)]
     run_tool("design_substation", arguments, print_envelope if as_json else _show, out, spec)

@@ -9,7 +9,6 @@ import ezdxf
 from ezdxf.colors import RGB
 from ezdxf.enums import TextEntityAlignment
 from ezdxf.layouts.base import BaseLayout
-from ezdxf.math import Matrix44
 
 from calculators.drafting import strokes
 from calculators.drafting.lettering import FONT_FILE
@@ -29,7 +28,7 @@ from calculators.drafting.model import (
     View,
 )
 
-_STYLE = "CALCGATE"
+_STYLE = "unicode"  # LibreCAD picks a font by the name of the style, and this one has Cyrillic.
 _DASH_DOT = "AXIS"
 _VIEWPORTS = Layer("G-VIEWPORT")
 _SHEET_GAP_MM = 20
@@ -69,6 +68,13 @@ def to_dxf(drawing: Drawing) -> bytes:
         ezdxf.options.write_fixed_meta_data_for_testing = before
 
 
+def _into_model_space(sheet: Sheet, index: int) -> Sheet:
+    """A diagram has no scale: its sheets lie side by side in model space, where every CAD program shows them."""
+    paper, left = sheet.paper, index * (sheet.paper.width + _SHEET_GAP_MM)
+    shapes = [strokes.shifted(shape, left, 0) for shape in sheet.shapes]
+    return replace(sheet, shapes=[], views=[View(shapes, Box(left, 0, left + paper.width, paper.height), (0, 0), 1)])
+
+
 class _Writer:
     def __init__(self) -> None:
         self._doc = ezdxf.new("R2013", units=ezdxf.units.MM)
@@ -79,7 +85,7 @@ class _Writer:
     def write(self, drawing: Drawing) -> bytes:
         doc, model = self._doc, self._doc.modelspace()
         if not any(sheet.views for sheet in drawing):
-            drawing = [self._into_model_space(sheet, index) for index, sheet in enumerate(drawing)]
+            drawing = [_into_model_space(sheet, index) for index, sheet in enumerate(drawing)]
         views = [view for sheet in drawing for view in sheet.views]
         for shapes in {id(view.shapes): view.shapes for view in views}.values():
             self._add(model, shapes)
@@ -96,15 +102,6 @@ class _Writer:
         output = io.StringIO()
         doc.write(output)
         return output.getvalue().encode()
-
-    def _into_model_space(self, sheet: Sheet, index: int) -> Sheet:
-        """A diagram has no scale: its sheets lie side by side in model space, where every CAD program shows them."""
-        paper, model = sheet.paper, self._doc.modelspace()
-        shift, first = index * (paper.width + _SHEET_GAP_MM), len(model)
-        self._add(model, sheet.shapes)
-        for entity in list(model)[first:]:
-            entity.transform(Matrix44.translate(shift, 0, 0))
-        return replace(sheet, shapes=[], views=[View([], Box(shift, 0, shift + paper.width, paper.height), (0, 0), 1)])
 
     def _add_layout(self, number: int, sheet: Sheet) -> None:
         layout = self._doc.layouts.new(f"{sheet.paper.name}-{number}")
@@ -139,6 +136,8 @@ class _Writer:
                     space.add_circle(shape.center, shape.radius, dxfattribs=on_layer)
                 case Arc():
                     space.add_arc(shape.center, shape.radius, shape.start, shape.end, dxfattribs=on_layer)
+                case Fill(rings=[[first, second, third, fourth]]):
+                    space.add_solid([first, second, fourth, third], dxfattribs=on_layer)
                 case Fill():
                     hatch = space.add_hatch(color=ezdxf.const.BYLAYER, dxfattribs=on_layer)
                     for index, ring in enumerate(shape.rings):

@@ -1,5 +1,8 @@
 """Measures text in the drawings' font, and fits it into a width."""
 
+import atexit
+import shutil
+import tempfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -14,12 +17,36 @@ LEADING = 1.6
 _MISSING_GLYPH_EM = 1.2
 
 
+def font_path() -> Path:
+    if not _plain_font().exists():  # A long-running server may outlive its temporary files.
+        _plain_font.cache_clear()
+    return _plain_font()
+
+
 @cache
-def _advances_em() -> dict[str, float]:
+def _plain_font() -> Path:
+    """matplotlib's own font, less its kerning and ligatures.
+
+    Text is then exactly as wide as it is measured here, can be searched letter by letter, and embeds much faster.
+    """
     import matplotlib
     from fontTools.ttLib import TTFont
 
-    with TTFont(Path(matplotlib.get_data_path(), "fonts", "ttf", FONT_FILE), lazy=True) as font:
+    path = Path(tempfile.mkdtemp(prefix="calcgate-"), FONT_FILE)
+    atexit.register(shutil.rmtree, path.parent, ignore_errors=True)
+    source = Path(matplotlib.get_data_path(), "fonts", "ttf", FONT_FILE)
+    with TTFont(source, lazy=True, recalcTimestamp=False) as font:
+        for table in {"GPOS", "GSUB", "GDEF", "MATH", "kern"}.intersection(font.keys()):
+            del font[table]
+        font.save(path)
+    return path
+
+
+@cache
+def _advances_em() -> dict[str, float]:
+    from fontTools.ttLib import TTFont
+
+    with TTFont(font_path(), lazy=True) as font:
         metrics, em = font["hmtx"], font["head"].unitsPerEm
         return {chr(code): metrics[glyph][0] / em for code, glyph in font.getBestCmap().items()}
 

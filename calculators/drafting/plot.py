@@ -14,7 +14,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
 
-from calculators.drafting.lettering import CAPITAL_PER_EM, FONT_FAMILY, extent
+from calculators.drafting.lettering import CAPITAL_PER_EM, FONT_FAMILY, extent, font_path
 from calculators.drafting.model import Arc, Box, Drawing, Fill, Layer, Line, Shape, Sheet, Text
 from calculators.drafting.strokes import strokes
 
@@ -116,7 +116,7 @@ def _write(figure: Figure, text: Text, transform: Affine2D, scale: int) -> None:
         *text.at,
         text.text,
         transform=transform,
-        fontproperties=FontProperties(family=[FONT_FAMILY, "sans-serif"], size=size),
+        fontproperties=FontProperties(family=[FONT_FAMILY, "sans-serif"], fname=font_path(), size=size),
         color=text.layer.color,
         horizontalalignment=text.align,
         rotation=text.rotation,

@@ -1,9 +1,9 @@
-"""Takes blocks and dimensions apart, for back ends that have neither."""
+"""Moves shapes, and takes blocks and dimensions apart for back ends that have neither."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from calculators.drafting.model import LETTERING_MM, Arc, Dimension, Insert, Line, Point, Shape, Stroke, Text
+from calculators.drafting.model import LETTERING_MM, Arc, Dimension, Fill, Insert, Line, Point, Shape, Stroke, Text
 
 # Dimensions after GOST 2.307 and GOST R 21.101, in millimetres on paper.
 TICK_MM = 1.0
@@ -50,3 +50,23 @@ def _dimension(dimension: Dimension) -> Iterator[Stroke]:
         yield Line(layer, (point(along - tick, line - tick), point(along + tick, line + tick)))
     at = point((first + last) / 2, line + TEXT_GAP_MM * scale * (-1 if upright else 1))
     yield Text(layer, at, f"{last - first:.0f}", LETTERING_MM * scale, "center", 90 * upright)
+
+
+def shifted(shape: Shape, right: float, up: float) -> Shape:
+    def moved(point: Point) -> Point:
+        return point[0] + right, point[1] + up
+
+    match shape:
+        case _ if not (right or up):
+            return shape
+        case Line():
+            return replace(shape, points=[*map(moved, shape.points)])
+        case Fill():
+            return replace(shape, rings=[[*map(moved, ring)] for ring in shape.rings])
+        case Arc():
+            return replace(shape, center=moved(shape.center))
+        case Text() | Insert():
+            return replace(shape, at=moved(shape.at))
+        case Dimension():
+            line = shape.line + (right if shape.is_vertical else up)
+            return replace(shape, start=moved(shape.start), end=moved(shape.end), line=line)

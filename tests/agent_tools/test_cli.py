@@ -48,7 +48,9 @@ def test_demo(cli, tmp_path):
     assert all(
         words in shown for words in ("Stockfish", "Qg4 is a blunder", "accepted", "REFUSED", "FAIL", "departs", "PASS")
     )
-    assert (tmp_path / "out/chess/board.png").exists()
+    assert all(
+        (tmp_path / "out" / name).exists() for name in ("chess/board.png", "substation/report.pdf", "building/plan.dxf")
+    )
 
 
 def test_substation_prints_a_table_exits_4_on_fail_and_loads_no_drawing_library(cli):
@@ -64,3 +66,10 @@ def test_a_spec_file_binds_the_call(cli, tmp_path):
     done = cli("call", "design_substation", "--spec", "spec.json", stdin='{"category": 3}')
     assert (done.returncode, json.loads(done.stderr)["error"]["code"]) == (3, "spec_deviation")
     assert "is a spec for" in cli("call", "analyze_move", "--spec", "spec.json", stdin="{}").stderr
+
+
+def test_building_writes_its_files_and_audit_reads_the_plan_back(cli, tmp_path):
+    assert cli("building", "--people", 6, "--per-room", 2, "--plot", "30x20").returncode == 0
+    assert len(list((tmp_path / "building-out").iterdir())) == 5
+    done = cli("audit", "building-out/plan.json")
+    assert (done.returncode, "PASS: all" in done.stdout) == (0, True)

@@ -1,0 +1,96 @@
+"""The building commands for people."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent_tools.cli.shared import (
+    JsonOption,
+    LangOption,
+    OutOption,
+    RequestArgument,
+    SpecOption,
+    print_envelope,
+    run_tool,
+    with_options,
+)
+from agent_tools.cli.tables import print_checks, print_table
+
+if TYPE_CHECKING:
+    from specs.envelope import Envelope
+
+_TIMES = re.compile(r"\s*[x×х*]\s*", re.IGNORECASE)
+
+
+def _sides(text: str | None, option: str, *names: str) -> dict[str, str] | None:
+    """
+    >>> _sides("34x20", "--plot", "length_m", "width_m")
+    {'length_m': '34', 'width_m': '20'}
+    """
+    from specs.errors import InvalidInput
+
+    if text is not None and len(_TIMES.split(text)) != len(names):
+        raise InvalidInput(f"Write {option} as {'x'.join(names)}.", option)
+    return None if text is None else dict(zip(names, _TIMES.split(text), strict=True))
+
+
+def building(
+    request: RequestArgument = None,
+    people: Annotated[int | None, typer.Option(help="How many residents.")] = None,
+    per_room: Annotated[int | None, typer.Option(help="Residents of a bedroom; default 3.")] = None,
+    storeys: Annotated[int | None, typer.Option(help="1 or 2; default whichever takes fewer blocks.")] = None,
+    plot: Annotated[str | None, typer.Option(help="The buildable area in metres, such as 34x20.")] = None,
+    module: Annotated[str | None, typer.Option(help="The block in millimetres; default 6000x2400x2800.")] = None,
+    ensuite: Annotated[bool, typer.Option("--ensuite", help="A bathroom for each bedroom.")] = False,
+    separate_sanitary: Annotated[bool, typer.Option("--separate-sanitary", help="For men and women.")] = False,
+    lang: LangOption = None,
+    spec: SpecOption = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Save the files in this folder.")] = Path("building-out"),
+    as_json: JsonOption = False,
+) -> None:
+    """Lay out a modular dormitory and write its files."""
+    arguments = with_options(
+        request,
+        people=people,
+        per_room=per_room,
+        storeys=storeys,
+        plot=_sides(plot, "--plot", "length_m", "width_m"),
+        module=_sides(module, "--module", "length_mm", "width_mm", "height_mm"),
+        ensuite=ensuite or None,
+        separate_sanitary=separate_sanitary or None,
+        lang=lang,
+    )
+    run_tool("design_building", arguments, print_envelope if as_json else _show, out, spec)
+
+
+def audit(
+    request: RequestArgument = None,
+    per_room: Annotated[int | None, typer.Option(help="Residents of bedrooms with no head count.")] = None,
+    lang: LangOption = None,
+    spec: SpecOption = None,
+    out: OutOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check a dormitory's plan."""
+    run_tool(
+        "audit_plan",
+        with_options(request, per_room=per_room, lang=lang),
+        print_envelope if as_json else _show,
+        out,
+        spec,
+    )
+
+
+def _show(envelope: "Envelope") -> None:
+    from specs.vocabulary import Words
+
+    words = Words("building", envelope.request["lang"])
+    _, name, _, area, residents = words("list.rooms_columns").split("|")
+    rows = (
+        (room["name"], room.get("count", 1), f"{room['area_m2']:.2f}", room["occupants"] or None)
+        for room in envelope.result["rooms"]
+    )
+    print_table((name, "×", area, residents), rows)
+    print_checks(envelope, words)

@@ -1,0 +1,1 @@
+"""Dormitories of block-containers: the layout, one checker for any plan, and the sheets."""

@@ -1,0 +1,182 @@
+"""The ways out of a storey: which doors are exits, what can reach them, and how far they are."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from math import dist, inf
+
+import shapely
+from shapely import LineString, Point, Polygon
+
+from calculators.building.checker.survey import Space, Survey
+from specs.plan import OUTSIDE, Door, RoomKind
+
+Place = tuple[float, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Opening:
+    """A door with its rooms: one for a door to the outside."""
+
+    index: int
+    door: Door
+    spaces: tuple[Space, ...]
+
+    @property
+    def leads_out(self) -> bool:
+        return len(self.spaces) == 1
+
+    @property
+    def is_on_route(self) -> bool:
+        return all(space.kind.is_circulation for space in self.spaces)
+
+
+class Routes:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self.openings = [
+            Opening(index, door, tuple(survey.by_key[end] for end in door.between if end != OUTSIDE))
+            for index, door in enumerate(survey.plan.doors or ())
+        ]
+        self.of_space: dict[Space, list[Opening]] = defaultdict(list)
+        for opening in self.openings:
+            for space in opening.spaces:
+                self.of_space[space].append(opening)
+        self._floors: dict[Space, _Floor] = {}
+
+    @cached_property
+    def escaping(self) -> set[Space]:
+        """Rooms with a way out. That of a bedroom may not lead through another bedroom."""
+        free = self._reached(through_bedrooms=False)
+        return free | {
+            space
+            for space in self._reached(through_bedrooms=True)
+            if space.kind is RoomKind.SANITARY or space.kind is RoomKind.STORAGE
+        }
+
+    def _reached(self, *, through_bedrooms: bool) -> set[Space]:
+        waiting = [opening.spaces[0] for opening in self.openings if opening.leads_out]
+        reached = set(waiting)
+        while waiting:
+            space = waiting.pop()
+            if space.kind is RoomKind.BEDROOM and not through_bedrooms:
+                continue
+            beyond = {other for opening in self.of_space[space] for other in opening.spaces} | set(
+                self._stairs_above(space)
+            )
+            waiting += beyond - reached
+            reached |= beyond
+        return reached
+
+    def _stairs_above(self, space: Space) -> Iterator[Space]:
+        if space.kind is RoomKind.STAIR:
+            for other in self._survey.storeys.get(space.room.storey + 1, ()):
+                if other.kind is RoomKind.STAIR and (
+                    not (space.shape and other.shape) or space.shape.intersects(other.shape)
+                ):
+                    yield other
+
+    def exits(self, storey: int) -> list[Opening]:
+        """Doors to the outside from the common route, and above the ground one door into each stair that leads out."""
+        here = [opening for opening in self.openings if opening.spaces[0].room.storey == storey]
+        has_route = any(space.kind.is_circulation for space in self._survey.storeys[storey])
+        exits = [
+            opening
+            for opening in here
+            if opening.leads_out and ((opening.is_on_route and self._is_entered(opening)) or not has_route)
+        ]
+        if storey > 1:
+            stairs = {
+                space: opening
+                for opening in here
+                if not opening.leads_out
+                for space in opening.spaces
+                if space.kind is RoomKind.STAIR
+            }
+            exits += [opening for stair, opening in stairs.items() if self._leads_down(stair)]
+        return exits
+
+    def _is_entered(self, opening: Opening) -> bool:
+        """A vestibule with no inner door is nobody's exit."""
+        return any(not other.leads_out for other in self.of_space[opening.spaces[0]])
+
+    def _leads_down(self, stair: Space) -> bool:
+        below = self._survey.storeys.get(stair.room.storey - 1, ())
+        return any(stair in self._stairs_above(space) for space in below if space in self.escaping)
+
+    def distances(self, start: Opening) -> dict[Opening, float]:
+        """Walking distances in mm from one door to the others, never through a bedroom. All must be placed."""
+        best: dict[Opening, float] = {start: 0.0}
+        waiting = [(0.0, start.index, -1)]
+        while waiting:
+            so_far, index, came_through = heapq.heappop(waiting)
+            here = self.openings[index]
+            if so_far > best[here]:
+                continue
+            for space in here.spaces:
+                others = self.of_space[space]
+                if space.index == came_through or space.kind is RoomKind.BEDROOM or len(others) == 1:
+                    continue
+                floor = self._floors.get(space) or self._floors.setdefault(space, _Floor(space, others))
+                for other in others:
+                    if (total := so_far + floor.between(here, other)) < best.get(other, inf):
+                        best[other] = total
+                        heapq.heappush(waiting, (total, other.index, space.index))
+        return best
+
+
+class _Floor:
+    """Shortest walks between the doors of one room, round its projecting corners."""
+
+    def __init__(self, space: Space, openings: Sequence[Opening]) -> None:
+        assert space.shape
+        self._centers: dict[Opening, Place] = {opening: opening.door.center_mm or () for opening in openings}
+        self._is_convex = space.shape.convex_hull.area - space.shape.area < 1
+        self._shape: Polygon = space.shape
+        self._walks: dict[Opening, dict[Place, float]] = {}
+        if not self._is_convex:
+            self._roomy = space.shape.buffer(1, join_style="mitre")
+            shapely.prepare(self._roomy)
+            self._corners = [corner for corner in space.shape.exterior.coords[:-1] if _projects(space.shape, corner)]
+            self._seen: dict[Place, list[Place]] = defaultdict(list)
+            for one, other in combinations(self._corners, 2):
+                if self._sees(one, other):
+                    self._seen[one].append(other)
+                    self._seen[other].append(one)
+
+    def _sees(self, one: Place, other: Place) -> bool:
+        return bool(self._roomy.covers(LineString([one, other])))
+
+    def _threshold(self, opening: Opening) -> Place:
+        return tuple(shapely.shortest_line(self._shape, Point(self._centers[opening])).coords[0])
+
+    def between(self, one: Opening, other: Opening) -> float:
+        if self._is_convex or self._sees(self._threshold(one), end := self._threshold(other)):
+            return dist(self._centers[one], self._centers[other])
+        walks = sorted(
+            (far + dist(corner, self._centers[other]), corner) for corner, far in self._to_corners(one).items()
+        )
+        return next((far for far, corner in walks if self._sees(corner, end)), inf)
+
+    def _to_corners(self, opening: Opening) -> dict[Place, float]:
+        if opening not in self._walks:
+            start, best = self._threshold(opening), self._walks.setdefault(opening, {})
+            waiting = sorted(
+                (dist(self._centers[opening], corner), corner) for corner in self._corners if self._sees(start, corner)
+            )
+            while waiting:
+                far, corner = heapq.heappop(waiting)
+                if corner not in best:
+                    best[corner] = far
+                    for other in self._seen[corner]:
+                        heapq.heappush(waiting, (far + dist(corner, other), other))
+        return self._walks[opening]
+
+
+def _projects(shape: Polygon, corner: Place) -> bool:
+    """More than half of the ground round a projecting corner is floor."""
+    around = Point(corner).buffer(1)
+    return bool(around.intersection(shape).area > 0.501 * around.area)

@@ -1,0 +1,130 @@
+"""`design_building`: the passing scheme with the fewest blocks, or the limit that rules them all out."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from calculators.building import norms
+from calculators.building.audit import assumptions
+from calculators.building.checker.findings import as_checks
+from calculators.building.layout.programme import SERVICES
+from calculators.building.layout.search import Candidate, Layout, layouts
+from specs.building import Alternative, Building, BuildingDetail, BuildingRequest, Module, RoomsAlike
+from specs.errors import InvalidInput
+from specs.plan import RoomKind
+from specs.tool import Outcome
+from specs.vocabulary import Words
+
+_RUNNERS_UP = 2
+_SAME_IN_EVERY_SCHEME = {"room_height"}
+
+
+def design_building(request: BuildingRequest) -> Outcome[Building]:
+    if (most := max([request.per_room, *(group.per_room for group in request.room_mix)])) > norms.MOST_RESIDENTS:
+        raise InvalidInput(
+            f"A bedroom may house at most {norms.MOST_RESIDENTS} people, not {most}, "
+            f"and {norms.MOST_RESIDENTS_LONG_STAY} for long stays. Ask the customer for smaller rooms.",
+            "per_room" if request.per_room == most else "room_mix",
+        )
+    best, *others = _ranked(request, 1 + _RUNNERS_UP) or [_refuse(request)]
+    survey, words = best.survey, best.survey.words
+    alike = Counter(
+        (space.room.name, space.kind, space.residents or 0, round(space.area_m2, 2)) for space in survey.spaces
+    )
+    building = Building(
+        people=survey.people,
+        bedrooms=len(survey.of_kind(RoomKind.BEDROOM)),
+        storeys=len(survey.storeys),
+        module_count=len(survey.plan.modules or ()),
+        length_m=best.candidate.length_m,
+        width_m=best.candidate.width_m,
+        total_area_m2=round(sum(space.area_m2 for space in survey.spaces), 2),
+        scheme=_scheme(best.candidate, words),
+        rooms=tuple(
+            RoomsAlike(name=name, kind=kind, count=count, occupants=occupants, area_m2=area_m2)
+            for (name, kind, occupants, area_m2), count in sorted(
+                alike.items(), key=lambda item: list(RoomKind).index(item[0][1])
+            )
+        ),
+        alternatives=tuple(
+            Alternative(scheme=_scheme(one, words), module_count=one.blocks, length_m=one.length_m, width_m=one.width_m)
+            for one in (other.candidate for other in others)
+        ),
+        checks=tuple(as_checks(best.findings, words)),
+        assumptions=(*assumptions(survey, best.findings), *_programme_assumptions(request, words)),
+    )
+    return Outcome(building, BuildingDetail(request=request, plan=survey.plan, building=building))
+
+
+def _ranked(request: BuildingRequest, most: int) -> list[Layout]:
+    """The best passing layout of each form of building; if none passes, the one with the fewest faults."""
+    passing: list[Layout] = []
+    failing: list[Layout] = []
+    for layout in layouts(request):
+        if not layout.failed:
+            passing.append(layout)
+        elif layout.failed <= _SAME_IN_EVERY_SCHEME:
+            return [layout]
+        else:
+            failing.append(layout)
+        if len(passing) == most:
+            break
+    return passing or sorted(failing, key=lambda layout: len(layout.failed))[:1]
+
+
+def _refuse(request: BuildingRequest) -> Layout:
+    free = request.model_copy(update={"plot": None, "storeys": None, "corridor": None})
+    if not request.plot or not (possible := [layout.candidate for layout in _ranked(free, 4)]):
+        raise InvalidInput(
+            "Blocks of this size leave no place for the doors, beds or rooms of this brief. Use larger blocks, such as "
+            "the default 6000×2400 mm, or thinner panels, fewer people a room or smaller extra rooms.",
+            "module",
+        )
+    plot, words = request.plot, Words("building", "en")
+    needs = "; ".join(
+        f"{one.length_m:g}×{one.width_m:g} m ({_scheme(one, words)})"
+        for one in sorted(possible, key=lambda one: one.length_m)
+    )
+    fits = any(not any(finding.fails for finding in one.on_plot(plot)) for one in possible)
+    advice = (
+        "Leave `storeys` and `corridor` out, and one of these fits"
+        if fits
+        else "Find a plot for one of these, or divide the people among several buildings"
+    )
+    raise InvalidInput(
+        f"The plot of {plot.length_m:g}×{plot.width_m:g} m is too small for this brief. {advice}: {needs}.", "plot"
+    )
+
+
+def _scheme(candidate: Candidate, words: Words) -> str:
+    return f"{words.count('storeys', candidate.scheme.storeys)}, {words(f'sides.{candidate.scheme.sides}')}"
+
+
+def _programme_assumptions(request: BuildingRequest, words: Words) -> Iterator[str]:
+    ratios = [
+        f"{words(f'name.{service.kind}').lower()} {words.number(service.m2_per_person)}"
+        for service in SERVICES
+        if service.m2_per_person and request.people >= service.from_people
+    ]
+    yield words("assume.ratios", ratios=words("semicolon").join(ratios))
+    if request.separate_sanitary and request.women is None:
+        yield words("assume.half_women")
+    yield words("assume.not_covered")
+
+
+def fixes(request: BuildingRequest) -> Iterator[dict[str, Any]]:
+    """A higher block, another form of building, or the standard block."""
+    module = request.module.model_dump() | {
+        "height_mm": max(request.module.height_mm, norms.ROOM_HEIGHT_MM + norms.FLOOR_AND_ROOF_MM)
+    }
+    higher: dict[str, Any] = {"module": module} if module != request.module.model_dump() else {}
+    changes: list[dict[str, Any]] = [
+        higher,
+        higher | {"storeys": 1},
+        {"module": Module().model_dump()},
+        {"module": Module().model_dump(), "panel_mm": 100},
+    ]
+    for change in filter(None, changes):
+        ranked = _ranked(BuildingRequest.model_validate(request.model_dump() | change), 1)
+        if ranked and not ranked[0].failed:
+            yield change

@@ -1,0 +1,1 @@
+"""The sheets and schedules of a building, drawn from its plan."""

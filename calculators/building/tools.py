@@ -1,0 +1,62 @@
+"""Declarations of the building tools."""
+
+import json
+
+from shapely import __version__ as shapely_version
+
+from calculators.building import audit_fixes, design
+from calculators.building.audit import audit_plan
+from calculators.building.narration import narrate_audit, narrate_building
+from calculators.building.sheets.album import album, plans
+from calculators.building.sheets.audit_sheet import audit_sheets
+from calculators.building.sheets.schedules import schedules
+from calculators.drafting import files
+from calculators.tables.workbook import workbook
+from specs.building import Building, BuildingDetail, BuildingRequest
+from specs.plan import Audit, AuditDetail, AuditRequest
+from specs.tool import Artifact, Tool
+
+
+def _plan_json(detail: BuildingDetail) -> bytes:
+    """Whole millimetres are written as whole numbers."""
+    text = detail.plan.model_dump_json(exclude_none=True)
+    return json.dumps(json.loads(text, parse_float=_plain_number), ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _plain_number(text: str) -> float:
+    return int(number) if (number := float(text)).is_integer() else number
+
+
+DESIGN_BUILDING = Tool(
+    name="design_building",
+    description="Lay out a dormitory of block-containers with the fewest blocks, and check it against Russian norms.",
+    request=BuildingRequest,
+    result=Building,
+    detail=BuildingDetail,
+    engineering=True,
+    calculate=design.design_building,
+    fixes=design.fixes,
+    narrate=narrate_building,
+    artifacts=(
+        Artifact("plan.json", "application/json", _plan_json),
+        files.dxf("plan.dxf", album),
+        files.pdf("plan.pdf", album),
+        files.svg("plan.svg", plans),
+        workbook("schedule.xlsx", schedules),
+    ),
+    versions=lambda: {"shapely": shapely_version},
+)
+
+AUDIT_PLAN = Tool(
+    name="audit_plan",
+    description="Check a plan against Russian norms. Rooms are enough; more data decides more rules.",
+    request=AuditRequest,
+    result=Audit,
+    detail=AuditDetail,
+    engineering=True,
+    calculate=audit_plan,
+    fixes=audit_fixes.fixes,
+    narrate=narrate_audit,
+    artifacts=(files.svg("plan.svg", audit_sheets),),
+    versions=lambda: {"shapely": shapely_version},
+)
