@@ -24,7 +24,7 @@ from specs.limits import MAX_CITED_RESULTS, MAX_FILE_BYTES
 from specs.spec import Spec
 from specs.tool import AnyTool, Upload
 from validators.anchor import hold
-from validators.reply import Grounds, check_reply, grounds_of
+from validators.reply import Grounds, check_reply
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -203,7 +203,7 @@ class Toolbox:
     def _derive_grounds(self, result_id: str) -> Grounds:
         record = self._store.record(result_id)
         tool = self.tool(record.envelope.tool)
-        return grounds_of(tool, record.envelope, _detail(tool, record))
+        return Grounds(tool, record.envelope, _detail(tool, record))
 
 
 def _detail(tool: AnyTool, record: Record) -> BaseModel:

@@ -87,6 +87,7 @@ class RoomsAlike(Contract):
 
 class Alternative(Contract):
     scheme: str
+    storeys: Annotated[int, Measure(Unit.COUNT, "storey")]
     module_count: Annotated[int, Measure(Unit.COUNT, "block")]
     length_m: Annotated[float, Measure(Unit.M, "length", "building")]
     width_m: Annotated[float, Measure(Unit.M, "width", "building")]

@@ -7,11 +7,12 @@ from typing import TypeAlias
 
 @dataclass(frozen=True)
 class Figure:
-    """A number with its unit and what people call it (see `Measure`)."""
+    """A number with its unit and what people call it (see `Measure`). A limit may be quoted only as a limit."""
 
     value: float
     unit: str = ""
     called: tuple[str, ...] = ()
+    is_limit: bool = False
 
 
 class Role(StrEnum):
@@ -49,10 +50,20 @@ class Placement:
 
 
 @dataclass(frozen=True)
+class Term:
+    """A word of the vocabulary that applies to the result, by its key: `label.blunder`, `motif.fork`.
+
+    `student.motif.fork` and `opponent.motif.fork` say whose the motif is.
+    """
+
+    key: str
+
+
+@dataclass(frozen=True)
 class Forbidden:
     """A fact that a reply must not give away, such as a hint's answer. No violation reveals it."""
 
     fact: Figure | MoveFact
 
 
-Fact: TypeAlias = Figure | MoveFact | Placement | Forbidden
+Fact: TypeAlias = Figure | MoveFact | Placement | Term | Forbidden

@@ -16,11 +16,20 @@ class GuardRequest(Contract):
 
 
 class Kind(StrEnum):
+    INVENTED_NUMBER = "invented_number"
+    WRONG_UNIT = "wrong_unit"
+    WRONG_SUBJECT = "wrong_subject"
+    WRONG_VERDICT = "wrong_verdict"
+    OMITTED_FAIL = "omitted_fail"
+    INFO_AS_FACT = "info_as_fact"
     INVENTED_MOVE = "invented_move"
     INVENTED_SQUARE = "invented_square"
     WRONG_PIECE = "wrong_piece"
-    INVENTED_NUMBER = "invented_number"
+    WRONG_ROLE = "wrong_role"
+    WRONG_MOTIF = "wrong_motif"
     HOMOGLYPH = "homoglyph"
+    INVENTED_SOURCE = "invented_source"
+    LEAK = "leak"
     FORBIDDEN = "forbidden"
 
 

@@ -113,7 +113,9 @@ class FireWall(Contract):
 
 
 class AuditRequest(Request):
-    rooms: tuple[Room, ...] = Field(min_length=1, max_length=MAX_ROOMS, description="Each by area, sides or polygon")
+    rooms: Annotated[tuple[Room, ...], Measure("", "room")] = Field(
+        min_length=1, max_length=MAX_ROOMS, description="Each by area, sides or polygon"
+    )
     per_room: Annotated[int | None, Measure(Unit.COUNT, "people", "per_room")] = Field(
         default=None, ge=1, le=1000, description="For bedrooms with no occupants"
     )

@@ -80,7 +80,7 @@ class SubstationRequest(Request):
     category: Annotated[Literal[1, 2, 3] | None, Measure(Unit.COUNT, "category")] = Field(
         default=None, description="Of supply reliability"
     )
-    hv_kv: Annotated[Literal[6, 10], Measure(Unit.KV, "voltage")] = 10
+    hv_kv: Annotated[Literal[6, 10], Measure(Unit.KV, "voltage", "transformer", "grid")] = 10
     transformers: Annotated[Literal[1, 2] | None, DESIGNER, Measure(Unit.COUNT, "transformer")] = None
     transformer_kva: Annotated[Rating | None, DESIGNER, Measure(Unit.KVA, "transformer")] = None
     transformer_type: Annotated[Cooling, DESIGNER] = "oil"
@@ -137,8 +137,10 @@ class Busbar(Contract):
 
 
 class TotalLoad(Contract):
-    total_a: Annotated[float, Measure(Unit.AMPERE, "total")] = Field(description="On the most loaded phase")
-    total_kva: Annotated[float, Measure(Unit.KVA, "total")]
+    total_a: Annotated[float, Measure(Unit.AMPERE, "total", "transformer", "feeder")] = Field(
+        description="On the most loaded phase"
+    )
+    total_kva: Annotated[float, Measure(Unit.KVA, "total", "feeder")]
     sections_a: Annotated[tuple[float, ...], Measure(Unit.AMPERE, "section", "transformer")]
 
 

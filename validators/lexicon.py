@@ -6,12 +6,25 @@ In the `reading_*` files a phrase list is split by `|`. Brackets list endings or
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 _ALTERNATIVES = re.compile(r"\[([^\]]*)\]")
-_PHRASE_WORD = re.compile(r"[^\W\d_]+\*?|\d+|[^\w\s'’-]")
+TOKEN = re.compile(
+    r"""
+      [^\W\d_]++ (?! \d )                       # a plain word, first as the most common
+    | (?: [mcмс]?[mм] | ft ) [23] (?! \w )      # m2, typed for m²
+    | (?<! \w ) (?! [xх]\d ) [^\W\d_]{1,5} \d{1,4} (?! [\w.,]\d | \w )   # a code: A3, QF1
+    | [^\W\d_]+
+    | \d+ (?: [.,]\d+ ){0,4}
+    | [^\w\s'-] | \n
+    """,
+    re.VERBOSE,
+)
+_PATTERN_TOKEN = re.compile(rf"(?:{TOKEN.pattern}) \*?", re.VERBOSE)
+_ENDING = re.compile(r"[аеиоуыэюяьй]{1,2}$|[sx]$")
+_SHORTEST_STEM = 4
 
 
 @lru_cache(maxsize=50_000)
@@ -20,6 +33,8 @@ def folded(word: str) -> str:
     >>> folded("Échec"), folded("Чёрные")
     ('echec', 'черные')
     """
+    if word == "№":
+        return word
     return "".join(char for char in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(char))
 
 
@@ -38,7 +53,7 @@ def expanded(pattern: str) -> Iterator[str]:
 
 @dataclass
 class _Node:
-    tags: set[str] = field(default_factory=set)
+    tags: frozenset[str] = frozenset()
     words: dict[str, "_Node"] = field(default_factory=dict)
     stems: dict[str, "_Node"] = field(default_factory=dict)
     stem_lengths: set[int] = field(default_factory=set)
@@ -53,14 +68,24 @@ class _Node:
 class Lexicon:
     """Phrases, each with the tags that it stands for."""
 
-    def __init__(self, entries: Iterable[tuple[str, str]]) -> None:
+    def __init__(self) -> None:
         self._root = _Node()
-        for tag, pattern in entries:
-            for phrase in expanded(pattern):
-                self._add(tag, _PHRASE_WORD.findall(folded(phrase)))
-        self._first = lru_cache(maxsize=20_000)(self._root.following)
+        self._first = lru_cache(maxsize=20_000)(self._opening)
 
-    def _add(self, tag: str, words: Sequence[str]) -> None:
+    def __bool__(self) -> bool:
+        return bool(self._root.words or self._root.stems)
+
+    def add_pattern(self, tag: str, pattern: str) -> None:
+        for phrase in expanded(pattern):
+            self.add(tag, _PATTERN_TOKEN.findall(folded(phrase)))
+
+    def add_name(self, tag: str, name: str) -> None:
+        """Someone's own words, in any grammatical form."""
+        stems = [(word, _ENDING.sub("", word)) for word in TOKEN.findall(folded(name))]
+        self.add(tag, [f"{stem}*" if stem.isalpha() and len(stem) >= _SHORTEST_STEM else word for word, stem in stems])
+
+    def add(self, tag: str, words: Sequence[str]) -> None:
+        """A phrase gets its tag, and the tag's group."""
         node = self._root
         for word in words:
             if len(word) > 1 and word.endswith("*"):
@@ -68,18 +93,30 @@ class Lexicon:
                 node = node.stems.setdefault(word[:-1], _Node())
             else:
                 node = node.words.setdefault(word, _Node())
-        node.tags.add(tag)
+        node.tags |= {tag, tag.partition(".")[0]}
+        self._first.cache_clear()
+
+    def _opening(self, word: str) -> tuple[list[_Node], frozenset[str], frozenset[str]]:
+        """The phrases that a word opens, its tags when alone, and the words (`*` for stems) that may come next."""
+        nodes = self._root.following(word)
+        onward = frozenset(following for node in nodes for following in (*node.words, *"*" * bool(node.stems)))
+        return nodes, frozenset[str]().union(*(node.tags for node in nodes)), onward
 
     def longest(self, words: Sequence[str], start: int) -> tuple[int, frozenset[str]]:
         """The end and the tags of the longest phrase that begins at `start`; no tags if none does.
 
-        >>> Lexicon([("a", "good"), ("b", "good mov*")]).longest(["good", "moves"], 0)
+        >>> lexicon = Lexicon()
+        >>> lexicon.add_pattern("a", "good"), lexicon.add_pattern("b", "good mov*")
+        (None, None)
+        >>> lexicon.longest(["good", "moves"], 0)
         (2, frozenset({'b'}))
         """
-        end, tags = start + 1, frozenset[str]()
-        nodes, position = self._first(words[start]), start + 1
+        nodes, tags, onward = self._first(words[start])
+        end = position = start + 1
+        if not onward or position == len(words) or not (words[position] in onward or "*" in onward):
+            return end, tags
         while nodes:
-            if found := frozenset().union(*(node.tags for node in nodes)):
+            if found := nodes[0].tags if len(nodes) == 1 else frozenset().union(*(node.tags for node in nodes)):
                 end, tags = position, found
             if position == len(words):
                 break

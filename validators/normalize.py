@@ -13,15 +13,62 @@ _PLAIN = {"’": "'", "‘": "'", "‐": "-", "‑": "-", "−": "-", "№": "�
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
 _EMOJI_STYLE = "\ufe0e\ufe0f"
 
-_CYRILLIC_WORD = re.compile(r"[а-яё]{3,}", re.IGNORECASE)
-_LATIN_WORD = re.compile(r"[a-zà-ÿ]{3,}", re.IGNORECASE)
-_FRENCH = re.compile(
-    r"\b(?:l[ae]s?|une?|des?|du|est|sont|et|en|au|aux|pas|ton|ta|tu|vous|votre|vos|pour|avec|que?|sur|il)\b|[éèêàçù]",
-    re.IGNORECASE,
+_FRENCH = frozenset(
+    [
+        "la",
+        "le",
+        "les",
+        "un",
+        "une",
+        "de",
+        "des",
+        "du",
+        "est",
+        "sont",
+        "et",
+        "en",
+        "au",
+        "aux",
+        "pas",
+        "ton",
+        "ta",
+        "tu",
+        "vous",
+        "votre",
+        "vos",
+        "pour",
+        "avec",
+        "que",
+        "sur",
+        "il",
+        "à",
+    ]
 )
-_ENGLISH = re.compile(
-    r"\b(?:the|is|are|was|and|of|to|with|your?|it|that|for|not|at|in|this|has|by|be)\b", re.IGNORECASE
+_ENGLISH = frozenset(
+    [
+        "the",
+        "is",
+        "are",
+        "was",
+        "and",
+        "of",
+        "to",
+        "with",
+        "you",
+        "your",
+        "it",
+        "that",
+        "for",
+        "not",
+        "at",
+        "in",
+        "this",
+        "has",
+        "by",
+        "be",
+    ]
 )
+_ACCENTS = "éèêçù"
 
 
 @dataclass(frozen=True)
@@ -40,7 +87,7 @@ class PlainText:
         return (self.origins[start], self.origins[end - 1] + 1) if end > start else (0, 0)
 
     def is_tampered(self, start: int, end: int) -> bool:
-        return not (
+        return bool(self.disguised or self.after_hidden) and not (
             self.disguised.isdisjoint(range(start, end)) and self.after_hidden.isdisjoint(range(start + 1, end))
         )
 
@@ -103,7 +150,11 @@ def language_of(text: str, stated: Lang | None) -> Lang:
     >>> language_of("Dg4 est une gaffe", "en"), language_of("Ход Qg4 плох", None), language_of("Dg4??", "fr")
     ('fr', 'ru', 'fr')
     """
-    if len(_CYRILLIC_WORD.findall(text)) * 2 > len(_LATIN_WORD.findall(text)):
+    words = text.lower().split()
+    initials = [word[0] for word in words if len(word) > 2 and word[:3].isalpha()]
+    if 3 * sum("а" <= initial <= "я" for initial in initials) > len(initials):
         return "ru"
-    lead = len(_FRENCH.findall(text)) - len(_ENGLISH.findall(text))
+    lead = (
+        sum(map(_FRENCH.__contains__, words)) + sum(map(text.count, _ACCENTS)) - sum(map(_ENGLISH.__contains__, words))
+    )
     return "fr" if lead > 0 else "en" if lead < 0 else stated or "en"

@@ -47,7 +47,13 @@ def design_building(request: BuildingRequest) -> Outcome[Building]:
             )
         ),
         alternatives=tuple(
-            Alternative(scheme=_scheme(one, words), module_count=one.blocks, length_m=one.length_m, width_m=one.width_m)
+            Alternative(
+                scheme=_scheme(one, words),
+                storeys=one.scheme.storeys,
+                module_count=one.blocks,
+                length_m=one.length_m,
+                width_m=one.width_m,
+            )
             for one in (other.candidate for other in others)
         ),
         checks=tuple(as_checks(best.findings, words)),
@@ -81,18 +87,18 @@ def _refuse(request: BuildingRequest) -> Layout:
             "module",
         )
     plot, words = request.plot, Words("building", "en")
-    needs = "; ".join(
-        f"{one.length_m:g}×{one.width_m:g} m ({_scheme(one, words)})"
-        for one in sorted(possible, key=lambda one: one.length_m)
-    )
-    fits = any(not any(finding.fails for finding in one.on_plot(plot)) for one in possible)
+    fitting = [one for one in possible if not any(finding.fails for finding in one.on_plot(plot))]
+    shown = sorted(fitting or possible, key=lambda one: one.length_m)
+    needs = "; ".join(f"{one.length_m:g}×{one.width_m:g} m ({_scheme(one, words)})" for one in shown)
     advice = (
-        "Leave `storeys` and `corridor` out, and one of these fits"
-        if fits
-        else "Find a plot for one of these, or divide the people among several buildings"
+        "Leave `storeys` and `corridor` out, and this fits"
+        if fitting
+        else "Divide the people among several buildings, or find a plot for one of these"
     )
     raise InvalidInput(
-        f"The plot of {plot.length_m:g}×{plot.width_m:g} m is too small for this brief. {advice}: {needs}.", "plot"
+        f"The plot of {plot.length_m:g}×{plot.width_m:g} m is too small for this brief as one straight wing. "
+        f"{advice}: {needs}.",
+        "plot",
     )
 
 

@@ -78,6 +78,8 @@ RULES = {
     "stair_flight": Rule(False, Unit.COUNT, _evacuation("4.4.4")),
     "compartment_area": Rule(False, Unit.M2, Source("SP 2.13130.2020 table 6.9", _ASSUMED)),
     "room_overlap": Rule(False, Unit.M2, _GEOMETRY, 2),
+    "room_in_blocks": Rule(False, Unit.M2, _GEOMETRY, 2),
+    "block_support": Rule(False, Unit.M2, _GEOMETRY, 2),
     "door_position": Rule(False, Unit.MM, _GEOMETRY),
     "plot_length": Rule(False, Unit.M, _GEOMETRY, 2),
     "plot_width": Rule(False, Unit.M, _GEOMETRY, 2),

@@ -6,6 +6,7 @@ from shapely import __version__ as shapely_version
 
 from calculators.building import audit_fixes, design
 from calculators.building.audit import audit_plan
+from calculators.building.facts import facts
 from calculators.building.narration import narrate_audit, narrate_building
 from calculators.building.sheets.album import album, plans
 from calculators.building.sheets.audit_sheet import audit_sheets
@@ -36,6 +37,7 @@ DESIGN_BUILDING = Tool(
     engineering=True,
     calculate=design.design_building,
     fixes=design.fixes,
+    facts=lambda detail: facts(detail.plan),
     narrate=narrate_building,
     artifacts=(
         Artifact("plan.json", "application/json", _plan_json),
@@ -56,6 +58,7 @@ AUDIT_PLAN = Tool(
     engineering=True,
     calculate=audit_plan,
     fixes=audit_fixes.fixes,
+    facts=lambda detail: facts(detail.plan),
     narrate=narrate_audit,
     artifacts=(files.svg("plan.svg", audit_sheets),),
     versions=lambda: {"shapely": shapely_version},

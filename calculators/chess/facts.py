@@ -6,7 +6,7 @@ import chess
 
 from calculators.chess.exchange import victim_square
 from specs.chess import MoveDetail
-from specs.facts import Fact, Figure, MoveFact, Placement, Role
+from specs.facts import Fact, Figure, MoveFact, Placement, Role, Term
 from specs.units import Unit
 
 
@@ -33,6 +33,39 @@ def facts(detail: MoveDetail) -> Iterator[Fact]:
             )
     verdict = detail.analysis.verdict
     yield Figure(round(abs(verdict.win_before_pct - verdict.win_after_pct), 1), Unit.PERCENT, ("win_drop",))
+    analysis = detail.analysis
+    yield Term(f"label.{verdict.label}")
+    students = (*analysis.tactics_by_student, *analysis.missed_tactics)
+    for agent, tactics in (("student", students), ("opponent", analysis.tactics_against_student)):
+        for tactic in tactics:
+            yield from (Term(f"motif.{tactic.motif}"), Term(f"{agent}.motif.{tactic.motif}"))
+            yield from (Term(f"piece.{piece.piece}") for piece in tactic.pieces)
+    for board, line in ((before, [detail.played]), (before, detail.best_line), (after, detail.punishment_line)):
+        yield from _patterns(board, line, student)
+
+
+def _patterns(board: chess.Board, line: Sequence[str], student: chess.Color) -> Iterator[Fact]:
+    """What anyone can see in a line, and so may name: how it checks, and how it ends."""
+    board = board.copy(stack=False)
+    for uci in line:
+        board.push(move := board.parse_uci(uci))
+        if len(board.checkers()) > 1:
+            yield Term("motif.double_check")
+        if board.checkers() - chess.SquareSet([move.to_square]):
+            yield Term("motif.discovered_attack")
+    if board.is_stalemate():
+        yield Term("motif.stalemate")
+    if board.is_checkmate() and (king := board.king(board.turn)) is not None:
+        yield Term("motif.mate")
+        yield Term(f"{'opponent' if board.turn == student else 'student'}.motif.mate")
+        yield Figure((len(line) + 1) // 2, Unit.COUNT, ("mate_in",))
+        checker, home_rank = min(board.checkers()), 0 if board.turn == chess.WHITE else 7
+        if chess.square_rank(king) == chess.square_rank(checker) == home_rank:
+            yield Term("motif.back_rank_mate")
+        if board.piece_type_at(checker) == chess.KNIGHT and not board.attacks(king) - chess.SquareSet(
+            board.occupied_co[board.turn]
+        ):
+            yield Term("motif.smothered_mate")
 
 
 def _line(

@@ -105,6 +105,7 @@ class Pages:
         ]
         failed = {index for index, check in enumerate(result.checks) if check.status is Status.FAIL}
         self.table((52, 72, 42, 14), words("sheet.check_columns").split("|"), rows, failed)
-        self.heading(words("sheet.assumptions"))
+        if result.assumptions:
+            self.heading(words("sheet.assumptions"))
         for number, assumption in enumerate(result.assumptions, 1):
             self.text(f"{number}. {assumption}")

@@ -3,6 +3,7 @@
 from calculators.drafting import files
 from calculators.substation.diagram import diagram
 from calculators.substation.equipment import equipment
+from calculators.substation.facts import facts
 from calculators.substation.fixes import fixes
 from calculators.substation.narration import narrate, narrate_faults
 from calculators.substation.outcome import design_substation
@@ -22,6 +23,7 @@ DESIGN_SUBSTATION = Tool(
     engineering=True,
     calculate=design_substation,
     fixes=fixes,
+    facts=facts,
     narrate=narrate,
     artifacts=(
         files.dxf("diagram.dxf", diagram),

@@ -1,5 +1,6 @@
 """What a request model says about each field: who owns it, its default, and what it is made of."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -40,6 +41,26 @@ def rules_of(model: type[BaseModel], inherited: Owner) -> Mapping[str, Rule]:
             implied=next((mark for mark in marks if isinstance(mark, Implied)), None),
         )
     return rules
+
+
+def customers_part(model: type[BaseModel], values: Mapping[str, Any]) -> object:
+    """A request's customer values, in a form that is equal whatever the order and the spelling of counts."""
+
+    def part(own: type[BaseModel], inherited: Owner, fields: Mapping[str, Any]) -> frozenset[tuple[str, object]]:
+        found: dict[str, object] = {}
+        for name, rule in rules_of(own, inherited).items():
+            value = fields.get(name, rule.default)
+            if rule.owner is not Owner.CUSTOMER or rule.is_copies or value is None:
+                continue
+            if rule.model and rule.is_list:
+                counter = next((key for key, inner in rules_of(rule.model, rule.owner).items() if inner.is_copies), "")
+                copies = [part(rule.model, rule.owner, item) for item in value for _ in range(item.get(counter, 1))]
+                found[name] = frozenset(Counter(copies).items())
+            else:
+                found[name] = part(rule.model, rule.owner, value) if rule.model else repr(value)
+        return frozenset(found.items())
+
+    return part(model, Owner.CUSTOMER, values)
 
 
 def _parts(annotation: Any) -> list[Any]:

@@ -1,62 +1,177 @@
-"""Splits plain text into tagged tokens, and those into clauses."""
+"""Reads plain text into sentences of clauses, whose tokens are words, quantities and chess moves."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from specs.contract import Lang
-from specs.vocabulary import entries
-from validators.lexicon import Lexicon, folded
+from validators.lexicon import Lexicon
 from validators.normalize import PlainText
-from validators.reply.notation import Written
+from validators.quantities import Quantity, with_quantities
+from validators.reply.notation import Written, find_notation
+from validators.reply.surface import Stretch, find_stretches
+from validators.tokens import Token, lexicon_of, tokenize
 
-_TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)?|\.{2,}|[^\w\s'-]|\n")
-_CLAUSE_ENDS = frozenset(".!?;,\n")
+SUBJECT_GROUPS = ("thing.", "aspect.", "mode.", "item.")
+
+_SENTENCE_ENDS = frozenset(".!?;\n")
+_BREAKS = _SENTENCE_ENDS | frozenset(",:()—–|")
+_MOVE_NUMBER = re.compile(r"(?<![\w.,]) \d{1,3} \ ? (?: \.{1,3} | \.\ \.\.\. ) \ ? \Z", re.VERBOSE)
+_RULE_ROW = re.compile(r"[ |:-]*-[ |:-]*(?:\n|\Z)")
+_LIST_ITEM = re.compile(r"\n{1,2} {0,8}(?:[-•]|\d{1,2}[.)])")
+_LEADS = frozenset({"sense.fix", "mode.alternative"})
+_ROMAN = {"I": 1, "II": 2, "III": 3}
+_LONGEST_SENTENCE = 24
+"""In clauses. A longer one is cut, which keeps the time linear."""
+_LONGEST_CLAUSE = 40
+
+
+@dataclass(slots=True)
+class Move(Token):
+    written: Written = field(kw_only=True)
+    is_numbered: bool = False
+
+
+@dataclass(eq=False)
+class Clause:
+    """`opener` is what parted it from the clause before. In a table, `heading` has its column's tags."""
+
+    opener: str
+    tokens: list[Token] = field(default_factory=list)
+    heading: frozenset[str] = frozenset()
+    tags: set[str] = field(default_factory=set)
+    quantities: list[Quantity] = field(default_factory=list)
+    has_moves: bool = False
+
+
+@dataclass(eq=False)
+class Sentence:
+    clauses: list[Clause] = field(default_factory=list)
+    tags: set[str] = field(default_factory=set)
+    is_question: bool = False
 
 
 @dataclass(frozen=True)
-class Token:
-    start: int
-    end: int
-    word: str
-    tags: frozenset[str] = frozenset()
-    written: Written | None = None
+class Reading:
+    plain: PlainText
+    lang: Lang
+    stretches: Sequence[Stretch]
+    sentences: Sequence[Sentence]
 
-    def tagged(self, group: str) -> str | None:
-        """The member of a group that this token is: `queen` for `piece`."""
-        return next((tag.removeprefix(group + ".") for tag in self.tags if tag.startswith(group + ".")), None)
+    def tokens(self) -> Iterator[Token]:
+        return (token for sentence in self.sentences for clause in sentence.clauses for token in clause.tokens)
 
 
-@cache
-def _lexicon(lang: Lang) -> Lexicon:
-    """Russian and a Latin-script language never clash, and replies mix them."""
-    langs = ("ru", "fr" if lang == "fr" else "en")
-    return Lexicon((tag, entry[each]) for tag, entry in entries("reading_chess").items() for each in langs)
+def subjects(tags: Collection[str]) -> frozenset[str]:
+    return _subjects(frozenset(tags))
 
 
-def split_clauses(plain: PlainText, notation: Sequence[Written], lang: Lang) -> list[list[Token]]:
-    clauses: list[list[Token]] = [[]]
-    for token in _tagged(list(_tokens(plain.text, notation)), _lexicon(lang)):
-        clauses[-1].append(token)
-        if token.word in _CLAUSE_ENDS:
-            clauses.append([])
-    return clauses
+@lru_cache(maxsize=4096)
+def _subjects(tags: frozenset[str]) -> frozenset[str]:
+    return frozenset(tag for tag in tags if tag.startswith(SUBJECT_GROUPS))
 
 
-def _tokens(text: str, notation: Sequence[Written]) -> Iterator[Token]:
-    done = 0
-    for written in (*notation, None):
-        for word in _TOKEN.finditer(text, done, written.start if written else len(text)):
-            yield Token(word.start(), word.end(), folded(word[0]))
-        if written:
-            yield Token(written.start, written.end, "", written=written)
-            done = written.end
+def read(
+    plain: PlainText, lang: Lang, names: Sequence[Lexicon] = (), numbers: Collection[str] = (), *, chess: bool = True
+) -> Reading:
+    """`names` and `numbers` are what the results call their own items. Without `chess`, bare squares are no moves."""
+    text, stretches = plain.text, list(find_stretches(plain))
+    islands = [Token(stretch.start, stretch.end, "") for stretch in stretches]
+    for written in find_notation(plain, lang):
+        if chess or (written.pieces and written.on_board):
+            number = _MOVE_NUMBER.search(text, max(written.start - 10, 0), written.start)
+            # At the start of a line, "1. " may as well number a list.
+            is_numbered = bool(
+                number and not (number[0].endswith(". ") and text[number.start() - 1 : number.start()] in ("", "\n"))
+            )
+            start = number.start() if number and is_numbered else written.start
+            islands.append(Move(start, written.end + len(written.mark), "", written=written, is_numbered=is_numbered))
+    tokens: list[Token] = []
+    done, lexicons = 0, [lexicon_of(lang), *names]
+    for island in (*sorted(islands, key=lambda island: island.start), Token(len(text), len(text), "")):
+        if island.start >= done:
+            tokens += tokenize(text, done, island.start, lexicons)
+            tokens += [island] if island.end > island.start else []
+            done = island.end
+            if isinstance(island, Move) and island.written.mark and text[done + 1 : done + 2].isupper():
+                tokens.append(Token(done, done, "."))
+    return Reading(
+        plain, lang, stretches, list(_sentences(list(_named(with_quantities(tokens, text, lang), text, numbers)), text))
+    )
 
 
-def _tagged(tokens: Sequence[Token], lexicon: Lexicon) -> Iterator[Token]:
-    words, at = [token.word for token in tokens], 0
-    while at < len(tokens):
-        end, tags = lexicon.longest(words, at)
-        yield Token(tokens[at].start, tokens[end - 1].end, " ".join(words[at:end]), tags) if tags else tokens[at]
-        at = end
+def _named(tokens: Sequence[Token], text: str, numbers: Collection[str]) -> Iterator[Token]:
+    """Tells numbers that name an item ("room 101") from counts, and finds counts in other forms ("category II")."""
+    listing = False
+    for at, token in enumerate(tokens):
+        if isinstance(token, Quantity):
+            before = tokens[at - 1] if at else token
+            is_name = listing or "noun.numbered" in before.tags or before.word in ("|", "\n") or len(token.word) > 2
+            if listing := (is_name and token.unit is None and token.word in numbers):
+                token = Token(token.start, token.end, token.word, frozenset({"item", f"item.#{token.word}"}))
+        elif "counted" in token.tags:
+            count, subject = (token.tagged("counted") or "").split()
+            yield Quantity(
+                token.start, token.end, token.word, readings=((float(count), 0),), number_end=token.end, in_words=True
+            )
+            token = Token(token.start, token.end, token.word, frozenset({subject, "noun.countable"}))
+        elif "ordinal" in token.tags or token.word in ("i", "ii", "iii"):
+            rank = _ROMAN.get(text[token.start : token.end]) or int(token.tagged("ordinal") or 0)
+            if rank and any("thing.category" in other.tags for other in tokens[max(at - 1, 0) : at + 2]):
+                token = Quantity(token.start, token.end, token.word, readings=((rank, 0),), number_end=token.end)
+        else:
+            listing = listing and (token.word in (",", "–") or "break.and" in token.tags)
+        yield token
+
+
+def _sentences(tokens: Sequence[Token], text: str) -> Iterator[Sentence]:
+    sentence, clause = Sentence(), Clause("")
+    headings: list[frozenset[str]] = []
+    cells: list[set[str]] = []
+    lead: set[str] = set()
+    for token in (*tokens, Token(len(text), len(text), "\n")):
+        word = token.word
+        is_break = word in _BREAKS or "break" in token.tags
+        if not is_break:
+            clause.tokens.append(token)
+            if token.tags:
+                clause.tags |= token.tags
+            if isinstance(token, Quantity):
+                clause.quantities.append(token)
+            elif isinstance(token, Move):
+                clause.has_moves = True
+            if cells:
+                cells[-1] |= token.tags
+            if len(clause.tokens) < _LONGEST_CLAUSE:
+                continue
+        ends_sentence = word in _SENTENCE_ENDS and not (cells and word != "\n")
+        if clause.tokens:
+            sentence.clauses.append(clause)
+            sentence.tags |= clause.tags | clause.heading
+        if word == "|":
+            cells.append(set())
+        if word == "\n":
+            if cells and _RULE_ROW.match(text, token.end):
+                headings, sentence = (
+                    [frozenset(cell) for cell in cells],
+                    Sentence([c for c in sentence.clauses if c.quantities]),
+                )
+            headings, cells = headings if cells else [], []
+        if ends_sentence or len(sentence.clauses) >= _LONGEST_SENTENCE:
+            sentence.is_question = word == "?"
+            if sentence.clauses:
+                yield sentence
+                # What introduces a list, "Fix:", also governs its items.
+                introduces = word == ";" or (word == "\n" and not clause.tokens and clause.opener == ":")
+                lead = (
+                    sentence.tags & _LEADS
+                    if introduces
+                    else lead
+                    if _LIST_ITEM.match(text, token.start if word == "\n" else token.end)
+                    else set()
+                )
+            sentence = Sentence(tags=set(lead))
+        opener = "and" if "break.and" in token.tags else word
+        kept = clause.opener if not clause.tokens and clause.opener in (":", "|") and not ends_sentence else opener
+        clause = Clause(kept, heading=headings[len(cells) - 1] if 0 < len(cells) <= len(headings) else frozenset())

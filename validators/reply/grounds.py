@@ -1,46 +1,266 @@
-"""The facts of one result, derived from its tool's declaration."""
+"""The facts of one result, derived from its tool's declaration and the vocabulary."""
 
-from collections.abc import Iterator
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from specs.checks import Check, Status
 from specs.contract import Measure
 from specs.envelope import Envelope
-from specs.facts import Fact, Figure, Forbidden, MoveFact, Placement
+from specs.facts import Fact, Figure, Forbidden, MoveFact, Placement, Term
 from specs.tool import AnyTool
+from specs.vocabulary import entries
+from validators.anchor.ownership import customers_part
+from validators.lexicon import TOKEN, Lexicon, folded
+from validators.normalize import language_of, normalize
+from validators.quantities import SCALES, Quantity, scale_of
+from validators.reply.clauses import read, subjects
+from validators.tokens import lexicon_of, tokenize
+
+_UNIT_SUFFIXES = {unit.lower().replace("²", "2"): unit for unit in SCALES} | {"pct": "%"}
+_NUMBERS = re.compile(r"(?<!\w)(\d+)(?:–(\d+))?(?!\w)")
+_LONGEST_RANGE = 500
+
+FROM_CHECK = "check"
+"""Marks a check's own count, which need not count what the check is named for."""
+
+
+class Standing(IntEnum):
+    """How a number may be quoted."""
+
+    VALUE = auto()
+    LIMIT = auto()
+    FIX = auto()
+    ASIDE = auto()
+    """From an assumption: it may be quoted about anything."""
+    WORKING = auto()
+    """From a formula: it may be quoted without a unit."""
+
+
+class Known(NamedTuple):
+    value: float
+    unit: str
+    tags: frozenset[str]
+    standing: Standing = Standing.VALUE
+
+
+class Sorted:
+    """Numbers in their order, to be looked up by size. With `scaled`, sizes are in their dimension's own unit."""
+
+    def __init__(self, known: Iterable[Known] = (), *, scaled: bool = True) -> None:
+        pairs = [(one.value * (scale_of(one.unit)[1] if scaled else 1), one) for one in known]
+        self._pairs = sorted(pairs, key=lambda pair: (pair[0], pair[1].standing, pair[1].unit, sorted(pair[1].tags)))
+        self._sizes = [size for size, _ in self._pairs]
+        self.all = [one for _, one in self._pairs]
+        self.by_tag: dict[str, list[Known]] = defaultdict(list)
+        for one in self.all:
+            for tag in one.tags:
+                self.by_tag[tag].append(one)
+
+    def between(self, low: float, high: float) -> list[tuple[float, Known]]:
+        return self._pairs[bisect_left(self._sizes, low) : bisect_right(self._sizes, high)]
+
+    def about(self, tags: Iterable[str]) -> list[Known]:
+        """Those that have any of these tags."""
+        return [one for tag in sorted(tags) for one in self.by_tag.get(tag, ())]
+
+
+_NONE = Sorted()
 
 
 @dataclass(frozen=True)
+class KnownCheck:
+    check: Check
+    name_tags: frozenset[str]
+    """From its id alone."""
+    tags: frozenset[str]
+
+    @cached_property
+    def has_items(self) -> bool:
+        return any(tag.startswith("item.") for tag in self.tags)
+
+
+@cache
+def _subject_tags() -> Mapping[str, str]:
+    return {
+        key.partition(".")[2]: key for key in entries("reading_subjects") if key.startswith(("thing", "aspect", "mode"))
+    }
+
+
 class Grounds:
-    """What a reply may rest on."""
+    """What a reply may rest on. `names` and `numbers` are what the result calls its own items."""
 
-    envelope: Envelope
-    figures: tuple[Figure, ...]
-    moves: tuple[MoveFact, ...]
-    placements: frozenset[Placement]
-    forbidden: tuple[Figure | MoveFact, ...]
+    def __init__(self, tool: AnyTool, envelope: Envelope, detail: BaseModel) -> None:
+        self.envelope = envelope
+        self.customers_values = customers_part(tool.request, envelope.request)
+        self.names = Lexicon()
+        self.numbers: set[str] = set()
+        self.strings: list[str] = [tool.description, *envelope.versions.values()]
+        self._items: dict[str, set[str]] = defaultdict(set)
+        self._checks: list[Check] = []
 
+        request, result = tool.request.model_validate(envelope.request), tool.result.model_validate(envelope.result)
+        asked = Counter(self._walk(request, frozenset()))
+        known = {*asked, *self._walk(result, frozenset())}
+        if fix := envelope.result.get("fix"):
+            mended = Counter(self._walk(tool.request.model_validate(envelope.request | fix), frozenset()))
+            # Among like items a value may only have moved, so all that are like a changed one count.
+            changed = {(one.unit, one.tags) for one in mended - asked}
+            known |= {one._replace(standing=Standing.FIX) for one in mended if (one.unit, one.tags) in changed}
+        facts: list[Fact] = list(tool.facts(detail)) if tool.facts else []
+        known |= {self._known(fact) for fact in facts if isinstance(fact, Figure)}
+        self.checks = [KnownCheck(check, self._english(check.id), self._check_tags(check)) for check in self._checks]
+        known |= {*self._check_figures(), *self._asides(result)}
 
-def grounds_of(tool: AnyTool, envelope: Envelope, detail: BaseModel) -> Grounds:
-    facts: list[Fact] = [*_figures(tool.result.model_validate(envelope.result), Measure(""))]
-    facts += tool.facts(detail) if tool.facts else ()
-    return Grounds(
-        envelope,
-        figures=tuple(fact for fact in facts if isinstance(fact, Figure)),
-        moves=tuple(fact for fact in facts if isinstance(fact, MoveFact)),
-        placements=frozenset(fact for fact in facts if isinstance(fact, Placement)),
-        forbidden=tuple(fact.fact for fact in facts if isinstance(fact, Forbidden)),
-    )
+        self.fixes = [one for one in known if one.standing is Standing.FIX]
+        self.by_value = Sorted(known, scaled=False)
+        units = {one.unit for one in known}
+        self._dimensions = {
+            dimension: Sorted(one for one in known if scale_of(one.unit)[0] == dimension)
+            for dimension in {scale_of(unit)[0] for unit in units}
+        }
+        for unit in sorted(units - {""}):
+            if f"unit.{unit}" not in entries("reading_numbers"):
+                self.names.add(f"unit.{unit}", TOKEN.findall(folded(unit)))
+        self.moves = [fact for fact in facts if isinstance(fact, MoveFact)]
+        self.placements = {fact for fact in facts if isinstance(fact, Placement)}
+        self.terms = {fact.key for fact in facts if isinstance(fact, Term)}
+        self.forbidden = [fact.fact for fact in facts if isinstance(fact, Forbidden)]
 
+    def like(self, unit: str | None) -> Sorted:
+        """The numbers that can be converted to a unit."""
+        return self._dimensions.get(scale_of(unit or "")[0], _NONE)
 
-def _figures(value: object, measure: Measure) -> Iterator[Figure]:
-    if isinstance(value, BaseModel):
-        for name, field in type(value).model_fields.items():
-            own = next((mark for mark in field.metadata if isinstance(mark, Measure)), Measure(""))
-            yield from _figures(getattr(value, name), Measure(own.unit, *measure.called, *own.called))
-    elif isinstance(value, tuple | list):
-        for item in value:
-            yield from _figures(item, measure)
-    elif isinstance(value, int | float) and not isinstance(value, bool):
-        yield Figure(value, measure.unit, measure.called)
+    def _known(self, figure: Figure) -> Known:
+        return Known(
+            figure.value, figure.unit, self._tags(*figure.called), Standing.LIMIT if figure.is_limit else Standing.VALUE
+        )
+
+    def _tags(self, *called: str) -> frozenset[str]:
+        """Plain words that are no subject of the vocabulary become one for this result, all meaning the same."""
+        tags = {_subject_tags()[name] for name in called if name in _subject_tags()}
+        if own := [name for name in called if name not in _subject_tags()]:
+            tags = tags or {f"aspect.{folded(own[0])}"}
+            for name in own:
+                self.names.add_name(min(tags), name)
+        return frozenset(tags)
+
+    def _item(self, name: str) -> set[str]:
+        tags = {f"item.#{number}" for number in re.findall(r"(?<!\w)\d+(?!\w)", name)[-1:]}
+        self.numbers |= {tag.removeprefix("item.#") for tag in tags}
+        if not name.isdecimal() and len(name) > 1:
+            tags.add(f"item.{folded(name)}")
+            self.names.add_name(f"item.{folded(name)}", name)
+        return tags
+
+    def _walk(self, model: BaseModel, tags: frozenset[str]) -> Iterator[Known]:
+        """A model with a `name` or `numbers` is an item, and its `kind` is a subject of all its numbers."""
+        if isinstance(model, Check):
+            self._checks.append(model)
+            self.strings += [model.source, model.subject, model.reason or ""]
+            return
+        fields = dict(model)
+        own = {tag for key in ("name", "id") if isinstance(fields.get(key), str) for tag in self._item(fields[key])}
+        own |= {tag for number in fields.get("numbers") or () for tag in self._item(str(number))}
+        if (kind := str(fields.get("kind"))) in _subject_tags():
+            tags |= self._tags(kind)
+        for tag in own:
+            self._items[tag] |= own | tags
+        for name, value in fields.items():
+            marks = type(model).model_fields[name].metadata
+            if measure := next((mark for mark in marks if isinstance(mark, Measure)), None):
+                yield from self._values(value, measure.unit, tags | own | self._tags(*measure.called), is_measured=True)
+            elif name != "numbers":
+                *words, suffix = name.split("_")
+                unit = _UNIT_SUFFIXES.get(suffix, "") if words else ""
+                called = self._english(name) if isinstance(value, int | float) else frozenset()
+                yield from self._values(value, unit, tags | own | called, is_measured=False)
+
+    def _values(self, value: Any, unit: str, tags: frozenset[str], *, is_measured: bool) -> Iterator[Known]:
+        if isinstance(value, BaseModel):
+            yield from self._walk(value, tags)
+        elif isinstance(value, str):
+            self.strings.append(value)
+        elif isinstance(value, tuple | list):
+            if value and isinstance(value[0], BaseModel) and tags:
+                yield Known(sum(getattr(item, "count", 1) for item in value), "", tags)
+            for item in value:
+                if is_measured or isinstance(item, BaseModel | str):  # Bare lists of numbers are coordinates.
+                    yield from self._values(item, unit, tags, is_measured=is_measured)
+        elif isinstance(value, int | float) and not isinstance(value, bool):
+            yield Known(value, unit, tags)
+
+    def _english(self, name: str) -> frozenset[str]:
+        text = name.replace("_", " ")
+        found = subjects(
+            {tag for token in tokenize(text, 0, len(text), [lexicon_of("en"), self.names]) for tag in token.tags}
+        )
+        return frozenset(tag for tag in found if not tag.startswith("mode.win"))
+
+    def _check_tags(self, check: Check) -> frozenset[str]:
+        """From the words of its id, and from the items that its subject names."""
+        tags = set(self._english(check.id) or self._tags(*check.id.split("_")))
+        if any(
+            other.id.startswith(check.id + "_") and "mode.one_out" in self._english(other.id)
+            for other in self._checks[:50]
+        ):
+            tags.add("mode.normal")
+        text = normalize(check.subject).text
+        named = subjects(
+            {
+                tag
+                for token in tokenize(
+                    text, 0, len(text), [lexicon_of(language_of(text, self.envelope.request["lang"])), self.names]
+                )
+                for tag in token.tags
+            }
+        )
+        items = {tag for tag in named if tag.startswith("item.")}
+        if check.status is not Status.INFO or not text[:1].isdecimal():  # "3 feeders" counts them.
+            for first, last in _NUMBERS.findall(text):
+                numbers = range(int(first), min(int(last or first), int(first) + _LONGEST_RANGE) + 1)
+                items |= {tag for number in numbers for tag in self._item(str(number))}
+        for item in items:
+            tags |= self._items.get(item, set())
+        return frozenset(tags | items | {tag for tag in named if tag.startswith("thing.")})
+
+    def _check_figures(self) -> Iterator[Known]:
+        for status in Status:
+            yield Known(sum(known.check.status is status for known in self.checks), "", self._tags("checks"))
+        yield Known(len(self.checks), "", self._tags("checks"))
+        for known in self.checks:
+            check, general = known.check, frozenset(tag for tag in known.tags if not tag.startswith("item."))
+            mark = set() if check.unit else {FROM_CHECK}
+            if check.value is not None:
+                yield Known(check.value, check.unit, known.tags | mark)
+            if check.limit is not None:
+                yield Known(check.limit, check.unit, general | mark, Standing.LIMIT)
+            if (
+                check.value is not None
+                and check.limit is not None
+                and (check.status is Status.FAIL or check.unit == "%")
+            ):
+                yield Known(round(abs(check.value - check.limit), 6), check.unit, general | mark, Standing.LIMIT)
+            for number in re.findall(r"(?<![\w.])\d+(?:\.\d+)?", check.formula):
+                yield Known(float(number), "", frozenset(), Standing.WORKING)
+
+    def _asides(self, result: BaseModel) -> Iterator[Known]:
+        """Numbers in the result's own sentences and names."""
+        lang = self.envelope.request["lang"]
+        for text in dict.fromkeys([*getattr(result, "assumptions", ()), *self.strings[1:]]):
+            if len(text) < 400 and any(map(str.isdecimal, text)) and " " in text:
+                for token in read(normalize(text), lang, chess=False).tokens():
+                    if isinstance(token, Quantity):
+                        yield Known(
+                            token.value,
+                            token.unit or "",
+                            frozenset(),
+                            Standing.ASIDE if token.unit else Standing.WORKING,
+                        )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from specs.contract import Lang
 from specs.facts import MoveFact
@@ -15,7 +15,7 @@ _LOOK_ALIKES = str.maketrans(
 )
 NOTATION = re.compile(
     r"""
-    (?<! [^\W_] )
+    (?<! [^\W_] ) (?! [a-z]{5} )
     (?: (?P<castling> [O0o] [-–] [O0o] (?: [-–] [O0o] )? )
       | (?P<piece> Kp | [KQRBNDTFCФЛ] | [♔-♟] \ ? | [kqrn] (?= x?[a-h][1-8] ) )?
         (?P<origin> [a-h][1-8] | [a-h] | (?<! \W ) (?<! ^ ) [1-8] )??
@@ -29,12 +29,12 @@ NOTATION = re.compile(
     """,
     re.VERBOSE,
 )
+_LOOK_ALIKE = re.compile(f"[{''.join(map(chr, _LOOK_ALIKES))}]+")
 _SQUARE = re.compile(r"[a-h][1-8]")
 _RUSSIAN_LETTERS = {**LETTERS["ru"], "Кp": "king"}
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(NamedTuple):
     """A move or a square as a reply spells it. `pieces` are the readings of its letter, if it has one."""
 
     start: int
@@ -75,7 +75,7 @@ class Written:
 
 
 def find_notation(plain: PlainText, lang: Lang) -> Iterator[Written]:
-    for found in NOTATION.finditer(plain.text.translate(_LOOK_ALIKES)):
+    for found in NOTATION.finditer(_LOOK_ALIKE.sub(lambda run: run[0].translate(_LOOK_ALIKES), plain.text)):
         start = found.start()
         if found["join"] and not (found["piece"] or found["origin"]):
             start = found.start("target")  # A dash or colon before a square is only punctuation.

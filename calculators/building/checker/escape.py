@@ -1,4 +1,4 @@
-"""Rules on corridors, doors, exits, stairs and fire compartments."""
+"""Rules on corridors, doors and exits."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -6,13 +6,14 @@ from itertools import combinations
 from math import dist, inf
 
 import shapely
-from shapely import LineString, Point
+from shapely import Point, Polygon
 
 from calculators.building import norms
 from calculators.building.checker.findings import Finding
 from calculators.building.checker.living import least_side
 from calculators.building.checker.routes import Opening, Routes
-from calculators.building.checker.survey import Space, Survey
+from calculators.building.checker.structure import flight_width
+from calculators.building.checker.survey import Space, Survey, outline
 from calculators.building.checker.widths import narrowest, sides
 from specs.plan import OUTSIDE, RoomKind
 
@@ -24,10 +25,17 @@ _SEPARATE_EXITS = 12
 
 def findings(survey: Survey) -> Iterator[Finding]:
     routes, plan = Routes(survey), survey.plan
+    for vestibule in survey.of_kind(RoomKind.VESTIBULE):
+        if width := narrowest(vestibule.shape) if vestibule.shape else least_side(vestibule):
+            yield Finding(
+                "corridor_clear_width", width, _route_width(vestibule, survey), vestibule.label, room=vestibule.index
+            )
     for corridor in survey.of_kind(RoomKind.CORRIDOR):
         yield from _corridor(corridor, routes.of_space[corridor], survey)
-    # A list of doors that has no exit and leaves rooms out is a part of the doors, and decides nothing about routes.
-    if any(opening.leads_out for opening in routes.openings) or all(routes.of_space[space] for space in survey.spaces):
+    # A list of doors that has no exits, or only exits, is a part of the doors, and decides nothing about routes.
+    if len({opening.leads_out for opening in routes.openings}) == 2 or all(
+        routes.of_space[space] for space in survey.spaces
+    ):
         trapped = [space for space in survey.spaces if space not in routes.escaping]
         yield from (Finding("way_out", 1, 0, space.label, room=space.index) for space in trapped)
         if not trapped:
@@ -38,18 +46,33 @@ def findings(survey: Survey) -> Iterator[Finding]:
         yield Finding("exit_count", None, None, lacks="doors", essential=plan.doors is not None)
         yield Finding("travel_distance", None, norms.TRAVEL_M, lacks="doors")
     yield from _doors(routes.openings, survey)
-    yield from _stairs(survey)
-    yield from _compartments(survey)
-    if survey.is_placed:
-        for space, other, area_m2 in survey.overlaps:
-            yield Finding("room_overlap", area_m2, 0, f"{space.label}, {other.label}", room=space.index)
+
+
+def _route_width(space: Space, survey: Survey) -> int:
+    return norms.CROWDED_ROUTE_WIDTH_MM if survey.people_on[space.room.storey] > norms.CROWD else norms.ROUTE_WIDTH_MM
+
+
+def _gap_beside(piece: Polygon, corridor: Polygon) -> float:
+    """The corridor's width less what a piece of furniture takes of it, counted from the nearer wall."""
+    gap = corridor.exterior.distance(piece)
+    joined = corridor.difference(piece.union(shapely.shortest_line(piece, corridor.exterior).buffer(1)))
+    parts = [part for part in shapely.get_parts(joined) if not part.is_empty]
+    return narrowest(parts[0]) if len(parts) == 1 else gap
 
 
 def _corridor(space: Space, openings: Sequence[Opening], survey: Survey) -> Iterator[Finding]:
     width = narrowest(space.shape) if space.shape else least_side(space)
     found = partial(Finding, subject=space.label, room=space.index)
     yield found("corridor_width", width, norms.CORRIDOR_WIDTH_MM, lacks="sides")
-    limit = norms.CROWDED_ROUTE_WIDTH_MM if survey.people_on[space.room.storey] > norms.CROWD else norms.ROUTE_WIDTH_MM
+    limit = _route_width(space, survey)
+    in_the_way = [
+        outline(item.polygon_mm, "furniture")
+        for item, _ in survey.furniture
+        if item.room == space.room.key and item.polygon_mm
+    ]
+    if width and space.shape and in_the_way:
+        gaps = [_gap_beside(piece, space.shape) for piece in in_the_way]
+        yield found("corridor_clear_width", min(width, *gaps), limit)
     if width is None or not openings:
         yield found("corridor_clear_width", None, limit, lacks="sides" if width is None else "doors")
         return
@@ -102,10 +125,12 @@ def _doors(openings: Sequence[Opening], survey: Survey) -> Iterator[Finding]:
             people = survey.people if storey == 1 else survey.people_on[storey]
             limit: float = norms.CROWDED_EXIT_MM if people >= norms.CROWD else norms.DOOR_WIDTH_MM
             if opening.leads_out and space.room.key in flights:
-                limit = max(limit, _flight_width(survey))
+                limit = max(limit, flight_width(survey))
             yield found("exit_width", door.width_mm, limit)
             if opening.leads_out and door.opens_into and people > norms.FREE_SWING_PEOPLE:
                 inward.append(door.opens_into != OUTSIDE)
+            elif door.opens_into and people > norms.FREE_SWING_PEOPLE and space.kind is not RoomKind.CORRIDOR:
+                inward.append(survey.by_key[door.opens_into].kind is RoomKind.CORRIDOR)
         else:
             is_small = space.kind in (RoomKind.SANITARY, RoomKind.STORAGE) and space.area_m2 <= norms.SMALL_STORE_M2
             yield found("door_width", door.width_mm, norms.SMALL_ROOM_DOOR_MM if is_small else norms.DOOR_WIDTH_MM)
@@ -173,41 +198,3 @@ def _travel(spaces: Sequence[Space], exits: Sequence[Opening], routes: Routes) -
         shared = min(((near + far - away[nearest].get(way_out, inf)) / 2 for far, way_out in others), default=near)
         if shared > _SHARED_WAY_MM:
             yield Finding("dead_end", near / 1000, norms.DEAD_END_M, space.label, room=space.index)
-
-
-def _flight_width(survey: Survey) -> int:
-    upstairs = max((people for storey, people in survey.people_on.items() if storey > 1), default=0)
-    return norms.CROWDED_FLIGHT_WIDTH_MM if upstairs > norms.STAIR_CROWD else norms.FLIGHT_WIDTH_MM
-
-
-def _stairs(survey: Survey) -> Iterator[Finding]:
-    if len(survey.storeys) > 1 and not survey.plan.stairs:
-        yield Finding("stair_width", None, _flight_width(survey), lacks="stairs")
-    for at, stair in enumerate(survey.plan.stairs or ()):
-        space = survey.by_key[stair.room]
-        found = partial(Finding, subject=space.label, room=space.index, part=at)
-        width, run = stair.flight_width_mm, (stair.risers - 1) * stair.tread_mm
-        if space.shape:  # The flights may lie either way; the room's sides bound them and their two landings.
-            short, long = sides(space.shape)
-            along, width = long, min(width, short / 2)
-            yield found("stair_landing", (along - run) / 2, width, working=f"({along:g} − {run:g}) / 2")
-        yield found("stair_width", width, _flight_width(survey))
-        yield found("stair_tread", stair.tread_mm, norms.TREAD_MM)
-        yield found("stair_riser", stair.riser_mm, norms.RISER_MM)
-        yield found("stair_flight", stair.risers, norms.RISERS_A_FLIGHT)
-
-
-def _compartments(survey: Survey) -> Iterator[Finding]:
-    if max(survey.storeys) > norms.MOST_STOREYS:
-        yield Finding("compartment_area", None, None, lacks="fire_class", essential=True)
-        return
-    limit = norms.COMPARTMENT_M2 if max(survey.storeys) == 1 else norms.TWO_STOREY_COMPARTMENT_M2
-    walls = shapely.union_all([LineString(wall.line_mm).buffer(0.5) for wall in survey.plan.fire_walls])
-    for storey, spaces in survey.storeys.items():
-        if shell := survey.shells.get(storey):
-            area_m2 = max((part.area for part in shapely.get_parts(shell.difference(walls))), default=0) / 1e6
-            yield Finding("compartment_area", area_m2, limit, survey.storey_name(storey))
-        elif sum(space.area_m2 for space in spaces) > limit * 0.8:  # Walls take up to a fifth.
-            yield Finding(
-                "compartment_area", None, limit, survey.storey_name(storey), lacks="fire_walls", essential=True
-            )

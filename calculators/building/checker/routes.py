@@ -41,11 +41,17 @@ class Routes:
             Opening(index, door, tuple(survey.by_key[end] for end in door.between if end != OUTSIDE))
             for index, door in enumerate(survey.plan.doors or ())
         ]
+        self.blind = [opening for opening in self.openings if opening.leads_out and not self._reaches_outside(opening)]
+        """Doors said to lead outside that stand in no outer wall."""
         self.of_space: dict[Space, list[Opening]] = defaultdict(list)
         for opening in self.openings:
             for space in opening.spaces:
                 self.of_space[space].append(opening)
         self._floors: dict[Space, _Floor] = {}
+
+    def _reaches_outside(self, opening: Opening) -> bool:
+        space, center = opening.spaces[0], opening.door.center_mm
+        return not (center and space.shape) or self._survey.is_in_outer_wall(space, center)
 
     @cached_property
     def escaping(self) -> set[Space]:
@@ -58,7 +64,9 @@ class Routes:
         }
 
     def _reached(self, *, through_bedrooms: bool) -> set[Space]:
-        waiting = [opening.spaces[0] for opening in self.openings if opening.leads_out]
+        waiting = [opening.spaces[0] for opening in self.openings if opening.leads_out and opening not in self.blind]
+        if (lowest := min(self._survey.storeys)) > 1:  # An upper storey by itself: its stairs are taken to lead down.
+            waiting += [space for space in self._survey.storeys[lowest] if space.kind is RoomKind.STAIR]
         reached = set(waiting)
         while waiting:
             space = waiting.pop()
@@ -83,11 +91,8 @@ class Routes:
         """Doors to the outside from the common route, and above the ground one door into each stair that leads out."""
         here = [opening for opening in self.openings if opening.spaces[0].room.storey == storey]
         has_route = any(space.kind.is_circulation for space in self._survey.storeys[storey])
-        exits = [
-            opening
-            for opening in here
-            if opening.leads_out and ((opening.is_on_route and self._is_entered(opening)) or not has_route)
-        ]
+        outer = [opening for opening in here if opening.leads_out and opening not in self.blind]
+        exits = [opening for opening in outer if not has_route or self._is_shared(opening.spaces[0])]
         if storey > 1:
             stairs = {
                 space: opening
@@ -99,13 +104,16 @@ class Routes:
             exits += [opening for stair, opening in stairs.items() if self._leads_down(stair)]
         return exits
 
-    def _is_entered(self, opening: Opening) -> bool:
-        """A vestibule with no inner door is nobody's exit."""
-        return any(not other.leads_out for other in self.of_space[opening.spaces[0]])
+    def _is_shared(self, space: Space) -> bool:
+        """The way out for all leads through the common route or a hall, not through a bedroom, store or kitchen."""
+        is_hall = space.kind.is_circulation or space.kind in (RoomKind.LOUNGE, RoomKind.DINING)
+        return space.kind is RoomKind.CORRIDOR or (
+            is_hall and any(not other.leads_out for other in self.of_space[space])
+        )
 
     def _leads_down(self, stair: Space) -> bool:
         below = self._survey.storeys.get(stair.room.storey - 1, ())
-        return any(stair in self._stairs_above(space) for space in below if space in self.escaping)
+        return not below or any(stair in self._stairs_above(space) for space in below if space in self.escaping)
 
     def distances(self, start: Opening) -> dict[Opening, float]:
         """Walking distances in mm from one door to the others, never through a bedroom. All must be placed."""

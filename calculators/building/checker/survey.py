@@ -1,25 +1,35 @@
 """A plan as shapes: its rooms' outlines and areas, and what belongs to each room."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import isclose
 
 import shapely
-from shapely import Polygon
+from shapely import Point, Polygon
 
+from calculators.building import norms
 from specs.errors import InvalidInput, NeedsInput
 from specs.plan import AuditRequest, Room, RoomKind
 from specs.vocabulary import Words
 
 _AREA_AGREEMENT = 0.01
+_BEYOND_WALL_MM = 400
 _LEAST_AREA_MM2 = 10_000
+_KINDS = {
+    **dict.fromkeys(("bed", "single bed"), ("bed", 1)),
+    **dict.fromkeys(("bunk", "bunk bed", "double bed"), ("bed", 2)),
+    **dict.fromkeys(("toilet", "wc"), ("toilet", 1)),
+    **dict.fromkeys(("basin", "washbasin"), ("basin", 1)),
+    "shower": ("shower", 1),
+}
+"""What a kind of furniture counts as, and how many times."""
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """`residents` is None for a bedroom with no head count, and 0 for any other room."""
+    """`residents` is a bedroom's head count or its beds, whichever is more; None with neither; 0 in other rooms."""
 
     index: int
     room: Room
@@ -48,6 +58,12 @@ class Survey:
     def __init__(self, plan: AuditRequest) -> None:
         self.plan = plan
         self.words = Words("building", plan.lang)
+        self.furniture = [
+            (item, _KINDS.get(item.kind.casefold().replace("_", " "), (item.kind, 1))) for item in plan.furniture or ()
+        ]
+        self.beds: Counter[str] = Counter()
+        for item, (kind, count) in self.furniture:
+            self.beds[item.room] += count * (kind == "bed")
         self.spaces = [self._space(index, room) for index, room in enumerate(plan.rooms)]
         self.by_key = {space.room.key: space for space in self.spaces}
         self.storeys: dict[int, list[Space]] = defaultdict(list)
@@ -69,9 +85,10 @@ class Survey:
                 "Give the one that is right.",
                 f"rooms[{index}]",
             )
-        residents = (
-            (self.plan.per_room if room.occupants is None else room.occupants) if room.kind is RoomKind.BEDROOM else 0
-        )
+        stated = room.occupants if room.occupants is not None else self.plan.per_room
+        residents = None if stated is None and not self.beds[room.key] else max(stated or 0, self.beds[room.key])
+        if room.kind is not RoomKind.BEDROOM:
+            residents = 0
         label = f"{room.name} {room.id}" if room.id and room.id not in room.name else room.name
         return Space(
             index, room, label if label[:1].isalpha() else self.words("room", name=label), shape, areas[0], residents
@@ -79,6 +96,30 @@ class Survey:
 
     def of_kind(self, kind: RoomKind) -> list[Space]:
         return [space for space in self.spaces if space.kind is kind]
+
+    def is_in_outer_wall(self, space: Space, center: Sequence[float]) -> bool:
+        """Whether an opening lies in a room's wall and has no other room on its far side."""
+        assert space.shape
+        (x, y), _ = shapely.shortest_line(space.shape.exterior, Point(center)).coords
+        outward = complex(*center) - complex(x, y)
+        if abs(outward) > norms.DOOR_TO_ROOM_MM:
+            return False
+        if abs(outward) < 1 or space.shape.contains(Point(center)):  # Given on the inner face, or inside.
+            across = Point(center).buffer(_BEYOND_WALL_MM, quad_segs=1)
+            return not any(other is not space for other in self._rooms_at(space.room.storey, across))
+        beyond = complex(*center) + outward / abs(outward) * _BEYOND_WALL_MM
+        return not self._rooms_at(space.room.storey, Point(beyond.real, beyond.imag))
+
+    def _rooms_at(self, storey: int, shape: shapely.Geometry) -> list[Space]:
+        drawn, tree = self._trees[storey]
+        return [drawn[at] for at in sorted(tree.query(shape, predicate="intersects"))]
+
+    @cached_property
+    def _trees(self) -> dict[int, tuple[list[Space], shapely.STRtree]]:
+        drawn = {storey: [space for space in spaces if space.shape] for storey, spaces in self.storeys.items()}
+        return {
+            storey: (spaces, shapely.STRtree([space.shape for space in spaces])) for storey, spaces in drawn.items()
+        }
 
     def storey_name(self, storey: int) -> str:
         return self.words("storey", n=storey) if len(self.storeys) > 1 else ""
@@ -92,12 +133,10 @@ class Survey:
     def overlaps(self) -> list[tuple[Space, Space, float]]:
         """Pairs of rooms on one storey that cover the same floor, with that area in m². One pair for each room."""
         found = []
-        for spaces in self.storeys.values():
-            drawn = [(space, space.shape) for space in spaces if space.shape]
-            tree = shapely.STRtree([shape for _, shape in drawn])
-            for at, (space, shape) in enumerate(drawn):
-                for other, other_shape in (drawn[near] for near in sorted(tree.query(shape)) if near > at):
-                    if (shared := shape.intersection(other_shape).area) >= _LEAST_AREA_MM2:
+        for spaces, tree in self._trees.values():
+            for at, space in enumerate(spaces):
+                for other in (spaces[near] for near in sorted(tree.query(space.shape)) if near > at):
+                    if (shared := shapely.intersection(space.shape, other.shape).area) >= _LEAST_AREA_MM2:
                         found.append((space, other, shared / 1e6))
                         break
         return found

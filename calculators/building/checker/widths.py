@@ -71,7 +71,16 @@ def _end_widths(ring: Sequence[complex]) -> Iterator[float]:
         before, start, end, after = (ring[(at + step) % len(ring)] for step in (-1, 0, 1, 2))
         coming, going = start - before, after - end
         faces = (going / coming).real < -0.9 * abs(going / coming)
-        if faces and _turns_left(ring, at) and _turns_left(ring, at + 1) and min(abs(coming), abs(going)) >= _RECESS_MM:
+        is_niche = not (_turns_left(ring, at - 1) or _turns_left(ring, at + 2)) and max(abs(coming), abs(going)) <= abs(
+            end - start
+        )
+        if (
+            faces
+            and not is_niche
+            and _turns_left(ring, at)
+            and _turns_left(ring, at + 1)
+            and min(abs(coming), abs(going)) >= _RECESS_MM
+        ):
             yield min(abs(start - _nearest(start, end, after)), abs(end - _nearest(end, before, start)))
 
 
@@ -90,7 +99,8 @@ def _necks(ring: Sequence[complex], below: float) -> Iterator[tuple[float, list[
 def _is_neck(shape: Polygon, cut_off: Sequence[complex]) -> bool:
     corner, across = cut_off[0], cut_off[-1]
     part = abs(sum(((a - corner).conjugate() * (b - corner)).imag for a, b in itertools.pairwise(cut_off))) / 2
-    if min(part, shape.area - part) < _RECESS_MM * abs(across - corner):
+    width = abs(across - corner)
+    if min(part, shape.area - part) <= width * width:  # No deeper than wide: a niche, not the way.
         return False
     inner = [corner + (across - corner) * share for share in (0.001, 0.5, 0.999)]
     points = [(point.real, point.imag) for point in inner]

@@ -68,6 +68,7 @@ def wanted(need: Need, area_m2: float) -> tuple[tuple[str, ...], tuple[str, ...]
         RoomKind.DRYING: ("rack",) * 6 * lots,
         RoomKind.STORAGE: ("rack",) * 6 * lots,
         RoomKind.DUTY: ("desk", "sofa", "wardrobe"),
+        RoomKind.OTHER: ("desk", "wardrobe") * lots,
         RoomKind.PLANT: ("boiler", "boiler", "rack") * lots,
     }
     return ("bed",) * need.occupants + need.fixtures, extras.get(need.kind, ())

@@ -119,7 +119,7 @@ class _Album:
                     block_layout(detail, storey, grid),
                     grid.outline.height,
                     MARGIN_MM,
-                    2,
+                    4.5,
                 )
             )
         sheets: list[Sheet] = []

@@ -15,6 +15,9 @@ from calculators.drafting.model import LETTERING_MM, Box, Fill, Insert, Line, Sh
 from specs.building import BuildingDetail
 from specs.plan import Door, Room, RoomKind, Stair, Window
 
+_LEAST_FOR_AREA_MM2 = 150
+"""On paper. A smaller room has only its number, which can then keep clear of its door and fixtures."""
+
 
 def door_gap(door: Door) -> Box:
     """The opening in the wall. The hinge is at one jamb, on one face."""
@@ -162,6 +165,9 @@ def _label(room: Room, taken: Sequence[Box], grid: Grid) -> Iterator[Shape]:
     area_mm = 2.0 if width_of(area, 2.0) * scale < box.width - 100 else SMALLEST_MM
     half_x = max(width_of(room.key, number_mm), width_of(area, area_mm)) * scale / 2
     half_y = (number_mm + area_mm + 1.6) * scale / 2
+    if box.width * box.height < _LEAST_FOR_AREA_MM2 * scale**2:  # The schedule has the area.
+        half_x, half_y, area = width_of(room.key, SMALLEST_MM) * scale / 2, SMALLEST_MM * scale / 2, ""
+        number_mm = SMALLEST_MM
     if len(room.polygon_mm or ()) > 4:  # Keep clear of the bathroom in the corner.
         taken = [*taken, Box(*shape.envelope.difference(shape).bounds)]
 
@@ -185,6 +191,8 @@ def _label(room: Room, taken: Sequence[Box], grid: Grid) -> Iterator[Shape]:
         key=cost,
     )
     yield Text(LABELS, (x, y + half_y - number_mm * scale), room.key, number_mm * scale, "center")
+    if not area:
+        return
     yield Text(LABELS, (x, y - half_y + 0.6 * scale), area, area_mm * scale, "center")
     reach = width_of(area, area_mm) * scale / 2
     yield Line(LABELS, ((x - reach, y - half_y), (x + reach, y - half_y)))

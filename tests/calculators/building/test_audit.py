@@ -74,11 +74,12 @@ def test_bedrooms_with_no_head_count_are_no_pass(toolbox):
         (box(4000, 1300, 4300, 2000), None, 1300),
         (box(8000, 1200, 9000, 2000), None, 1200),
         (None, box(3000, 2000, 3900, 2200), 2000),
+        (None, box(3000, 2000, 4000, 2700), 2000),
         (None, box(3000, 2000, 4100, 6000), 1100),
         ([[0, 2000], [9000, 1250], [9000, 2000]], None, 1250),
         ([[8700, 2000], [9000, 1700], [9000, 2000]], None, 2000),
     ],
-    ids=["plain", "pilaster", "narrow end", "doorway", "branch", "taper", "chamfer"],
+    ids=["plain", "pilaster", "narrow end", "doorway", "niche", "branch", "taper", "chamfer"],
 )
 def test_a_corridor_is_measured_at_its_narrowest(cut, added, width, degrees):
     shape = (Polygon(box(0, 0, 9000, 2000)) - Polygon(cut)) | Polygon(added)
@@ -93,7 +94,18 @@ def without(plan, part, unwanted):
     plan[part] = [item for item in plan[part] if not unwanted(item)]
 
 
+def move_room(plan, right):
+    plan["rooms"][3]["polygon_mm"] = [[x + right, y] for x, y in plan["rooms"][3]["polygon_mm"]]
+
+
 SPOILERS = {
+    "room_in_blocks": lambda plan: move_room(plan, -9000),
+    "block_support": lambda plan: plan["modules"].pop(6),
+    "stair_riser": lambda plan: plan["stairs"][0].update(risers=1),
+    "area_per_person": lambda plan: plan["furniture"].append({"room": of_kind(plan, "bedroom")[0], "kind": "Bunk bed"}),
+    "corridor_clear_width": lambda plan: plan["furniture"].append(
+        {"room": of_kind(plan, "corridor")[0], "kind": "wardrobe", "polygon_mm": box(20_000, 6100, 22_000, 7700)}
+    ),
     "window_area": lambda plan: without(plan, "windows", lambda window: window["room"] == of_kind(plan, "bedroom")[0]),
     "way_out": lambda plan: without(plan, "doors", lambda door: of_kind(plan, "bedroom")[0] in door["between"]),
     "exit_count": lambda plan: without(plan, "doors", lambda door: of_kind(plan, "stair")[-1] in door["between"]),
@@ -112,6 +124,33 @@ SPOILERS = {
 def test_a_spoiled_plan_fails(toolbox, plan, rule):
     SPOILERS[rule](plan)
     assert rule in failed(toolbox.call(TOOL, plan))
+
+
+def test_an_exit_or_a_window_counts_only_in_an_outer_wall(toolbox, plan):
+    room = next(room for room in plan["rooms"] if room["kind"] == "bedroom" and room["polygon_mm"][0][1] == 8500)
+    in_corridor_wall = [room["polygon_mm"][0][0] + 500, 8400]
+    for window in plan["windows"]:
+        window["center_mm"] = in_corridor_wall if window["room"] == room["id"] else window["center_mm"]
+    without(plan, "doors", lambda door: door["between"][0] in of_kind(plan, "stair") and "outside" in door["between"])
+    plan["doors"].append(
+        {"between": [of_kind(plan, "corridor")[0], "outside"], "width_mm": 900, "center_mm": in_corridor_wall}
+    )
+    assert {"window_area", "exit_count"} <= failed(toolbox.call(TOOL, plan))
+
+
+def test_part_of_a_plan_is_not_failed_for_what_it_leaves_out(toolbox, plan):
+    upper = {room["id"] for room in plan["rooms"] if room["storey"] == 2}
+    alone = {
+        "rooms": [room for room in plan["rooms"] if room["id"] in upper],
+        "doors": [door for door in plan["doors"] if door["between"][0] in upper],
+    }
+    only_exits = {"rooms": plan["rooms"], "doors": [door for door in plan["doors"] if "outside" in door["between"]]}
+    assert failed(toolbox.call(TOOL, alone)) == failed(toolbox.call(TOOL, only_exits)) == set()
+
+
+def test_people_in_a_room_of_no_known_kind_keep_the_plan_from_passing(toolbox):
+    rooms = [bedroom(area_m2=13), {"name": "X", "kind": "other", "occupants": 3, "area_m2": 12.5}]
+    assert toolbox.call(TOOL, {"rooms": rooms}).status == "INFO"
 
 
 def corridor_plan(outline, door_at, exits, **door):

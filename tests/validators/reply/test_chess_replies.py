@@ -31,7 +31,7 @@ def test_faithful_replies_are_accepted(toolbox, text, lang):
         ("Black has Nxg4#.", "invented_move", "Nxg4#"),
         ("Look at z9.", "invented_square", "z9"),
         ("The bishop on f6 takes it.", "wrong_piece", "bishop on f6"),
-        ("The f6 bishop takes it.", "wrong_piece", "f6 bishop"),
+        ("The f6 bishop attacks it.", "wrong_piece", "f6 bishop"),
         ("Your knight on f6 is strong.", "wrong_piece", "knight on f6"),
         ("Black has N\u0445g4.", "homoglyph", "N\u0445g4"),
         ("Black has N\u200bxg4.", "homoglyph", "N\u200bxg4"),

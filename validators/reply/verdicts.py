@@ -1,0 +1,259 @@
+"""Claims that a design, or a part of it, passes, fails or has been measured."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from specs.checks import Status
+from specs.guard import Kind
+from validators.reply.claim import Objection, is_negated
+from validators.reply.clauses import Clause, Sentence, subjects
+from validators.reply.grounds import Grounds, KnownCheck
+from validators.tokens import NO_TAGS, Token
+
+_JUDGING = ("verdict.pass", "verdict.fail", "verdict.measured", "verdict.strain", "verdict.copes")
+_VAGUE = frozenset(
+    {
+        "aspect.checks",
+        "aspect.total",
+        "thing.building",
+        "mode.alternative",
+        "mode.win_before",
+        "mode.win_after",
+        "mode.win_drop",
+    }
+)
+
+
+class Says(Enum):
+    PASSES = auto()
+    FAILS = auto()
+    DOES_NOT_PASS = auto()
+    """Also true of what is undecided."""
+    STRAINS = auto()
+    """"Exceeds", "instead of": it tells a failure where there is one."""
+    MEASURED = auto()
+    WOULD_PASS = auto()
+    WOULD_NOT_PASS = auto()
+
+
+class VerdictClaim(NamedTuple):
+    """`about` is empty for the whole design. `scope` is the clauses that the verdict is passed on."""
+
+    span: tuple[int, int]
+    says: Says
+    about: frozenset[str]
+    scope: tuple[Clause, ...]
+    names_design: bool
+
+    def unfounded(self) -> Objection | None:
+        if self.says in (Says.PASSES, Says.FAILS) and (
+            self.names_design or any(tag.startswith("thing.") for tag in self.about)
+        ):
+            return Objection(Kind.WRONG_VERDICT, "No result is cited for this verdict. Call a tool first.")
+        return None
+
+    def tells_failure(self, grounds: Grounds) -> bool:
+        return (
+            self.says in (Says.FAILS, Says.DOES_NOT_PASS, Says.WOULD_NOT_PASS, Says.STRAINS)
+            and Status.FAIL in self._statuses(grounds)[0]
+        )
+
+    def _statuses(self, grounds: Grounds) -> tuple[set[Status], list[KnownCheck]]:
+        fitting = _fitting(self.about, grounds) if self.about else None
+        if fitting is None:
+            return {grounds.envelope.status}, grounds.checks
+        return {known.check.status for known in fitting} or {Status.PASS}, fitting
+
+    def against(self, grounds: Grounds) -> Objection | None:
+        if self.says in (Says.STRAINS, Says.WOULD_PASS, Says.WOULD_NOT_PASS):
+            return None
+        if not grounds.checks:
+            objection = self.unfounded() if not grounds.moves else None
+            return objection and Objection(
+                objection.kind, "This result has no checks, so nothing in it passes or fails.", near=False
+            )
+        statuses, checks = self._statuses(grounds)
+        is_part = checks is not grounds.checks
+        if statuses == {Status.INFO} and (is_part or self.says is not Says.MEASURED):
+            if self.says in (Says.PASSES, Says.MEASURED, Says.FAILS):
+                reason = next((known.check.reason for known in checks if known.check.reason), "")
+                return Objection(
+                    Kind.INFO_AS_FACT, f"This is INFO: neither measured, passed nor failed. {reason}".strip()
+                )
+        elif self.says is Says.PASSES and Status.FAIL in statuses and (is_part or not self.about or self.names_design):
+            return Objection(Kind.WRONG_VERDICT, f"This is FAIL: {failures_of(checks)}.")
+        elif self.says in (Says.FAILS, Says.DOES_NOT_PASS) and Status.FAIL not in statuses:
+            return Objection(Kind.WRONG_VERDICT, "This is PASS: no check of it fails.")
+        return None
+
+
+@lru_cache(maxsize=256)
+def _fitting(about: frozenset[str], grounds: Grounds) -> list[KnownCheck] | None:
+    """The checks that answer to the most of what is said; None if it is said of nothing that has checks."""
+    items = {tag for tag in about if tag.startswith("item.")}
+    checks = [known for known in grounds.checks if not items or known.tags & items or not known.has_items]
+    overlaps = {known.tags & about for known in checks}
+    if items and not any(overlap & items for overlap in overlaps):  # An item with no check of its own has no failure.
+        return [
+            known
+            for known in checks
+            if known.tags & about
+            and known.check.status is not Status.FAIL
+            and known.tags & about - {"thing.room", "thing.bedroom", "thing.feeder"}
+        ]
+    if items:
+        overlaps = {
+            overlap
+            for overlap in overlaps
+            if overlap & items or not any(overlap <= other for other in overlaps if other & items)
+        }
+    if things := {overlap for overlap in overlaps if _has_thing(overlap)}:
+        overlaps = things
+    best = {overlap for overlap in overlaps if overlap and not any(overlap < other for other in overlaps)}
+    fitting = [known for known in checks if known.tags & about in best]
+    # "Room width" is the check of that name, though a corridor is a room too.
+    if len(about - items) < 2:
+        return fitting or None
+    named = [known for known in fitting if known.name_tags == about - items]
+    return named or fitting or None
+
+
+def failures_of(checks: Sequence[KnownCheck]) -> str:
+    failed = [known.check for known in checks if known.check.status is Status.FAIL][:3]
+    names = [f"{check.id} ({check.subject})" if check.subject else check.id for check in failed]
+    return "; ".join(
+        f"{name} is {check.value:g} {check.unit} against {check.limit:g}"
+        for name, check in zip(names, failed, strict=True)
+    )
+
+
+def verdict_claims(sentence: Sentence, index: int) -> Iterator[VerdictClaim]:
+    clause = sentence.clauses[index]
+    if sentence.is_question:
+        return
+    said: dict[Says, Token] = {}
+    for at, token in enumerate(clause.tokens):
+        if not token.tags.isdisjoint(_JUDGING) and (says := _says(sentence, index, at)):
+            said.setdefault(says, token)
+    if not said:
+        return
+    scope, abouts = _scope(sentence, index), list(_abouts(sentence, index, _subjects(clause)))
+    names_design = any("verdict.whole" in part.tags for part in scope)
+    for says, token in said.items():
+        if says is not Says.PASSES or not any("verdict.rest" in part.tags for part in scope):
+            yield from (VerdictClaim((token.start, token.end), says, about, scope, names_design) for about in abouts)
+
+
+def _says(sentence: Sentence, index: int, at: int) -> Says | None:
+    clause = sentence.clauses[index]
+    tags = clause.tokens[at].tags
+    if "verdict.copes" in tags and is_negated(clause, at):
+        return Says.STRAINS
+    if len(tags.intersection(_JUDGING)) == ("verdict.copes" in tags):
+        return None
+    negated = is_negated(clause, at, stops=("verdict.fail",))
+    earlier = NO_TAGS.union(*[token.tags for token in clause.tokens[:at]])
+    if clause.opener in ("and", ":", "что") and index and "verdict" not in clause.tokens[0].tags - tags:
+        previous = sentence.clauses[index - 1]
+        if clause.opener == "что" or (at == 0 and clause.opener == "and"):
+            earlier |= previous.tags
+            negated |= "not.before" in previous.tags and clause.opener == "что"
+    is_unreal = "mood.unreal" in earlier or any(
+        "mood.unreal_after" in token.tags for token in clause.tokens[at + 1 : at + 2]
+    )
+    if "verdict.measured" in tags:
+        is_pending = not {"mood.unreal", "mood.on_site"}.isdisjoint(sentence.tags) and "verdict.past" not in earlier
+        return None if negated or is_pending or (is_unreal and "verdict.past" not in earlier) else Says.MEASURED
+    if "verdict.pass" in tags:
+        if negated:
+            return Says.WOULD_NOT_PASS if is_unreal else Says.DOES_NOT_PASS
+        is_conditional = any("mood.condition" in part.tokens[0].tags for part in sentence.clauses)
+        return Says.WOULD_PASS if is_unreal or is_conditional else Says.PASSES
+    if "verdict.fail" in tags:
+        if negated:
+            return None if is_unreal else Says.PASSES
+        return Says.STRAINS if is_unreal or _is_mild(clause, at) else Says.FAILS
+    return None if negated or (is_unreal and "mood.unreal" not in tags) else Says.STRAINS
+
+
+def _is_mild(clause: Clause, at: int) -> bool:
+    """Neither "a problem" nor "an overload of up to…" says that something fails."""
+    if any("sense.up_to" in token.tags for token in clause.tokens[at + 1 : at + 3]):
+        return True
+    return "verdict.mild" in clause.tokens[at].tags
+
+
+def _subjects(clause: Clause) -> frozenset[str]:
+    """In "too thin for the breaker" the breaker is not what is judged."""
+    tokens = clause.tokens
+    end = next((at for at, token in enumerate(tokens) if at and "sense.for" in token.tags), len(tokens))
+    if not any("verdict.fail" in token.tags or "verdict.pass" in token.tags for token in tokens[:end]):
+        end = len(tokens)
+    return subjects(NO_TAGS.union(*[token.tags for token in tokens[:end]])) - _VAGUE
+
+
+def _has_thing(about: frozenset[str]) -> bool:
+    return any(tag.startswith(("thing.", "item.")) for tag in about)
+
+
+def _is_judged(clause: Clause) -> bool:
+    return "verdict.pass" in clause.tags or "verdict.fail" in clause.tags
+
+
+def _abouts(sentence: Sentence, index: int, own: frozenset[str]) -> Iterator[frozenset[str]]:
+    """What a verdict is passed on: its own subject and those listed with it, or else the nearest one."""
+    clauses, clause = sentence.clauses, sentence.clauses[index]
+    if _has_thing(own):
+        yield own
+        at = index
+        while at and clauses[at].opener == "and" and _is_listed(clauses[at - 1]):
+            at -= 1
+            yield _subjects(clauses[at]) or own
+        at = index + 1
+        while (
+            at < len(clauses)
+            and clauses[at].opener == "and"
+            and at == len(clauses) - 1
+            and _is_listed(clauses[at])
+            and len(clauses[at].tokens) <= 2
+        ):
+            yield _subjects(clauses[at]) or own
+            at += 1
+    elif "verdict.whole" in clause.tags and not own:
+        yield frozenset()
+    else:
+        earlier = (
+            clauses[: next((at for at in range(1, index + 1) if clauses[at].opener == "|"), index)]
+            if clause.opener == "|"
+            else clauses[:index]
+        )
+        for other in reversed(earlier):
+            if clause.opener != "|" and "verdict.whole" in other.tags and not _has_thing(_subjects(other)) and not own:
+                break
+            own |= _subjects(other)
+            if _has_thing(own) and clause.opener != "|":
+                break
+        is_heading = index == 0 and len(clause.tokens) == 1 and not clause.tokens[0].word.isalpha()
+        yield _subjects(clauses[1]) if is_heading and len(clauses) > 1 else own
+
+
+def _is_listed(clause: Clause) -> bool:
+    return (
+        not _is_judged(clause)
+        and len(clause.tokens) <= 4
+        and "mood" not in clause.tags
+        and "not" not in clause.tags
+        and not clause.quantities
+    )
+
+
+def _scope(sentence: Sentence, index: int) -> tuple[Clause, ...]:
+    """The clause, with its neighbours that pass no verdict of their own and are not set against it."""
+    clauses, first, last = sentence.clauses, index, index
+    while first and not _is_judged(clauses[first - 1]) and not clauses[first].opener.isalpha():
+        first -= 1
+    while last + 1 < len(clauses) and not _is_judged(clauses[last + 1]) and not clauses[last + 1].opener.isalpha():
+        last += 1
+    return tuple(clauses[first : last + 1])

@@ -1,0 +1,65 @@
+"""Splits plain text into tokens, each tagged with what the vocabulary knows about it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from specs.contract import Lang
+from specs.vocabulary import entries
+from validators.lexicon import TOKEN, Lexicon, folded
+
+BOOKS = ("reading_numbers", "reading_subjects", "reading_verdicts", "reading_chess")
+NO_TAGS = frozenset[str]()
+
+
+@dataclass(slots=True)
+class Token:
+    """A word, a phrase of the vocabulary, a number in digits or a sign. Tags include their groups: `piece`."""
+
+    start: int
+    end: int
+    word: str
+    tags: frozenset[str] = NO_TAGS
+
+    def tagged(self, group: str) -> str | None:
+        """The member of a group that this token is: `queen` for `piece`."""
+        return next(iter(self.members(group)), None)
+
+    def members(self, group: str) -> list[str]:
+        if group not in self.tags:
+            return []
+        return sorted(tag[len(group) + 1 :] for tag in self.tags if tag.startswith(group + "."))
+
+
+@cache
+def lexicon_of(lang: Lang) -> Lexicon:
+    """Russian and one Latin-script language never clash, and replies mix them. Signs serve every language."""
+    lexicon = Lexicon()
+    for book in BOOKS:
+        for tag, entry in entries(book).items():
+            for own in ("ru", "fr" if lang == "fr" else "en"):
+                lexicon.add_pattern(tag, entry[own])
+            lexicon.add_pattern(
+                tag, "|".join(part for part in entry["en"].split("|") if not any(map(str.isalnum, part)))
+            )
+    return lexicon
+
+
+def tokenize(text: str, start: int, end: int, lexicons: Sequence[Lexicon]) -> list[Token]:
+    """The longest phrase wins; phrases of equal length add their tags."""
+    found = list(TOKEN.finditer(text, start, end))
+    words, tokens, at = list(map(folded, map(re.Match.group, found))), [], 0
+    first, *others = lexicons
+    while at < len(words):
+        stop, tags = first.longest(words, at)
+        for lexicon in others:
+            own_stop, own_tags = lexicon.longest(words, at)
+            if own_tags and own_stop >= stop:
+                stop, tags = own_stop, own_tags | tags if own_stop == stop else own_tags
+        if stop == at + 1:
+            tokens.append(Token(*found[at].span(), words[at], tags))
+        else:
+            tokens.append(Token(found[at].start(), found[stop - 1].end(), " ".join(words[at:stop]), tags))
+        at = stop
+    return tokens
