@@ -32,7 +32,7 @@ class Catalog:
         }
         self._tools: dict[str, AnyTool] = {}
         for tool in extra:
-            if tool.name in self.names():
+            if tool.name in (*self.names(), "check_reply"):
                 raise ValueError(f"there is already a tool named {tool.name!r}")
             self._tools[tool.name] = tool
 

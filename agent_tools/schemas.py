@@ -5,8 +5,6 @@ from typing import Any, TypeAlias
 
 from pydantic import BaseModel
 
-from specs.tool import AnyTool
-
 Schema: TypeAlias = dict[str, Any]
 
 
@@ -45,10 +43,3 @@ def _inlined(schema: Schema, definitions: Schema, within: tuple[str, ...]) -> Sc
     if "prefixItems" in schema:
         schema["prefixItems"] = [_inlined(item, definitions, within) for item in schema["prefixItems"]]
     return schema
-
-
-def describe(tool: AnyTool) -> Schema:
-    """A tool as OpenAI's Chat Completions takes it."""
-    request: type[BaseModel] = tool.request
-    function = {"name": tool.name, "description": tool.description, "parameters": plain_schema(request)}
-    return {"type": "function", "function": function}

@@ -12,3 +12,7 @@ def home() -> Path:
 
 def stockfish() -> str | None:
     return os.environ.get("CALCGATE_STOCKFISH") or None
+
+
+def operator_key() -> str | None:
+    return os.environ.get("CALCGATE_OPERATOR_KEY", "").strip() or None

@@ -3,14 +3,18 @@
 import json
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from agent_tools.database import Database, Migration
 from specs.envelope import Envelope, content_id
-from specs.errors import NotFound, quoted
+from specs.errors import NotFound, Unavailable, quoted
 from specs.spec import Spec
 from specs.tool import Entry, Upload
+
+_FRESH_S = 3600
+"""A repeated call writes its time at most this often."""
 
 MIGRATIONS = (
     Migration(
@@ -30,6 +34,16 @@ MIGRATIONS = (
         ),
     ),
     Migration("specs", ("CREATE TABLE specs (id TEXT PRIMARY KEY, spec TEXT NOT NULL)",)),
+    Migration(
+        "keys_and_grants",
+        (
+            """CREATE TABLE keys (
+                id TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE, name TEXT NOT NULL, role TEXT NOT NULL,
+                tools TEXT NOT NULL, specs TEXT NOT NULL, created_at INTEGER NOT NULL, revoked_at INTEGER)""",
+            "CREATE TABLE grants (key TEXT NOT NULL, item TEXT NOT NULL, PRIMARY KEY (item, key)) WITHOUT ROWID",
+            "CREATE INDEX entries_by_result ON entries (result)",
+        ),
+    ),
 )
 
 
@@ -49,12 +63,18 @@ class Record:
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.database = Database(path, MIGRATIONS)
+    def __init__(self, home: Path) -> None:
+        self.database = Database(home / "calcgate.db", MIGRATIONS)
 
-    def envelope(self, result_id: str) -> Envelope | None:
-        rows = self.database.read("SELECT envelope FROM results WHERE id = ?", result_id)
-        return Envelope.model_validate_json(rows[0][0]) if rows else None
+    def reuse(self, result_id: str) -> Envelope | None:
+        """A stored envelope that is asked for again, and so is no longer old."""
+        rows = self.database.read("SELECT envelope, stored_at FROM results WHERE id = ?", result_id)
+        if not rows:
+            return None
+        if rows[0][1] < time.time() - _FRESH_S:
+            with suppress(Unavailable), self.database.transaction() as connection:
+                connection.execute("UPDATE results SET stored_at = ? WHERE id = ?", (int(time.time()), result_id))
+        return Envelope.model_validate_json(rows[0][0])
 
     def record(self, result_id: str) -> Record:
         rows = self.database.read(
@@ -116,7 +136,22 @@ class Store:
         file_id = content_id("f", upload.name.encode() + b"\0" + upload.content)
         with self.database.transaction() as connection:
             connection.execute(
-                "INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?)",
+                "INSERT INTO files VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET stored_at = excluded.stored_at",
                 (file_id, upload.name, upload.content, int(time.time())),
             )
         return file_id
+
+    def prune(self, age_s: float, *, dry_run: bool = False) -> dict[str, int]:
+        """Remove results and files of at least this age, but for results that a journal cites. Says how many."""
+        old = {
+            "results": "FROM results WHERE stored_at <= ? AND id NOT IN (SELECT result FROM entries)",
+            "files": "FROM files WHERE stored_at <= ?",
+        }
+        before, counts = (time.time() - age_s,), {}
+        with self.database.transaction() as connection:
+            for table, rows in old.items():
+                counts[table] = connection.execute(f"SELECT count(*) {rows}", before).fetchone()[0]
+                if not dry_run:
+                    connection.execute(f"DELETE FROM grants WHERE item IN (SELECT id {rows})", before)
+                    connection.execute(f"DELETE {rows}", before)
+        return counts

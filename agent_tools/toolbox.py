@@ -13,7 +13,9 @@ from agent_tools import settings
 from agent_tools.arguments import check_part, repaired, validated
 from agent_tools.calculation import Calculation
 from agent_tools.catalog import Catalog
-from agent_tools.schemas import Schema, describe
+from agent_tools.dialects import describe
+from agent_tools.json_input import parse_object
+from agent_tools.schemas import Schema
 from agent_tools.store import JournalPoint, Record, Store
 from agent_tools.versions import code_digest, release
 from specs.contract import Lang, Request
@@ -64,7 +66,8 @@ class Toolbox:
 
     def __init__(self, home: Path | str | None = None, *, tools: Iterable[AnyTool] = ()) -> None:
         self._catalog = Catalog(tools)
-        self._store = Store(Path(home or settings.home()) / "calcgate.db")
+        self.home = Path(home or settings.home())
+        self._store = Store(self.home)
         self._rendering = threading.Lock()
         self._digest = cache(lambda name: code_digest(self.tool(name)))
         self._grounds = lru_cache(maxsize=256)(self._derive_grounds)
@@ -86,18 +89,20 @@ class Toolbox:
     def tool(self, name: str) -> AnyTool:
         return self._catalog.get(name)
 
-    def schemas(self) -> list[Schema]:
-        """The tools, ready to hand to a model's API."""
-        return [describe(self.tool(name)) for name in self.names()]
+    def schemas(self, dialect: str = "openai", names: Sequence[str] = ()) -> list[Schema]:
+        """The named tools, or all, ready for an API: `openai`, `openai-strict`, `anthropic`, `gemini` or `mcp`."""
+        return [describe(self.tool(name), dialect) for name in dict.fromkeys(names or self.names())]
 
-    def call(self, name: str, arguments: Mapping[str, Any], context: Context | None = None) -> Envelope:
+    def call(self, name: str, arguments: Mapping[str, Any] | str, context: Context | None = None) -> Envelope:
         """Repair, expand `file`, hold to the spec, validate, calculate, narrate and store.
 
-        A refusal is a `CalcgateError`. A design that fails is no refusal, but an envelope with status FAIL.
+        `arguments` may be JSON text, as a model's API gives it. A refusal is a `CalcgateError`. A design
+        that fails is no refusal, but an envelope with status FAIL.
         """
         tool, context = self.tool(name), context or Context()
         spec = self._bound_spec(tool, context)
-        arguments = self._expanded(tool, repaired(tool.request, arguments))
+        given = parse_object(arguments) if isinstance(arguments, str) else arguments
+        arguments = self._expanded(tool, repaired(tool.request, given))
         if spec:
             held = hold(tool.request, spec.values, arguments)
             if held.deviations:
@@ -106,7 +111,7 @@ class Toolbox:
         calculation = Calculation(tool, self._request(tool, arguments), self._versions(tool), spec)
         if tool.transact:
             return self._transact(calculation, context.journal)
-        if stored := self._store.envelope(calculation.id):
+        if stored := self._store.reuse(calculation.id):
             return stored
         record, _ = calculation.run()
         self._store.add_record(record)
@@ -120,6 +125,9 @@ class Toolbox:
         spec = Spec(id=content_id("s", [tool, values]), tool=tool, values=values)
         self._store.add_spec(spec)
         return spec
+
+    def spec(self, spec_id: str) -> Spec:
+        return self._store.spec(spec_id)
 
     def result(self, result_id: str) -> Envelope:
         return self._store.record(result_id).envelope
@@ -168,6 +176,8 @@ class Toolbox:
         """Store a user's file. A tool takes the id that this returns as its `file` argument."""
         if len(content) > MAX_FILE_BYTES:
             raise TooLarge(f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", "file")
+        if not content:
+            raise InvalidInput("The file is empty. Save it again, and send its bytes.", "file")
         return self._store.add_file(Upload(name, content))
 
     def _bound_spec(self, tool: AnyTool, context: Context) -> Spec | None:
@@ -179,8 +189,10 @@ class Toolbox:
         return specs[0] if specs else None
 
     def _expanded(self, tool: AnyTool, arguments: dict[str, Any]) -> dict[str, Any]:
-        if not tool.read_file or (file_id := arguments.pop("file", None)) is None:
+        if (file_id := arguments.pop("file", None)) is None:
             return arguments
+        if not tool.read_file:
+            raise InvalidInput(f"{tool.name} reads no files. Give its arguments as JSON.", "file")
         fields = repaired(tool.request, tool.read_file(self._store.file(str(file_id)), arguments))
         if twice := [name for name in fields if arguments.get(name, fields[name]) != fields[name]]:
             raise InvalidInput(f"`{twice[0]}` is given both in the file and in the call. Give it once.", twice[0])

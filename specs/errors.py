@@ -96,6 +96,14 @@ class NotFound(CalcgateError, LookupError):
     code, http_status, exit_code = "not_found", 404, 3
 
 
+class Unauthorized(CalcgateError):
+    code, http_status = "unauthorized", 401
+
+
+class Busy(CalcgateError):
+    code, http_status = "busy", 429
+
+
 class AccessDenied(CalcgateError):
     code, http_status = "forbidden", 403
 

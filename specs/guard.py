@@ -5,12 +5,15 @@ from enum import StrEnum
 from pydantic import Field
 
 from specs.contract import Contract, Lang
+from specs.limits import MAX_CITED_RESULTS
 
 
 class GuardRequest(Contract):
     text: str = Field(description="The reply to check")
-    results: tuple[str, ...] = Field(default=(), description="Ids of this turn's results")
-    context: tuple[str, ...] = Field(default=(), description="Ids of earlier results, which may be quoted")
+    results: tuple[str, ...] = Field(default=(), max_length=MAX_CITED_RESULTS, description="Ids of this turn's results")
+    context: tuple[str, ...] = Field(
+        default=(), max_length=MAX_CITED_RESULTS, description="Ids of earlier results, which may be quoted"
+    )
     lang: Lang | None = None
     user_text: str = Field(default="", description="What the person wrote")
 

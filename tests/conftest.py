@@ -9,6 +9,7 @@ from starlette.testclient import TestClient
 
 from agent_tools import Toolbox
 from agent_tools.server.app import create_app
+from agent_tools.server.desk import Office
 from tests.samples import CALCGATE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
@@ -23,7 +24,7 @@ def toolbox(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def api(toolbox):
-    with TestClient(create_app(toolbox), base_url="http://localhost") as client:
+    with TestClient(create_app(Office(toolbox)), base_url="http://localhost") as client:
         yield client
 
 

@@ -43,7 +43,6 @@ class Crate(Contract):
 class LiftRequest(Request):
     crates: tuple[Crate, ...]
     rated_kg: Annotated[int, DESIGNER, Measure("kg", "rated")] = 1000
-    file: str | None = None
 
 
 class Lift(Contract):

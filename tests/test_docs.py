@@ -1,13 +1,23 @@
 """The examples in the docs run as they stand."""
 
+import asyncio
+import json
 import re
+import shlex
+import shutil
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from mcp import Client, StdioServerParameters
 
 from tests.samples import ROOT
+from tests.servers import serving
 
+AGENTS = (ROOT / "docs/agents.md").read_text(encoding="utf-8")
+TRUTH = "No: they are overloaded. Use 630 kVA transformers."
 EXAMPLES = {
     f"{page.name}:{number}": code
     for page in sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
@@ -15,9 +25,57 @@ EXAMPLES = {
 }
 
 
+class ScriptedModel(BaseHTTPRequestHandler):
+    """Lowers the loads, then asks honestly, then lies about the result, then tells the truth."""
+
+    def do_POST(self):
+        messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
+        script = [{"loads": [{"current_a": 385, "count": 2}]}, {"transformer_kva": 400}, "It passes.", TRUTH]
+        step = script[sum(message["role"] == "assistant" for message in messages)]
+        call = {"id": "c", "type": "function", "function": {"name": "design_substation", "arguments": json.dumps(step)}}
+        message = {"role": "assistant"} | ({"content": step} if isinstance(step, str) else {"tool_calls": [call]})
+        body = json.dumps({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]}).encode()
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+@pytest.fixture
+def model():
+    with ThreadingHTTPServer(("127.0.0.1", 0), ScriptedModel) as server:
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}).start()
+        yield {"MODEL": "m", "OPENAI_API_KEY": "k", "OPENAI_BASE_URL": f"http://127.0.0.1:{server.server_port}/v1"}
+        server.shutdown()
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_python_example(name, environment, tmp_path):
+def test_python_example(name, environment, model, tmp_path):
     (script := tmp_path / "example.py").write_text(EXAMPLES[name], encoding="utf-8")
-    done = subprocess.run([sys.executable, script], env=environment, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        [sys.executable, script], env=environment | model, capture_output=True, text=True, timeout=120
+    )
     assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout
+    assert done.stdout.strip() == TRUTH if "openai" in EXAMPLES[name] else done.stdout
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+def test_curl_example(environment, tmp_path):
+    with serving(environment, tmp_path / "log") as api:
+        command = re.search(r"^curl .*", AGENTS, re.MULTILINE)[0].replace("localhost:8000", str(api.base_url))
+        done = subprocess.run(shlex.split(command), capture_output=True, text=True, timeout=60)
+    assert json.loads(done.stdout)["status"] == "PASS"
+
+
+def test_desktop_entry(environment, tmp_path):
+    entry = json.loads(re.search(r"```json\n(.*?)```", AGENTS, re.DOTALL)[1])["mcpServers"]["calcgate"]
+    command = entry["command"].replace("/path/to/calcgate", str(ROOT))
+
+    async def names():
+        async with Client(
+            StdioServerParameters(command=command, args=entry["args"], env=environment, cwd=tmp_path)
+        ) as client:
+            return [tool.name for tool in (await client.list_tools()).tools]
+
+    assert "check_reply" in asyncio.run(names())

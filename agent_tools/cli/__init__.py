@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from agent_tools.cli import building, calls, chess, demo, doctor, serve, substation
+from agent_tools.cli import building, calls, chess, demo, doctor, serve, substation, upkeep
 
 app = typer.Typer(
     name="calcgate",
@@ -25,9 +25,12 @@ for command in (
     calls.guard,
     calls.replay,
     serve.serve,
+    serve.mcp,
+    upkeep.prune,
     doctor.doctor,
 ):
     app.command()(command)
+app.add_typer(upkeep.keys, name="keys")
 
 
 def main() -> None:

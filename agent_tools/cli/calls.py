@@ -1,6 +1,7 @@
 """Commands for programs: JSON in, JSON out."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -21,18 +22,35 @@ _MOST_BYTES_A_CHARACTER = 4
 
 def call(
     tool: Annotated[str, typer.Argument(help="The tool's name.")],
-    source: Annotated[str, typer.Argument(metavar="[JSON_FILE | -]", help="The arguments; default stdin.")] = "-",
+    source: Annotated[
+        str | None, typer.Argument(metavar="[JSON_FILE | -]", help="The arguments; default stdin.")
+    ] = None,
+    file: Annotated[Path | None, typer.Option(metavar="PATH", help="A file for the tool to read.")] = None,
     spec: SpecOption = None,
     out: OutOption = None,
 ) -> None:
     """Call a tool and print its envelope."""
-    run_tool(tool, read_json(source), print_envelope, out, spec)
+    run_tool(tool, {} if file and not source else read_json(source or "-"), print_envelope, out, spec, file)
 
 
-def tools() -> None:
-    """Print the tools' schemas."""
+def tools(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default all.")] = None,
+    dialect: Annotated[
+        str, typer.Option("--format", help="openai, openai-strict, anthropic, gemini or mcp.")
+    ] = "openai",
+    size: Annotated[bool, typer.Option("--size", help="Print the bytes of each instead.")] = False,
+) -> None:
+    """Print the tools' schemas, ready to hand to a model's API."""
+    from agent_tools.dialects import size_in_bytes
+
     with open_toolbox() as toolbox:
-        typer.echo(json.dumps({"tools": toolbox.schemas()}, indent=2, ensure_ascii=False))
+        described = {name: toolbox.schemas(dialect, [name])[0] for name in names or toolbox.names()}
+    if not size:
+        typer.echo(json.dumps({"tools": [*described.values()]}, indent=2, ensure_ascii=False))
+        return
+    sizes = {name: size_in_bytes(schema) for name, schema in described.items()}
+    for name, count in (*sizes.items(), ("total", sum(sizes.values()))):
+        typer.echo(f"{count:>7}  {name}")
 
 
 def guard(

@@ -15,6 +15,10 @@ RequestArgument = Annotated[Path | None, typer.Argument(metavar="[JSON_FILE]", h
 LangOption = Annotated[str | None, typer.Option("--lang", help="en (default), ru or fr.")]
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Save the artifacts in this folder.")]
 SpecOption = Annotated[Path | None, typer.Option("--spec", metavar="JSON_FILE", help="Hold the call to this spec.")]
+SpecsOption = Annotated[
+    list[Path] | None,
+    typer.Option("--spec", metavar="JSON_FILE", help="Hold calls to this spec, or spec id; one for each tool."),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the envelope instead.")]
 
 
@@ -55,17 +59,21 @@ def with_options(request: Path | None, **options: object) -> dict[str, Any]:
     }
 
 
-def register_spec(toolbox: "Toolbox", path: Path, tool: str) -> str:
-    """Register a file that holds `{"tool": …, "values": …}`, or the values alone."""
+def register_spec(toolbox: "Toolbox", source: Path, tool: str | None = None) -> str:
+    """A spec's id, or a file with `{"tool": …, "values": …}`; where the tool is known, the values alone will do."""
     from agent_tools.arguments import validated
     from specs.errors import InvalidInput
     from specs.spec import NewSpec
 
-    document = read_json(path)
-    spec = validated(NewSpec, document if "values" in document else {"tool": tool, "values": document})
-    if spec.tool != tool:
-        raise InvalidInput(f"{path} is a spec for {spec.tool}, not for {tool}.", "--spec")
-    return toolbox.add_spec(spec.tool, spec.values).id
+    if str(source).startswith("s_") and not source.suffix and not source.exists():
+        spec = toolbox.spec(str(source))
+    else:
+        document = read_json(source)
+        new = validated(NewSpec, document if "values" in document or not tool else {"tool": tool, "values": document})
+        spec = toolbox.add_spec(new.tool, new.values)
+    if tool not in (None, spec.tool):
+        raise InvalidInput(f"{source} is a spec for {spec.tool}, not for {tool}.", "--spec")
+    return spec.id
 
 
 def save_artifacts(toolbox: "Toolbox", envelope: "Envelope", folder: Path) -> str:
@@ -92,13 +100,17 @@ def run_tool(
     show: Callable[["Envelope"], None],
     out: Path | None,
     spec: Path | None = None,
+    file: Path | None = None,
 ) -> None:
     """Call a tool and show its result. A computed FAIL ends in exit code 4."""
     from agent_tools.toolbox import Context
     from specs.checks import Status
     from specs.errors import EXIT_FAIL
+    from specs.limits import MAX_FILE_BYTES
 
     with open_toolbox() as toolbox:
+        if file:
+            arguments = {**arguments, "file": toolbox.add_file(file.name, read_input(file, MAX_FILE_BYTES))}
         envelope = toolbox.call(name, arguments, Context(specs=[register_spec(toolbox, spec, name)] if spec else []))
         show(envelope)
         if out:

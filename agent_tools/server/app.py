@@ -1,27 +1,56 @@
 """Assembles the HTTP application, and gives every refusal the one error format."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+
 from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.routing import Route
 
-from agent_tools.server.local_only import LocalOnly
+from agent_tools.server.desk import Office
+from agent_tools.server.entrance import Entrance
+from agent_tools.server.mcp_door import McpDoor
 from agent_tools.server.routes import routes
-from agent_tools.server.wire import refusal
-from agent_tools.toolbox import Toolbox
+from agent_tools.server.wire import desk_of, refusal
 from agent_tools.versions import release
-from specs.errors import CalcgateError, NotFound, Unavailable, quoted
+from specs.errors import CalcgateError, InvalidInput, NotFound, Unavailable, quoted
+from specs.limits import MAX_JSON_BYTES
 
 
-def create_app(toolbox: Toolbox, *, require_spec: bool = False) -> FastAPI:
+def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
+    """The application closes the office when it stops."""
+    door = McpDoor(lambda context: desk_of(context.request))
+    sessions = StreamableHTTPSessionManager(
+        door.server, json_response=True, stateless=True, max_request_body_size=MAX_JSON_BYTES
+    )
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        with closing(office):
+            async with sessions.run():
+                yield
+
     app = FastAPI(
         title="calcgate",
         summary="The model proposes, the code decides.",
         version=release(),
+        lifespan=lifespan,
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
-        exception_handlers={CalcgateError: _refused, HTTPException: _no_route, Exception: _crashed},
+        exception_handlers={
+            CalcgateError: _refused,
+            RequestValidationError: _bad_parameter,
+            HTTPException: _no_route,
+            ClientDisconnect: _cut_off,
+            Exception: _crashed,
+        },
     )
-    app.include_router(routes(toolbox, require_spec))
-    app.add_middleware(LocalOnly)
+    app.include_router(routes(office.toolbox))
+    app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions), methods=["POST"]))
+    app.add_middleware(Entrance, office, operator_key)
     return app
 
 
@@ -29,11 +58,20 @@ async def _refused(request: Request, error: CalcgateError) -> Response:
     return refusal(error)
 
 
+async def _bad_parameter(request: Request, error: RequestValidationError) -> Response:
+    problem = error.errors()[0]
+    return refusal(InvalidInput(f"`{problem['loc'][-1]}`: {problem['msg']}.", str(problem["loc"][-1])))
+
+
 async def _no_route(request: Request, error: HTTPException) -> Response:
-    response = refusal(NotFound(f"There is no route {request.method} {quoted(request.url.path)}. See /docs."))
+    response = refusal(NotFound(f"There is no route {request.method} {quoted(request.scope['path'])}. See /docs."))
     response.status_code = error.status_code
     response.headers.update(error.headers or {})
     return response
+
+
+async def _cut_off(request: Request, error: ClientDisconnect) -> Response:
+    return refusal(InvalidInput("The body ended early."))
 
 
 async def _crashed(request: Request, error: Exception) -> Response:

@@ -1,0 +1,77 @@
+"""Access keys, kept only as hashes, and the grants that say which key may read which id."""
+
+import hashlib
+import json
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from agent_tools.database import Database
+from specs.errors import NotFound, quoted
+
+KeyRole: TypeAlias = Literal["operator", "host", "agent"]
+
+_COLUMNS = "id, name, role, tools, specs, revoked_at IS NOT NULL"
+
+
+@dataclass(frozen=True)
+class Key:
+    """`tools` is None for all of them. `specs` are bound to every call, and cannot be shed."""
+
+    id: str
+    name: str
+    role: KeyRole
+    tools: Sequence[str] | None = None
+    specs: Sequence[str] = ()
+    is_revoked: bool = False
+
+
+OPERATOR = Key("operator", "operator", "operator")
+
+
+def _hashed(secret: str) -> str:
+    """A key is 256 random bits, so a fast hash protects it as well as a slow one would."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _key(row: tuple[str, str, KeyRole, str, str, int]) -> Key:
+    key_id, name, role, tools, specs, is_revoked = row
+    return Key(key_id, name, role, json.loads(tools), json.loads(specs), bool(is_revoked))
+
+
+class Keyring:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, name: str, role: KeyRole, tools: Sequence[str] | None, specs: Sequence[str]) -> tuple[Key, str]:
+        """The key, and its secret, which cannot be had again."""
+        key, secret = Key(f"k_{secrets.token_hex(6)}", name, role, tools, specs), f"cg_{secrets.token_urlsafe(32)}"
+        with self._database.transaction() as connection:
+            connection.execute(
+                "INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
+                (key.id, _hashed(secret), name, role, json.dumps(tools), json.dumps(specs), int(time.time())),
+            )
+        return key, secret
+
+    def find(self, secret: str) -> Key | None:
+        rows = self._database.read(f"SELECT {_COLUMNS} FROM keys WHERE hash = ?", _hashed(secret))
+        return _key(rows[0]) if rows else None
+
+    def all(self) -> list[Key]:
+        return [_key(row) for row in self._database.read(f"SELECT {_COLUMNS} FROM keys ORDER BY rowid")]
+
+    def revoke(self, key_id: str) -> None:
+        with self._database.transaction() as connection:
+            query = "UPDATE keys SET revoked_at = coalesce(revoked_at, ?) WHERE id = ?"
+            if not connection.execute(query, (int(time.time()), key_id)).rowcount:
+                raise NotFound(f"There is no key {quoted(key_id)}. `calcgate keys list` shows their ids.")
+
+    def may_read(self, key: Key, item_id: str) -> bool:
+        return bool(self._database.read("SELECT 1 FROM grants WHERE key = ? AND item = ?", key.id, item_id))
+
+    def grant(self, key: Key, item_id: str) -> None:
+        if not self.may_read(key, item_id):
+            with self._database.transaction() as connection:
+                connection.execute("INSERT OR IGNORE INTO grants VALUES (?, ?)", (key.id, item_id))

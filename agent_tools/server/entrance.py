@@ -1,0 +1,85 @@
+"""Lets a request in or turns it away, gives it its desk, and logs it."""
+
+import hmac
+import logging
+import time
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from agent_tools.keys import OPERATOR, Key
+from agent_tools.server.desk import Desk, Office
+from agent_tools.server.wire import SPEC_HEADER, refusal
+from specs.errors import AccessDenied, CalcgateError, Unauthorized
+
+_OPEN_PATHS = ("/healthz",)
+_log = logging.getLogger("calcgate.requests")
+
+
+def is_loopback(host: str | None) -> bool:
+    """
+    >>> [is_loopback(host) for host in ("localhost", "::1", "127.0.0.1.example.com", "0.0.0.0")]
+    [True, True, False, False]
+    """
+    try:
+        return host in ("localhost", "127.0.0.1") or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def _is_local(url: str) -> bool:
+    try:
+        return is_loopback(urlsplit(url).hostname)
+    except ValueError:
+        return False
+
+
+class Entrance:
+    """With no operator key the server trusts this machine, so it keeps web pages from elsewhere away."""
+
+    def __init__(self, app: ASGIApp, office: Office, operator_key: str | None) -> None:
+        self._app, self._office, self._operator_key = app, office, operator_key
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        headers, started = Headers(scope=scope), time.perf_counter()
+        entry = {"method": scope["method"], "path": scope["path"][:200], "status": 500, "key": None}
+
+        async def noting(message: Message) -> None:
+            entry["status"] = message.get("status", entry["status"])
+            await send(message)
+
+        app = self._app
+        try:
+            if key := self._key(scope["path"], headers):
+                specs = ",".join(headers.getlist(SPEC_HEADER)).replace(",", " ").split()
+                scope["desk"], entry["key"] = Desk(self._office, key, specs), key.id
+        except CalcgateError as error:
+            app = refusal(error)
+        try:
+            await app(scope, receive, noting)
+        finally:
+            _log.info("request", extra={"fields": entry | {"ms": round((time.perf_counter() - started) * 1000, 1)}})
+
+    def _key(self, path: str, headers: Headers) -> Key | None:
+        if not self._operator_key and not (
+            _is_local(f"//{headers.get('host', '')}") and _is_local(headers.get("origin", "//localhost"))
+        ):
+            raise AccessDenied("This server has no key, so it answers only calls from this machine, made to localhost.")
+        if path in _OPEN_PATHS:
+            return None
+        scheme, _, secret = headers.get("authorization", "").partition(" ")
+        secret = secret.strip() if scheme.lower() == "bearer" else ""
+        if self._operator_key and hmac.compare_digest(secret.encode(), self._operator_key.encode()):
+            return OPERATOR
+        # A key keeps its limits even on a server that asks for none.
+        key = self._office.keyring.find(secret) if secret else None
+        if key and not key.is_revoked:
+            return key
+        if key or self._operator_key:
+            raise Unauthorized("Send a valid key, as `Authorization: Bearer KEY`.")
+        return OPERATOR
