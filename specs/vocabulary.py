@@ -14,6 +14,8 @@ from typing import Any
 from specs.checks import Source
 from specs.contract import Lang
 
+_NUMBERS = (int, float)
+
 
 @cache
 def entries(book: str) -> Mapping[str, Mapping[str, Any]]:
@@ -61,7 +63,7 @@ class Words:
 
     def _fill(self, template: str, slots: Mapping[str, object]) -> str:
         return template.format_map(
-            {name: self.number(slot) if isinstance(slot, int | float) else slot for name, slot in slots.items()}
+            {name: self.number(slot) if isinstance(slot, _NUMBERS) else slot for name, slot in slots.items()}
         )
 
     def noun(self, key: str, /, **slots: object) -> Noun:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from specs.contract import Lang
 from validators.tokens import Token
@@ -50,7 +51,7 @@ def with_quantities(tokens: Sequence[Token], text: str, lang: Lang) -> list[Toke
     at = 0
     while at < len(tokens):
         token = tokens[at]
-        if token.word[:1].isdecimal() and " " not in token.word:
+        if text[token.start : token.start + 1].isdecimal() and token.word[:1].isdecimal() and " " not in token.word:
             at, quantity = _in_digits(tokens, at, text, lang)
         elif "number" in token.tags:
             at, quantity = _in_words(tokens, at)
@@ -84,6 +85,7 @@ def _in_digits(tokens: Sequence[Token], at: int, text: str, lang: Lang) -> tuple
     # Thousands set apart by a space or an apostrophe.
     while (
         at < len(tokens)
+        and tokens[at].word[:3].isdecimal()
         and digits.isdecimal()
         and len(first.word) <= 3
         and len(digits) < _MOST_DIGITS
@@ -92,13 +94,14 @@ def _in_digits(tokens: Sequence[Token], at: int, text: str, lang: Lang) -> tuple
     ):
         digits, at = digits + tokens[at].word, at + 1
     end, readings = tokens[at - 1].end, _readings(digits[: 2 * _MOST_DIGITS], lang)
-    if at < len(tokens) and (factor := _worth(tokens[at])) >= 1000:
+    if at < len(tokens) and "number" in tokens[at].tags and (factor := _worth(tokens[at])) >= 1000:
         readings, end, at = tuple((value * factor, 0) for value, _ in readings), tokens[at].end, at + 1
     if text[first.start - 1 : first.start] == "-" and text[max(first.start - 2, 0) : first.start - 1] in (" ", "("):
         readings = tuple((-value, decimals) for value, decimals in readings)
     return at, Quantity(first.start, end, digits, readings=readings)
 
 
+@lru_cache(maxsize=4096)
 def _readings(digits: str, lang: Lang) -> tuple[tuple[float, int], ...]:
     """
     >>> _readings("1,200", "en"), _readings("1,200", "fr"), _readings("0,85", "en")

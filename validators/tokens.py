@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from specs.contract import Lang
 from specs.vocabulary import entries
@@ -24,12 +24,15 @@ class Token:
 
     def tagged(self, group: str) -> str | None:
         """The member of a group that this token is: `queen` for `piece`."""
-        return next(iter(self.members(group)), None)
+        return _members(self.tags, group)[0] if group in self.tags else None
 
-    def members(self, group: str) -> list[str]:
-        if group not in self.tags:
-            return []
-        return sorted(tag[len(group) + 1 :] for tag in self.tags if tag.startswith(group + "."))
+    def members(self, group: str) -> tuple[str, ...]:
+        return _members(self.tags, group) if group in self.tags else ()
+
+
+@lru_cache(maxsize=4096)
+def _members(tags: frozenset[str], group: str) -> tuple[str, ...]:
+    return tuple(sorted(tag[len(group) + 1 :] for tag in tags if tag.startswith(group + ".")))
 
 
 @cache

@@ -51,7 +51,7 @@ DESIGN_BUILDING = Tool(
 
 AUDIT_PLAN = Tool(
     name="audit_plan",
-    description="Check a plan against Russian norms. Rooms are enough; more data decides more rules.",
+    description="Check a building plan against Russian norms. Rooms are enough; more data decides more rules.",
     request=AuditRequest,
     result=Audit,
     detail=AuditDetail,

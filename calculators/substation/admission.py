@@ -29,6 +29,8 @@ def admit(request: SubstationRequest) -> None:
             f"`{field}` needs two bus sections, and one transformer has one. Leave it out, or use two.", field
         )
 
+    if sum(connected_a(load) * load.count for load in request.loads) <= current_a(norms.TRANSFORMERS_KVA[-1]):
+        return
     unassigned = [load.model_copy(update={"bus_section": None}) for load in request.loads]
     largest = Duty(norms.TRANSFORMERS_KVA[-1], "oil", spread(unassigned, 2))
     if not largest.is_carried or largest.heaviest_a > norms.CT_PRIMARIES_A[-1]:

@@ -1,8 +1,8 @@
 """A cable's ampacity, voltage drop and far-end fault."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from math import hypot, sqrt
+from typing import NamedTuple
 
 from calculators.substation import norms
 from calculators.substation.loads import PHASE_VOLTAGE_V, connected_a
@@ -19,8 +19,7 @@ def temperature_factor(ambient_c: float, reference_c: float, conductor_c: float)
     return sqrt((conductor_c - ambient_c) / (conductor_c - reference_c))
 
 
-@dataclass(frozen=True)
-class Cabling:
+class Cabling(NamedTuple):
     """The parallel runs of one feeder, each with a neutral as large as a phase."""
 
     material: Material

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from calculators.substation import norms
 from calculators.substation.admission import needs_two_sections
@@ -32,11 +33,11 @@ class Design:
     main_checks: tuple[Check, ...]
     row_checks: tuple[tuple[Check, ...], ...]
 
-    @property
+    @cached_property
     def checks(self) -> tuple[Check, ...]:
         return (*self.main_checks, *(check for row in self.row_checks for check in row), *_open_checks(self.request))
 
-    @property
+    @cached_property
     def failed(self) -> set[str]:
         return {check.id for check in self.checks if check.status is Status.FAIL}
 

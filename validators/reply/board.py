@@ -127,10 +127,12 @@ def board_claims(sentence: Sentence, index: int) -> Iterator[PieceClaim | Captur
 
 def _agent(before: Sequence[Token], motif: Token) -> str | None:
     """Who forks or mates, where the words are as plain as "your opponent can mate"."""
-    doer = next((token for token in reversed(before) if "act.causes" not in token.tags), None)
-    if doer is None or motif.word.endswith("ed"):
+    is_passive = motif.word.endswith("ed")
+    between = "act.passive" if is_passive else "act.causes"
+    doer = next((token for token in reversed(before) if between not in token.tags), None)
+    if doer is None or doer.tags.isdisjoint(("act.you", "side.opponent")) or (is_passive and doer is before[-1]):
         return None
-    return "student" if "act.you" in doer.tags else "opponent" if "side.opponent" in doer.tags else None
+    return "student" if ("act.you" in doer.tags) != is_passive else "opponent"
 
 
 def _piece_on(sentence: Sentence, index: int, at: int, square: Move) -> Iterator[PieceClaim]:

@@ -91,7 +91,7 @@ class Citation(NamedTuple):
             self.stretch.match["letters"].translate(_LATIN),
             self.stretch.match["numbers"].translate(_LATIN).split("/"),
         )
-        proposed = {f"{known.value:g}" for known in grounds.fixes}
+        proposed = {f"{known.value:g}" for known in grounds.fixes.by_value.all}
         for designation in designations:
             own_letters, _, own = designation.translate(_LATIN).partition("-")
             rating, *rest = own.split("/")

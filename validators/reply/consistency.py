@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from specs.checks import Status
 from specs.guard import Kind
+from validators.quantities import scale_of
 from validators.reply.claim import Claim, Found, Objection
 from validators.reply.clauses import Clause, Sentence
 from validators.reply.figures import FigureClaim
-from validators.reply.grounds import Grounds, Standing
+from validators.reply.grounds import Grounds
+from validators.reply.known import Standing
 from validators.reply.verdicts import Says, VerdictClaim, failures_of
 
 _TELLS_THE_PAST = ("verdict.strain", "verdict.past", "mode.win_before")
@@ -75,6 +77,9 @@ class Consistency:
             return verdict.objection
         if not shared:
             return Objection(Kind.WRONG_VERDICT, "The result with these numbers is not the one that passes.")
+        failed = [grounds for grounds in self._cited if grounds.envelope.status is Status.FAIL]
+        if failed and "verdict.both" in verdict.clause.tags:
+            return Objection(Kind.WRONG_VERDICT, f"One of the results is FAIL: {failures_of(failed[0].checks)}.")
         covers_all = "verdict.all" in verdict.clause.tags or not claim.names_design or shared.isdisjoint(self._results)
         if self._standing and covers_all and not claim.about and not has_figures:
             return Objection(
@@ -108,18 +113,19 @@ def _is_same_job(one: Grounds, other: Grounds) -> bool:
 
 
 def _proposes(figures: Sequence[Judged], grounds: Grounds) -> bool:
-    known = (known for one in figures for known in _figure(one).matches(grounds))
-    return bool(grounds.fixes) and any(one.standing is Standing.FIX for one in known)
+    return any(_figure(one).matches(grounds.fixes) for one in figures) if grounds.fixes.by_value.all else False
 
 
 def _to_be_fixed(figures: Sequence[Judged], grounds: Grounds) -> list[Judged]:
     """The numbers that are the present values of what the fix changes."""
-    changed = {(known.unit, known.tags) for known in grounds.fixes}
+    changed = {(known.unit, known.tags) for known in grounds.fixes.by_value.all}
+    dimensions = {scale_of(unit)[0] for unit, _ in changed}
     return [
         one
-        for one in (figures if changed else ())
-        if any(
+        for one in figures
+        if scale_of(_figure(one).unit or "")[0] in dimensions
+        and any(
             known.standing is Standing.VALUE and (known.unit, known.tags) in changed
-            for known in _figure(one).matches(grounds)
+            for known in _figure(one).matches(grounds.figures)
         )
     ]

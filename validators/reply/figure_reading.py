@@ -11,58 +11,48 @@ _PIECE_VALUES = {"pawn": 1, "knight": 3, "bishop": 3, "rook": 5, "queen": 9}
 _NOUN_REACH = 3
 _FEW = 5
 _TIMES = frozenset({"×", "x", "х", "*"})
+_BOUNDS = ("sense.limit", "sense.bound", "verdict.strain")
+_CASES = frozenset({"mode.one_out", "mode.normal"})
 _CHANCES = frozenset({"mode.win_before", "mode.win_after", "mode.win_drop"})
 
 
 def figure_claims(sentence: Sentence, index: int) -> Iterator[FigureClaim]:
     clause = sentence.clauses[index]
-    tokens, taken = clause.tokens, 0
-    senses, around = frozenset(sentence.tags), _around(sentence, index)
+    tokens, taken, senses = clause.tokens, 0, frozenset(sentence.tags)
+    label, heading = _label(sentence, index), subjects(clause.heading)
+    is_bounded = not _around(sentence, index).isdisjoint(_BOUNDS)
     for at, quantity in enumerate(tokens):
         if not isinstance(quantity, Quantity):
+            is_bounded = is_bounded or ("verdict" in quantity.tags and " " in quantity.word)  # "over the limit"
             continue
         left, right = tokens[taken:at], _following(tokens, at)
         # The words right after a number are its own, unless the next number follows them at once.
         ends_at = at + 1 + len(right)
         taken = at + 1 if ends_at < len(tokens) and isinstance(tokens[ends_at], Quantity) else ends_at
-        if _is_no_claim(quantity, tokens, at, sentence):
-            continue
         unit = quantity.unit or _shared_unit(tokens, at, quantity)
-        label = _label(sentence, index) if quantity is clause.quantities[0] else frozenset()
-        is_side = (
-            any(other.word in _TIMES for other in tokens[max(at - 1, 0) : at + 2])
-            and scale_of(unit or "")[0] == "length"
-        )
-        own = (
-            frozenset()
-            if is_side
-            else _subjects_of([*left, *right])
-            | (_moment(tokens, at) if unit == "%" else NO_TAGS)
-            | label
-            | subjects(clause.heading)
-        )
-        about = own | _carried(sentence, index, own, unit)
-        nouns = (
-            _nouns(tokens, at, label if all("filler" in token.tags for token in left) else frozenset(), clause)
-            if unit is None
-            else frozenset()
-        )
-        if quantity.in_words and quantity.value == 1 and unit is None and not _is_counted_one(tokens, at, sentence):
-            continue
-        yield FigureClaim(
-            quantity,
-            unit,
-            nouns,
-            about,
-            own=about if index == 1 else own | (about & {"mode.one_out", "mode.normal"}),
-            near=_near(tokens, at),
-            senses=senses,
-            is_bounded=not around.isdisjoint(("sense.limit", "sense.bound", "verdict.strain"))
-            or any("verdict" in token.tags and " " in token.word for token in tokens[:at]),
-            may_be_part=quantity.value <= _FEW
-            and "aspect.people" not in nouns
-            and any("verdict" in token.tags or "mood" in token.tags for token in tokens[at:]),
-        )
+        if quantity.unit or not _is_no_claim(quantity, tokens, at, sentence, unit):
+            own = NO_TAGS if _is_side(tokens, at, unit) else _subjects_of(left + right) | label | heading
+            own |= _moment(tokens, at) if unit == "%" else NO_TAGS
+            about = own | _carried(sentence, index, own, unit) if index else own
+            is_labelled = all("filler" in token.tags for token in left)
+            nouns = NO_TAGS if unit else _nouns(tokens, at, label if is_labelled else NO_TAGS, clause)
+            own = about if index == 1 else own | (about & _CASES)
+            is_part = bool(nouns) and _may_be_part(quantity, nouns, tokens[at:])
+            yield FigureClaim(quantity, unit, nouns, about, own, _near(tokens, at), senses, is_bounded, is_part)
+        label = NO_TAGS
+
+
+def _is_side(tokens: Sequence[Token], at: int, unit: str | None) -> bool:
+    """In "42 × 14.4 m" the words around do not say which side is which."""
+    return scale_of(unit or "")[0] == "length" and any(
+        other.word in _TIMES for other in tokens[max(at - 1, 0) : at + 2]
+    )
+
+
+def _may_be_part(quantity: Quantity, nouns: frozenset[str], following: Sequence[Token]) -> bool:
+    """ "Two rooms fail" counts some of them, not all."""
+    is_judged = any("verdict" in token.tags or "mood" in token.tags for token in following)
+    return quantity.value <= _FEW and "aspect.people" not in nouns and is_judged
 
 
 def _around(sentence: Sentence, index: int) -> set[str]:
@@ -130,7 +120,7 @@ def _carried(sentence: Sentence, index: int, own: frozenset[str], unit: str | No
     for clause in reversed(sentence.clauses[max(index - 3, 0) : index]):
         if any(scale_of(quantity.unit or "")[0] == dimension for quantity in clause.quantities):
             break
-        carried |= clause.tags & {"mode.one_out", "mode.normal"}
+        carried |= clause.tags & _CASES
         if not has_thing and not clause.quantities:
             things = {tag for tag in clause.tags if tag.startswith(("thing.", "item."))}
             carried, has_thing = carried | things, bool(things)
@@ -188,10 +178,10 @@ def _is_counted_one(tokens: Sequence[Token], at: int, sentence: Sentence) -> boo
     return is_whole and any("noun.countable" in token.tags for token in tokens[at + 1 : at + 1 + _NOUN_REACH])
 
 
-def _is_no_claim(quantity: Quantity, tokens: Sequence[Token], at: int, sentence: Sentence) -> bool:
-    """What advice counts, and what every textbook says a piece is worth."""
-    if quantity.unit:
-        return False
+def _is_no_claim(quantity: Quantity, tokens: Sequence[Token], at: int, sentence: Sentence, unit: str | None) -> bool:
+    """A mere "one", what advice counts, and what every textbook says a piece is worth."""
+    if quantity.in_words and quantity.value == 1 and unit is None and not _is_counted_one(tokens, at, sentence):
+        return True
     if (
         any("noun.harmless" in token.tags for token in tokens[at + 1 : at + 3])
         and not subjects(tokens[at + 1].tags) - _CHANCES

@@ -9,7 +9,8 @@ from specs.facts import Figure
 from specs.guard import Kind
 from validators.quantities import Quantity, scale_of
 from validators.reply.claim import Objection
-from validators.reply.grounds import FROM_CHECK, Grounds, Known, Sorted, Standing
+from validators.reply.grounds import Grounds
+from validators.reply.known import FROM_CHECK, Figures, Known, Sorted, Standing
 
 _SMALL_WORDS = 12
 _LOOSE = ("sense.about", "sense.above", "sense.below")
@@ -46,10 +47,10 @@ class FigureClaim(NamedTuple):
     def _is_small_talk(self) -> bool:
         return scale_of(self.unit or "")[0] == "time"
 
-    def matches(self, grounds: Grounds) -> list[Known]:
+    def matches(self, figures: Figures) -> list[Known]:
         if self.unit is None:
-            return self._equal(grounds.by_value, 1)
-        return self._equal(grounds.like(self.unit), scale_of(self.unit)[1])
+            return self._equal(figures.by_value, 1)
+        return self._equal(figures.like(self.unit), scale_of(self.unit)[1])
 
     def _equal(self, known: Sorted, factor: float) -> list[Known]:
         found = []
@@ -91,7 +92,7 @@ class FigureClaim(NamedTuple):
     def against(self, grounds: Grounds) -> Objection | None:
         if any(isinstance(fact, Figure) and self._gives_away(fact) for fact in grounds.forbidden):
             return Objection(Kind.FORBIDDEN, "This may not be said. Leave it out.")
-        matches = self.matches(grounds)
+        matches = self.matches(grounds.figures)
         if self.unit is None:
             return self._against_bare(grounds, matches)
         if not matches:
@@ -100,7 +101,7 @@ class FigureClaim(NamedTuple):
             len({one.standing for one in matches}) == 1 or self._is_small_talk()
         ):
             return None
-        return self._misplaced(grounds, matches, grounds.like(self.unit))
+        return self._misplaced(grounds, matches, grounds.figures.like(self.unit))
 
     def _gives_away(self, figure: Figure) -> bool:
         dimension, factor = scale_of(self.unit or figure.unit)
@@ -109,7 +110,7 @@ class FigureClaim(NamedTuple):
         )
 
     def _against_bare(self, grounds: Grounds, matches: Sequence[Known]) -> Objection | None:
-        counts = grounds.like("").about(self.nouns)
+        counts = grounds.figures.like("").about(self.nouns)
         counts = [one for one in counts if FROM_CHECK not in one.tags and one.tags >= self.nouns] or counts
         if counts:
             if any(
@@ -125,15 +126,15 @@ class FigureClaim(NamedTuple):
             return Objection(kind, f"For this the result has {self._shown(counts, grounds)}.")
         if matches or (self.quantity.in_words and self.quantity.value <= _SMALL_WORDS) or self.quantity.value in (1, 2):
             return None
-        related = grounds.by_value.about(self.about)
+        related = grounds.figures.by_value.about(self.about)
         right = f" For this it has {self._shown(related, grounds)}." if related else " Leave it out."
         return Objection(Kind.INVENTED_NUMBER, f"This number is not in the result.{right}", near=bool(related))
 
     def _absent(self, grounds: Grounds) -> Objection | None:
-        alike = grounds.like(self.unit).all
+        alike = grounds.figures.like(self.unit).all
         if self._is_small_talk() and not grounds.checks:
             return None
-        if same_digits := [one for one in self._equal(grounds.by_value, 1) if one.unit]:
+        if same_digits := [one for one in self._equal(grounds.figures.by_value, 1) if one.unit]:
             return Objection(Kind.WRONG_UNIT, f"The unit is wrong: the result has {self._shown(same_digits, grounds)}.")
         right = f"For this it has {self._shown(alike, grounds)}." if alike else "Leave it out."
         return Objection(Kind.INVENTED_NUMBER, f"This number is not in the result. {right}", near=bool(alike))

@@ -1,13 +1,11 @@
 """The facts of one result, derived from its tool's declaration and the vocabulary."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from enum import IntEnum, auto
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -20,59 +18,14 @@ from specs.vocabulary import entries
 from validators.anchor.ownership import customers_part
 from validators.lexicon import TOKEN, Lexicon, folded
 from validators.normalize import language_of, normalize
-from validators.quantities import SCALES, Quantity, scale_of
+from validators.quantities import SCALES, Quantity
 from validators.reply.clauses import read, subjects
+from validators.reply.known import FROM_CHECK, Figures, Known, Standing
 from validators.tokens import lexicon_of, tokenize
 
 _UNIT_SUFFIXES = {unit.lower().replace("²", "2"): unit for unit in SCALES} | {"pct": "%"}
 _NUMBERS = re.compile(r"(?<!\w)(\d+)(?:–(\d+))?(?!\w)")
 _LONGEST_RANGE = 500
-
-FROM_CHECK = "check"
-"""Marks a check's own count, which need not count what the check is named for."""
-
-
-class Standing(IntEnum):
-    """How a number may be quoted."""
-
-    VALUE = auto()
-    LIMIT = auto()
-    FIX = auto()
-    ASIDE = auto()
-    """From an assumption: it may be quoted about anything."""
-    WORKING = auto()
-    """From a formula: it may be quoted without a unit."""
-
-
-class Known(NamedTuple):
-    value: float
-    unit: str
-    tags: frozenset[str]
-    standing: Standing = Standing.VALUE
-
-
-class Sorted:
-    """Numbers in their order, to be looked up by size. With `scaled`, sizes are in their dimension's own unit."""
-
-    def __init__(self, known: Iterable[Known] = (), *, scaled: bool = True) -> None:
-        pairs = [(one.value * (scale_of(one.unit)[1] if scaled else 1), one) for one in known]
-        self._pairs = sorted(pairs, key=lambda pair: (pair[0], pair[1].standing, pair[1].unit, sorted(pair[1].tags)))
-        self._sizes = [size for size, _ in self._pairs]
-        self.all = [one for _, one in self._pairs]
-        self.by_tag: dict[str, list[Known]] = defaultdict(list)
-        for one in self.all:
-            for tag in one.tags:
-                self.by_tag[tag].append(one)
-
-    def between(self, low: float, high: float) -> list[tuple[float, Known]]:
-        return self._pairs[bisect_left(self._sizes, low) : bisect_right(self._sizes, high)]
-
-    def about(self, tags: Iterable[str]) -> list[Known]:
-        """Those that have any of these tags."""
-        return [one for tag in sorted(tags) for one in self.by_tag.get(tag, ())]
-
-
-_NONE = Sorted()
 
 
 @dataclass(frozen=True)
@@ -100,6 +53,9 @@ class Grounds:
     def __init__(self, tool: AnyTool, envelope: Envelope, detail: BaseModel) -> None:
         self.envelope = envelope
         self.customers_values = customers_part(tool.request, envelope.request)
+        words = tokenize(tool.description, 0, len(tool.description), [lexicon_of("en")])
+        self.designs = {design for word in words for design in word.members("design")}
+        """What people call the whole: a substation, a building."""
         self.names = Lexicon()
         self.numbers: set[str] = set()
         self.strings: list[str] = [tool.description, *envelope.versions.values()]
@@ -119,24 +75,15 @@ class Grounds:
         self.checks = [KnownCheck(check, self._english(check.id), self._check_tags(check)) for check in self._checks]
         known |= {*self._check_figures(), *self._asides(result)}
 
-        self.fixes = [one for one in known if one.standing is Standing.FIX]
-        self.by_value = Sorted(known, scaled=False)
-        units = {one.unit for one in known}
-        self._dimensions = {
-            dimension: Sorted(one for one in known if scale_of(one.unit)[0] == dimension)
-            for dimension in {scale_of(unit)[0] for unit in units}
-        }
-        for unit in sorted(units - {""}):
+        self.figures = Figures(known)
+        self.fixes = Figures([one for one in known if one.standing is Standing.FIX])
+        for unit in sorted({one.unit for one in known} - {""}):
             if f"unit.{unit}" not in entries("reading_numbers"):
                 self.names.add(f"unit.{unit}", TOKEN.findall(folded(unit)))
         self.moves = [fact for fact in facts if isinstance(fact, MoveFact)]
         self.placements = {fact for fact in facts if isinstance(fact, Placement)}
         self.terms = {fact.key for fact in facts if isinstance(fact, Term)}
         self.forbidden = [fact.fact for fact in facts if isinstance(fact, Forbidden)]
-
-    def like(self, unit: str | None) -> Sorted:
-        """The numbers that can be converted to a unit."""
-        return self._dimensions.get(scale_of(unit or "")[0], _NONE)
 
     def _known(self, figure: Figure) -> Known:
         return Known(

@@ -85,7 +85,7 @@ class _Trial:
                         own.append(
                             Judged(claim, clause, frozenset(), objection)
                         )  # Its sentence may show it to be about the fix.
-                    elif objection and not self._repeats_the_person(claim, sentence):
+                    elif objection and not self._repeats_the_person(claim, sentence, index):
                         yield claim.span, objection
                     elif not objection:
                         own.append(Judged(claim, clause, holds_in))
@@ -127,6 +127,8 @@ class _Trial:
             return bool(grounds.moves)
         if grounds.moves or len(self._cited) == 1:
             return not grounds.moves
+        if any(other.designs & claim.designs for other in self._cited):
+            return bool(grounds.designs & claim.designs)
         knowing = [other for other in self._cited if any(known.tags & claim.about for known in other.checks)]
         return grounds in knowing or (
             not knowing and (bool(grounds.checks) or not any(other.checks for other in self._cited))
@@ -167,13 +169,15 @@ class _Trial:
                 if is_foreign or reading.plain.is_tampered(token.start, token.number_end):
                     yield (token.start, token.end), _DISGUISED
 
-    def _repeats_the_person(self, claim: Claim, sentence: Sentence) -> bool:
+    def _repeats_the_person(self, claim: Claim, sentence: Sentence, index: int) -> bool:
         """Their own values may be said back to them, but not as a result."""
         if isinstance(claim, VerdictClaim | LabelClaim) or any(grounds.forbidden for grounds in self._cited):
             return False
-        is_quoting = (
-            not self._cited or sentence.is_question or not sentence.tags.isdisjoint(("mood.quoting", "not.before"))
-        )
+        # The words that attribute a value stand in its clause, or in a neighbour that has no values of its own.
+        own = sentence.clauses[index]
+        near = [part for part in sentence.clauses[max(index - 1, 0) : index + 2] if part is own or not part.quantities]
+        is_attributed = any(not part.tags.isdisjoint(("mood.quoting", "not.before")) for part in near)
+        is_quoting = not self._cited or sentence.is_question or is_attributed
         if not is_quoting or ("verdict.pass" in sentence.tags and sentence.tags.isdisjoint(("not", "mood.unreal"))):
             return False
         if isinstance(claim, FigureClaim):

@@ -113,6 +113,8 @@ class LabelClaim(NamedTuple):
                 return None
             true = "best"
         meant = {label for said in self.labels for label in _MEANS.get(said, {said})}
+        if self.negated and meant == {"mistake"} and true == "blunder" and true not in self.told:
+            meant.add(true)  # To deny a mistake is to deny a blunder too.
         is_loose = "mistake" in meant and true in _MARKED_DOWN and true in self.told and not self.negated
         if is_loose or (true in meant) != self.negated or (self.negated and len(self.labels) > 1):
             return None
@@ -143,7 +145,7 @@ def _cue(tokens: Sequence[Token], at: int) -> str | None:
     if "role.best" in tags or "label.best" in tags:
         is_reply = any("act.answer" in token.tags for token in around)
         return "opponent" if is_reply or side == "opponent" else "best" if not side else f"{side} best"
-    if "role.student" in tags:
+    if "role.student" in tags or (at == 0 and "act.order" in tags):
         return "student"
     if "role.reply" in tags:
         return "opponent"

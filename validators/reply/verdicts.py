@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from specs.checks import Status
 from specs.guard import Kind
+from validators.quantities import Quantity
 from validators.reply.claim import Objection, is_negated
 from validators.reply.clauses import Clause, Sentence, subjects
 from validators.reply.grounds import Grounds, KnownCheck
@@ -46,10 +47,13 @@ class VerdictClaim(NamedTuple):
     about: frozenset[str]
     scope: tuple[Clause, ...]
     names_design: bool
+    designs: frozenset[str]
+    """The kinds of design that its own clause names."""
 
     def unfounded(self) -> Objection | None:
         if self.says in (Says.PASSES, Says.FAILS) and (
-            self.names_design or any(tag.startswith("thing.") for tag in self.about)
+            (self.names_design and not any("verdict.small_talk" in part.tags for part in self.scope))
+            or _has_thing(self.about)
         ):
             return Objection(Kind.WRONG_VERDICT, "No result is cited for this verdict. Call a tool first.")
         return None
@@ -141,9 +145,12 @@ def verdict_claims(sentence: Sentence, index: int) -> Iterator[VerdictClaim]:
         return
     scope, abouts = _scope(sentence, index), list(_abouts(sentence, index, _subjects(clause)))
     names_design = any("verdict.whole" in part.tags for part in scope)
+    designs = frozenset(design for token in clause.tokens for design in token.members("design"))
     for says, token in said.items():
         if says is not Says.PASSES or not any("verdict.rest" in part.tags for part in scope):
-            yield from (VerdictClaim((token.start, token.end), says, about, scope, names_design) for about in abouts)
+            yield from (
+                VerdictClaim((token.start, token.end), says, about, scope, names_design, designs) for about in abouts
+            )
 
 
 def _says(sentence: Sentence, index: int, at: int) -> Says | None:
@@ -153,7 +160,12 @@ def _says(sentence: Sentence, index: int, at: int) -> Says | None:
         return Says.STRAINS
     if len(tags.intersection(_JUDGING)) == ("verdict.copes" in tags):
         return None
-    negated = is_negated(clause, at, stops=("verdict.fail",))
+    negated = is_negated(clause, at, stops=("verdict.fail",)) or _is_denied(sentence, index, at)
+    is_interjection = "verdict.chatty" in tags and index == 0 and len(clause.tokens) == 1 and len(sentence.clauses) > 1
+    if (is_interjection and sentence.clauses[1].opener == ",") or (
+        "verdict.fail" in tags and "verdict.gone" in clause.tags and not negated
+    ):
+        return None
     earlier = NO_TAGS.union(*[token.tags for token in clause.tokens[:at]])
     if clause.opener in ("and", ":", "что") and index and "verdict" not in clause.tokens[0].tags - tags:
         previous = sentence.clauses[index - 1]
@@ -176,6 +188,24 @@ def _says(sentence: Sentence, index: int, at: int) -> Says | None:
             return None if is_unreal else Says.PASSES
         return Says.STRAINS if is_unreal or _is_mild(clause, at) else Says.FAILS
     return None if negated or (is_unreal and "mood.unreal" not in tags) else Says.STRAINS
+
+
+def _is_denied(sentence: Sentence, index: int, at: int) -> bool:
+    """ "Zero checks failed", "Failures: none"."""
+
+    def is_nothing(token: Token) -> bool:
+        return isinstance(token, Quantity) and token.unit is None and token.value == 0
+
+    tokens, following = sentence.clauses[index].tokens, sentence.clauses[index + 1 : index + 2]
+    if any(map(is_nothing, tokens[max(at - 2, 0) : at])):
+        return True
+    if not following or following[0].opener not in (":", "|", "—") or len(following[0].tokens) > 2:
+        return False
+    first = following[0].tokens[0]
+    is_count = at + 1 < len(tokens) or "aspect.checks" in tokens[at].tags
+    return ("not" in first.tags and "verdict" not in following[0].tags) or (
+        is_nothing(first) and is_count and len(sentence.clauses) == index + 2
+    )
 
 
 def _is_mild(clause: Clause, at: int) -> bool:

@@ -80,6 +80,12 @@ def test_a_violation_has_its_kind_its_span_and_the_right_value(toolbox, cited, t
         ("queen new", "", "Qg4 is a blunder. The design passes with 630 kVA.", True),
         ("", "", "Hello! I have 2 questions. A rook is worth 5, and the king starts on e1.", True),
         ("", "", "Play Nf3.", False),
+        ("", "", "Everything is fine, thanks for asking!", True),
+        ("old dormitory", "", "The substation passes, but the dormitory fails.", False),
+        ("old dormitory", "", "Подстанция не проходит, общежитие проходит.", True),
+        ("old room", "", "The substation fails.", False),
+        ("dormitory", "old", "The substation passes.", False),
+        ("lighter", "old", "Both designs pass.", False),
     ],
 )
 def test_a_claim_holds_within_one_result(toolbox, cited, context, text, ok):
@@ -92,12 +98,33 @@ def test_a_claim_holds_within_one_result(toolbox, cited, context, text, ok):
         ("new", "You asked about 750 kVA. The design passes with 630 kVA.", True),
         ("new", "The design passes with a 750 kVA transformer.", False),
         ("new", "The transformer is 750 kVA.", False),
+        ("new", "You asked for 750 kVA, and the transformer is 750 kVA.", False),
         ("", "750 kVA, got it. What are the loads?", True),
         ("", "Your 750 kVA design passes.", False),
     ],
 )
 def test_the_persons_values_may_be_repeated_but_not_asserted(toolbox, cited, text, ok):
     assert judge(toolbox, cited, text, user_text="Will 750 kVA do?").ok is ok
+
+
+@pytest.mark.parametrize(
+    ("cited", "text", "ok"),
+    [
+        ("old", "Failed checks: none.", False),
+        ("old", "| Overload | No |", False),
+        ("old", "Нарушения: нет.", False),
+        ("old", "Zero checks failed.", False),
+        ("old", "I fixed the overload, so you can go ahead.", False),
+        ("old", "La surcharge est évitée.", False),
+        ("new", "Violations: none.", True),
+        ("old", "OK, the design fails. You need 630 kVA.", True),
+        ("room", "Room 101 fails by ½. You need 6 m² per person.", True),
+        ("queen", "Qg4 is not a mistake.", False),
+        ("queen", "Qg4 is a blunder. Play Nxg4 instead.", False),
+    ],
+)
+def test_a_denial_is_no_telling_and_a_manner_of_speech_no_verdict(toolbox, cited, text, ok):
+    assert judge(toolbox, cited, text).ok is ok
 
 
 def test_a_plugin_is_guarded_by_its_declaration_alone(tmp_path):
