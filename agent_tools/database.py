@@ -85,10 +85,13 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All or nothing, and alone among writers. One inside another is part of the outer one."""
+        deadline = time.monotonic() + self._lock_wait_s
         with self._write_lock, self._explained():
             if self._writer.in_transaction:
                 yield self._writer
                 return
+            # Time spent behind this process's other writers counts toward the wait.
+            self._writer.execute(f"PRAGMA busy_timeout = {max(0, round((deadline - time.monotonic()) * 1000))}")
             self._writer.execute("BEGIN IMMEDIATE")
             try:
                 yield self._writer

@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from specs.errors import InvalidInput, NotJson, TooLarge, quoted
-from specs.limits import MAX_JSON_BYTES, MAX_JSON_DEPTH
+from specs.limits import MAX_JSON_BYTES, MAX_JSON_DEPTH, MAX_JSON_FIELDS
 
 _TOO_DEEP = f"The JSON is nested more than {MAX_JSON_DEPTH} levels deep."
 
@@ -44,6 +44,29 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return merged
 
 
+def with_duplicates_marked(text: str) -> str:
+    """For a parser that would keep only the last of two equal keys: the second gets a name that no field has.
+
+    >>> with_duplicates_marked('{"a": 600, "a": 60}')
+    '{"a": 600, "a (given twice)": 60}'
+    """
+    marked = []
+
+    def marking(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in merged:
+                marked.append(key := f"{key} (given twice)")
+            merged[key] = value
+        return merged
+
+    try:
+        value = json.loads(text, object_pairs_hook=marking)
+    except (ValueError, RecursionError):  # That parser reports it in its own way.
+        return text
+    return json.dumps(value) if marked else text
+
+
 def check_plain(value: object, field: str | None = None, depth: int = 0) -> None:
     """Refuse whatever JSON cannot carry faithfully."""
     if depth > MAX_JSON_DEPTH:
@@ -52,6 +75,8 @@ def check_plain(value: object, field: str | None = None, depth: int = 0) -> None
         if not value.isascii() and value.encode(errors="ignore").decode() != value:
             raise InvalidInput("The text has half of a surrogate pair, which is no Unicode character.", field)
     elif isinstance(value, dict):
+        if len(value) > MAX_JSON_FIELDS:
+            raise TooLarge(f"An object has {len(value)} fields; the limit is {MAX_JSON_FIELDS}.", field)
         for key, item in value.items():
             if not isinstance(key, str):
                 raise InvalidInput(f"The key {quoted(key)} is not text.", field)

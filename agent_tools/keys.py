@@ -13,6 +13,8 @@ from specs.errors import NotFound, quoted
 
 KeyRole: TypeAlias = Literal["operator", "host", "agent"]
 
+PREFIX = "cg_"
+
 _COLUMNS = "id, name, role, tools, specs, revoked_at IS NOT NULL"
 
 
@@ -47,7 +49,7 @@ class Keyring:
 
     def add(self, name: str, role: KeyRole, tools: Sequence[str] | None, specs: Sequence[str]) -> tuple[Key, str]:
         """The key, and its secret, which cannot be had again."""
-        key, secret = Key(f"k_{secrets.token_hex(6)}", name, role, tools, specs), f"cg_{secrets.token_urlsafe(32)}"
+        key, secret = Key(f"k_{secrets.token_hex(6)}", name, role, tools, specs), f"{PREFIX}{secrets.token_urlsafe(32)}"
         with self._database.transaction() as connection:
             connection.execute(
                 "INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",

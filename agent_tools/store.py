@@ -14,7 +14,7 @@ from specs.spec import Spec
 from specs.tool import Entry, Upload
 
 _FRESH_S = 3600
-"""A repeated call writes its time at most this often."""
+"""A result that is used again has its time written at most this often."""
 
 MIGRATIONS = (
     Migration(
@@ -67,14 +67,18 @@ class Store:
         self.database = Database(home / "calcgate.db", MIGRATIONS)
 
     def reuse(self, result_id: str) -> Envelope | None:
-        """A stored envelope that is asked for again, and so is no longer old."""
-        rows = self.database.read("SELECT envelope, stored_at FROM results WHERE id = ?", result_id)
+        rows = self.database.read("SELECT envelope FROM results WHERE id = ?", result_id)
         if not rows:
             return None
-        if rows[0][1] < time.time() - _FRESH_S:
-            with suppress(Unavailable), self.database.transaction() as connection:
-                connection.execute("UPDATE results SET stored_at = ? WHERE id = ?", (int(time.time()), result_id))
+        self.touch(result_id)
         return Envelope.model_validate_json(rows[0][0])
+
+    def touch(self, result_id: str) -> None:
+        """A result that is asked for again is no longer old. Reading does not fail if that cannot be noted."""
+        now = int(time.time())
+        if self.database.read("SELECT 1 FROM results WHERE id = ? AND stored_at < ?", result_id, now - _FRESH_S):
+            with suppress(Unavailable), self.database.transaction() as connection:
+                connection.execute("UPDATE results SET stored_at = ? WHERE id = ?", (now, result_id))
 
     def record(self, result_id: str) -> Record:
         rows = self.database.read(

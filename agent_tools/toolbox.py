@@ -130,6 +130,7 @@ class Toolbox:
         return self._store.spec(spec_id)
 
     def result(self, result_id: str) -> Envelope:
+        self._store.touch(result_id)
         return self._store.record(result_id).envelope
 
     def artifact(self, result_id: str, name: str) -> bytes:
@@ -160,6 +161,8 @@ class Toolbox:
         request = validated(GuardRequest, repaired(GuardRequest, fields))
         if len(request.results) + len(request.context) > MAX_CITED_RESULTS:
             raise TooLarge(f"A reply may cite at most {MAX_CITED_RESULTS} results.", "results")
+        for result_id in (*request.results, *request.context):
+            self._store.touch(result_id)
         return check_reply(request, [*map(self._grounds, request.results)], [*map(self._grounds, request.context)])
 
     def replay(self, result_id: str) -> Replay:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from agent_tools.cli.shared import SpecsOption, open_toolbox, register_spec
+from agent_tools.cli.shared import SpecsOption, open_toolbox, register_specs
 
 RequireSpecOption = Annotated[bool, typer.Option("--require-spec", help="Refuse engineering calls with no spec.")]
 
@@ -61,5 +61,5 @@ def mcp(
 
     log_as_json()
     with open_toolbox() as toolbox, closing(Office(toolbox, require_spec=require_spec)) as office:
-        desk = Desk(office, specs=[register_spec(toolbox, source) for source in spec or ()])
+        desk = Desk(office, specs=register_specs(toolbox, spec))
         asyncio.run(McpDoor(lambda request: desk, (out or toolbox.home / "files").resolve()).serve_stdio())

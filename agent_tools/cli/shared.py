@@ -1,7 +1,7 @@
 """What commands share: common options, reading input, saving artifacts and the exit code of a result."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -74,6 +74,15 @@ def register_spec(toolbox: "Toolbox", source: Path, tool: str | None = None) -> 
     if tool not in (None, spec.tool):
         raise InvalidInput(f"{source} is a spec for {spec.tool}, not for {tool}.", "--spec")
     return spec.id
+
+
+def register_specs(toolbox: "Toolbox", sources: Sequence[Path] | None) -> list[str]:
+    from specs.errors import InvalidInput
+
+    ids = list(dict.fromkeys(register_spec(toolbox, source) for source in sources or ()))
+    if len({toolbox.spec(spec_id).tool for spec_id in ids}) < len(ids):
+        raise InvalidInput("Two of the specs are for the same tool. Give one for each tool.", "--spec")
+    return ids
 
 
 def save_artifacts(toolbox: "Toolbox", envelope: "Envelope", folder: Path) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent_tools.cli.shared import SpecsOption, open_toolbox, register_spec
+from agent_tools.cli.shared import SpecsOption, open_toolbox, register_specs
 
 if TYPE_CHECKING:
     from agent_tools.keys import Keyring
@@ -49,14 +49,14 @@ def create(
     ] = False,
 ) -> None:
     """Make a key and print it. Only its hash is kept, so it is shown this once."""
-    from specs.errors import InvalidInput
+    from agent_tools.keys import OPERATOR
 
     with open_toolbox() as toolbox, _keyring() as keyring:
         tools = [toolbox.tool(each).name for each in ",".join(tool).replace(",", " ").split()] if tool else None
-        specs = [toolbox.spec(register_spec(toolbox, source)) for source in spec or ()]
-        if len({one.tool for one in specs}) < len(specs):
-            raise InvalidInput("A key may be tied to one spec for each tool.", "--spec")
-        key, secret = keyring.add(name, "host" if host else "agent", tools, [one.id for one in specs])
+        specs = register_specs(toolbox, spec)
+        for spec_id in specs:
+            keyring.grant(OPERATOR, spec_id)
+        key, secret = keyring.add(name, "host" if host else "agent", tools, specs)
     typer.echo(json.dumps(asdict(key) | {"key": secret}, indent=2, ensure_ascii=False))
 
 

@@ -5,27 +5,24 @@ from contextlib import asynccontextmanager, closing
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Route
 
 from agent_tools.server.desk import Office
 from agent_tools.server.entrance import Entrance
-from agent_tools.server.mcp_door import McpDoor
+from agent_tools.server.mcp_door import HttpEndpoint, McpDoor
 from agent_tools.server.routes import routes
 from agent_tools.server.wire import desk_of, refusal
 from agent_tools.versions import release
 from specs.errors import CalcgateError, InvalidInput, NotFound, Unavailable, quoted
-from specs.limits import MAX_JSON_BYTES
 
 
 def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
     """The application closes the office when it stops."""
     door = McpDoor(lambda context: desk_of(context.request))
-    sessions = StreamableHTTPSessionManager(
-        door.server, json_response=True, stateless=True, max_request_body_size=MAX_JSON_BYTES
-    )
+    sessions = StreamableHTTPSessionManager(door.server, json_response=True, stateless=True)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -49,7 +46,7 @@ def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
         },
     )
     app.include_router(routes(office.toolbox))
-    app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions), methods=["POST"]))
+    app.router.routes.append(Route("/mcp", HttpEndpoint(sessions), methods=["POST"]))
     app.add_middleware(Entrance, office, operator_key)
     return app
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from agent_tools.keys import OPERATOR, Key
+from agent_tools.keys import OPERATOR, PREFIX, Key
 from agent_tools.server.desk import Desk, Office
 from agent_tools.server.wire import SPEC_HEADER, refusal
 from specs.errors import AccessDenied, CalcgateError, Unauthorized
@@ -80,6 +80,6 @@ class Entrance:
         key = self._office.keyring.find(secret) if secret else None
         if key and not key.is_revoked:
             return key
-        if key or self._operator_key:
+        if secret.startswith(PREFIX) or self._operator_key:
             raise Unauthorized("Send a valid key, as `Authorization: Bearer KEY`.")
         return OPERATOR

@@ -1,24 +1,34 @@
 """The MCP door. It uses the SDK's low-level server, as the high-level one drops unknown arguments silently."""
 
 import base64
+import io
 import json
 import logging
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import anyio
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.requests import Request as HttpRequest
+from starlette.types import Message, Receive, Scope, Send
 
 from agent_tools.dialects import annotations, lean
+from agent_tools.json_input import with_duplicates_marked
 from agent_tools.schemas import plain_schema
 from agent_tools.server.desk import Desk
+from agent_tools.server.wire import read_body
 from agent_tools.versions import release
 from specs.envelope import Envelope
 from specs.errors import CalcgateError, Unavailable, quoted
 from specs.guard import GuardRequest
+from specs.limits import MAX_JSON_BYTES
 
 CHECK_REPLY = "check_reply"
 
@@ -29,6 +39,31 @@ _INSTRUCTIONS = (
 _log = logging.getLogger("calcgate.mcp")
 
 Request = ServerRequestContext[Any, Any]
+
+
+class _Lines(io.TextIOWrapper):
+    """The SDK's parser keeps the last of two equal keys, so they are marked before it sees them."""
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        return with_duplicates_marked(super().readline(size))
+
+
+class HttpEndpoint:
+    """The SDK's endpoint, behind the limits of every other route and the same marking of duplicate keys."""
+
+    def __init__(self, sessions: StreamableHTTPSessionManager) -> None:
+        self._sessions = sessions
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        body = await read_body(HttpRequest(scope, receive), MAX_JSON_BYTES)
+        with suppress(UnicodeDecodeError):
+            body = with_duplicates_marked(body.decode()).encode()
+        unread = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self._sessions.handle_request(scope, replay, send)
 
 
 class McpDoor:
@@ -47,7 +82,7 @@ class McpDoor:
         )
 
     async def serve_stdio(self) -> None:
-        async with stdio_server() as (incoming, outgoing):
+        async with stdio_server(anyio.wrap_file(_Lines(sys.stdin.buffer, "utf-8", "replace"))) as (incoming, outgoing):
             await self.server.run(incoming, outgoing, self.server.create_initialization_options())
 
     async def _list_tools(self, request: Request, params: object) -> types.ListToolsResult:

@@ -124,3 +124,13 @@ def test_a_call_has_a_time_limit():
         asyncio.run(lanes.run("slow", release.wait))
     release.set()
     lanes.close()
+
+
+def test_a_mistyped_key_is_not_the_operator_on_a_server_that_asks_for_none(office):
+    with TestClient(create_app(office), base_url="http://localhost") as api:
+        typed = key(office, tools=["tally"])["Authorization"]
+        statuses = [
+            api.post(SUBSTATION, json=TWO_LINES, headers={"Authorization": text}).status_code
+            for text in (typed, typed[:-1], "")
+        ]
+    assert statuses == [403, 401, 200]

@@ -78,3 +78,29 @@ def test_a_client_on_mcp_1_26(environment, tmp_path):
         done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == [[True, "analyze_move", True, "image/svg+xml"]] * 2
+
+
+def test_a_key_given_twice_is_refused_over_both_transports(api, environment):
+    arguments = '{"loads": [{"current_a": 600, "current_a": 60}]}'
+    call = (
+        '{"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "design_substation", "arguments": '
+        + arguments
+        + "}}"
+    )
+    over_http = api.post(
+        "/mcp", content=call, headers={"Content-Type": "application/json", "Accept": "application/json"}
+    )
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    opening = [{"id": 1, "method": "initialize", "params": hello}, {"method": "notifications/initialized"}]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([CALCGATE, "mcp"], env=environment, **pipes) as server:
+        print(
+            *(json.dumps({"jsonrpc": "2.0"} | message) for message in opening),
+            call,
+            sep="\n",
+            file=server.stdin,
+            flush=True,
+        )
+        _, over_stdio = server.stdout.readline(), server.stdout.readline()
+    for answer in (over_http.json(), json.loads(over_stdio)):
+        assert (answer["result"]["isError"], "given twice" in answer["result"]["content"][0]["text"]) == (True, True)

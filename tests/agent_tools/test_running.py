@@ -2,8 +2,10 @@
 
 import json
 import signal
+import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from agent_tools import Toolbox
 from tests.samples import CALCGATE, LIFT, QUEEN, TALLY
@@ -62,3 +64,13 @@ def test_a_file_for_a_tool_that_reads_none_is_refused(cli, tmp_path):
     (tmp_path / "loads.csv").write_text("600")
     done = cli("call", "calculate_faults", "--file", "loads.csv")
     assert (done.returncode, "reads no files" in done.stderr) == (3, True)
+
+
+def test_a_result_that_is_read_or_cited_is_not_old(cli, environment):
+    with Toolbox(environment["CALCGATE_HOME"], tools=[LIFT]) as toolbox:
+        read, cited, _ = (toolbox.call("check_lift", {"crates": [{"mass_kg": mass}]}).id for mass in (1, 2, 3))
+        with closing(sqlite3.connect(toolbox.home / "calcgate.db")) as database, database:
+            database.execute("UPDATE results SET stored_at = 0")
+        toolbox.result(read)
+        toolbox.guard("Hello", context=[cited])
+    assert json.loads(cli("prune").stdout)["results"] == 1

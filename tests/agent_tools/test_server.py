@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from starlette.testclient import TestClient
 
@@ -26,6 +28,7 @@ def test_a_call_its_result_its_artifact_and_the_guard(api):
         (b'{"move": "\\ud800"}', 422, "invalid_input"),
         (b'{"\\ud800": 1, "\\ud800": 2}', 422, "invalid_input"),
         (b'{"move": "e8", "fen": "7k/4P3/8/8/8/8/8/K7 w - - 0 1"}', 422, "needs_input"),
+        pytest.param(json.dumps({f"k{n}": 1 for n in range(201)}), 413, "too_large", id="wide"),
         pytest.param(b"[" * 100_000, 413, "too_large", id="deep"),
         pytest.param(b" " * 2_000_001, 413, "too_large", id="long"),
     ],
