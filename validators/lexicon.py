@@ -70,6 +70,8 @@ class Lexicon:
 
     def __init__(self) -> None:
         self._root = _Node()
+        self.initials: set[str] = set()
+        """The first two letters of its phrases, for lexicons whose stems are no shorter."""
         self._first = lru_cache(maxsize=20_000)(self._opening)
 
     def __bool__(self) -> bool:
@@ -87,6 +89,7 @@ class Lexicon:
     def add(self, tag: str, words: Sequence[str]) -> None:
         """A phrase gets its tag, and the tag's group."""
         node = self._root
+        self.initials.update(word[:2] for word in words[:1])
         for word in words:
             if len(word) > 1 and word.endswith("*"):
                 node.stem_lengths.add(len(word) - 1)

@@ -57,6 +57,8 @@ def tokenize(text: str, start: int, end: int, lexicons: Sequence[Lexicon]) -> li
     while at < len(words):
         stop, tags = first.longest(words, at)
         for lexicon in others:
+            if words[at][:2] not in lexicon.initials:
+                continue
             own_stop, own_tags = lexicon.longest(words, at)
             if own_tags and own_stop >= stop:
                 stop, tags = own_stop, own_tags | tags if own_stop == stop else own_tags

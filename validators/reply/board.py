@@ -103,14 +103,14 @@ def board_claims(sentence: Sentence, index: int) -> Iterator[PieceClaim | Captur
         elif "motif" in token.tags and not is_general:
             before = [other for other in tokens[max(at - 3, 0) : at] if "filler" not in other.tags][-1:]
             denied = any("not.before" in other.tags for other in before) and token.tagged("motif") in ("fork", "pin")
-            if denied or not is_negated(clause, at):
+            if denied or not is_negated(clause.tokens, at):
                 yield MotifClaim(
                     (token.start, token.end), token.tagged("motif") or "", denied, _agent(tokens[:at], token)
                 )
         elif (
             "act.capture" in token.tags
             and not is_general
-            and not is_negated(clause, at)
+            and not is_negated(clause.tokens, at)
             and "mood.unreal" not in clause.tags
         ):
             victim = next((other for other in tokens[at + 1 : at + 4] if not other.tags & {"side", "filler"}), None)

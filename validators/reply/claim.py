@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
 from specs.guard import Kind
-from validators.reply.clauses import Clause
 from validators.reply.grounds import Grounds
 from validators.tokens import Token
 
 _NEGATION_REACH = 7
+_JUDGEMENTS = ("verdict.pass", "verdict.fail")
 
 
 @dataclass(frozen=True)
@@ -36,18 +36,17 @@ class Claim(Protocol):
         """The objection when no result is cited; None for what small talk may say."""
 
 
-def is_negated(clause: Clause, at: int, stops: Sequence[str] = ()) -> bool:
+def is_negated(tokens: Sequence[Token], at: int, stops: Sequence[str] = ()) -> bool:
     """Whether a "not" governs a token. It reaches back no further than a token tagged with one of `stops`."""
-    tokens = clause.tokens
     for token in reversed(tokens[max(at - _NEGATION_REACH, 0) : at]):
         if "not.before" in token.tags:
             return True
-        if any(stop in token.tags for stop in stops):
+        if not token.tags.isdisjoint(stops):
             break
-    return any("not.after" in token.tags for token in tokens[at + 1 : at + 4] if not _opens_phrase(token, tokens, at))
-
-
-def _opens_phrase(token: Token, tokens: Sequence[Token], at: int) -> bool:
-    """A "not" right before another judgement belongs to that one."""
-    place = next(index for index in range(at + 1, len(tokens)) if tokens[index] is token)
-    return any("verdict.pass" in other.tags or "verdict.fail" in other.tags for other in tokens[place + 1 : place + 3])
+    for place in range(at + 1, min(at + 4, len(tokens))):
+        # A "not" right before another judgement belongs to that one.
+        if "not.after" in tokens[place].tags and all(
+            other.tags.isdisjoint(_JUDGEMENTS) for other in tokens[place + 1 : place + 3]
+        ):
+            return True
+    return False

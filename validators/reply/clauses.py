@@ -18,6 +18,7 @@ SUBJECT_GROUPS = ("thing.", "aspect.", "mode.", "item.")
 _SENTENCE_ENDS = frozenset(".!?;\n")
 _BREAKS = _SENTENCE_ENDS | frozenset(",:()—–|")
 _MOVE_NUMBER = re.compile(r"(?<![\w.,]) \d{1,3} \ ? (?: \.{1,3} | \.\ \.\.\. ) \ ? \Z", re.VERBOSE)
+_PIECE_MOVE = re.compile(r"[^\s\d][a-hасе][1-8]")
 _RULE_ROW = re.compile(r"[ |:-]*-[ |:-]*(?:\n|\Z)")
 _LIST_ITEM = re.compile(r"\n{1,2} {0,8}(?:[-•]|\d{1,2}[.)])")
 _LEADS = frozenset({"sense.fix", "mode.alternative"})
@@ -78,7 +79,7 @@ def read(
     """`names` and `numbers` are what the results call their own items. Without `chess`, bare squares are no moves."""
     text, stretches = plain.text, list(find_stretches(plain))
     islands = [Token(stretch.start, stretch.end, "") for stretch in stretches]
-    for written in find_notation(plain, lang):
+    for written in find_notation(plain, lang) if chess or _PIECE_MOVE.search(text) else ():
         if chess or (written.pieces and written.on_board):
             number = _MOVE_NUMBER.search(text, max(written.start - 10, 0), written.start)
             # At the start of a line, "1. " may as well number a list.

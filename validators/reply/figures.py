@@ -55,13 +55,11 @@ class FigureClaim(NamedTuple):
     def _equal(self, known: Sorted, factor: float) -> list[Known]:
         found = []
         for value, decimals in self.quantity.readings:
-            reach = (
-                10.0**-decimals + abs(value) * 0.3
-                if not self.near.isdisjoint(_LOOSE)
-                else 10.0**-decimals * 0.51 + abs(value) * 0.0051
-            )
-            nearby = known.between((value - reach) * factor, (value + reach) * factor)
-            found += [one for size, one in nearby if self._rounds_to(size / factor, value, decimals, one)]
+            step, share = (0.51, 0.0051) if self.near.isdisjoint(_LOOSE) else (1, 0.3)
+            reach, exact = step * 10.0**-decimals + share * abs(value), value * factor
+            for size, one in known.between((value - reach) * factor, (value + reach) * factor):
+                if size == exact or self._rounds_to(size / factor, value, decimals, one):
+                    found.append(one)
         return found
 
     def _rounds_to(self, true: float, said: float, decimals: int, known: Known) -> bool:
@@ -90,7 +88,7 @@ class FigureClaim(NamedTuple):
         return not is_whole and error <= step / 2 and error <= abs(true) * 0.005
 
     def against(self, grounds: Grounds) -> Objection | None:
-        if any(isinstance(fact, Figure) and self._gives_away(fact) for fact in grounds.forbidden):
+        if grounds.forbidden and any(isinstance(fact, Figure) and self._gives_away(fact) for fact in grounds.forbidden):
             return Objection(Kind.FORBIDDEN, "This may not be said. Leave it out.")
         matches = self.matches(grounds.figures)
         if self.unit is None:

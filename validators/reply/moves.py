@@ -6,7 +6,7 @@ from typing import NamedTuple
 from specs.facts import MoveFact, Role
 from specs.guard import Kind
 from validators.reply.claim import Objection, is_negated
-from validators.reply.clauses import Clause, Move, Sentence
+from validators.reply.clauses import Move, Sentence
 from validators.reply.grounds import Grounds
 from validators.reply.notation import Written
 from validators.tokens import Token
@@ -173,7 +173,7 @@ def _role(sentence: Sentence, index: int, at: int) -> tuple[str | None, bool]:
                 return None, False
             break
         if role := _cue(tokens, back):
-            return (None if is_negated(Clause("", list(tokens)), back) else _plain(role)), is_close
+            return (None if is_negated(tokens, back) else _plain(role)), is_close
         is_close &= "filler" in token.tags or "act.reply" in token.tags or "side" in token.tags
     if at == 0 and (
         heading := [Token(0, 0, "", frozenset({tag})) for tag in sorted(clause.heading) if tag.startswith("role.")]
@@ -185,7 +185,7 @@ def _role(sentence: Sentence, index: int, at: int) -> tuple[str | None, bool]:
             is_taken = any(isinstance(other, Move) for other in tokens[ahead + 1 : ahead + 4]) and not any(
                 "role.aside" in other.tags for other in tokens[ahead : ahead + 3]
             )
-            role = None if is_taken or is_negated(Clause("", list(tokens)), ahead) else _cue(tokens, ahead)
+            role = None if is_taken or is_negated(tokens, ahead) else _cue(tokens, ahead)
             return role and _plain(role), stands_alone
         is_linked = (
             not following[0].tags.isdisjoint(("filler", "not", "mood.unreal")) or following[0].word in _CONTRACTED
@@ -245,7 +245,7 @@ def _label_claim(sentence: Sentence, index: int, at: int, told: frozenset[str]) 
             isinstance(other, Move) or "piece" in other.tags or "role.best" in other.tags
             for other in (*after[:8], *before[-8:])
             if other is not token
-        ) and not is_negated(clause, at):
+        ) and not is_negated(clause.tokens, at):
             return None
         if not any(
             "act.it" in other.tags or "role.played" in other.tags or "side.student" in other.tags for other in before
@@ -257,5 +257,5 @@ def _label_claim(sentence: Sentence, index: int, at: int, told: frozenset[str]) 
     if not named and labels & {"good", "bad"} and any(isinstance(other, Move) for other in after[:4]):
         return None
     return LabelClaim(
-        (token.start, token.end), labels, named[0].written if named else None, is_negated(clause, at), told
+        (token.start, token.end), labels, named[0].written if named else None, is_negated(clause.tokens, at), told
     )

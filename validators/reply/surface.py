@@ -63,7 +63,8 @@ DESIGNATION = re.compile(
 MARK = re.compile(
     r"""
       ^ [ >#]{0,8} \d{1,2} [.)] (?= \ )                                                       # an item of a list
-    | \b (?: (?i: step | шаг | étape | tip | move | ход | coup ) \ \d{1,3} (?! [\d%] | [.,]\d | \ % )
+    | \b (?= \w{1,5}\ \d | [\dY½] )
+      (?: (?i: step | шаг | étape | tip | move | ход | coup ) \ \d{1,3} (?! [\d%] | [.,]\d | \ % )
            | (?<! [.,] ) \d{1,3} (?: st | nd | rd | th | er | re | ème | e | -м | -?(?: й | я | го | ой | ю ) ) \b
            | (?: \d{1,3}QF | [23]D | Yn-\d{1,2} | 1:\d{1,4} ) \b
            | (?: 1-0 | 0-1 | ½-½ | 1/2-1/2 ) (?! [\w-] ) )

@@ -156,11 +156,11 @@ def verdict_claims(sentence: Sentence, index: int) -> Iterator[VerdictClaim]:
 def _says(sentence: Sentence, index: int, at: int) -> Says | None:
     clause = sentence.clauses[index]
     tags = clause.tokens[at].tags
-    if "verdict.copes" in tags and is_negated(clause, at):
+    if "verdict.copes" in tags and is_negated(clause.tokens, at):
         return Says.STRAINS
     if len(tags.intersection(_JUDGING)) == ("verdict.copes" in tags):
         return None
-    negated = is_negated(clause, at, stops=("verdict.fail",)) or _is_denied(sentence, index, at)
+    negated = is_negated(clause.tokens, at, stops=("verdict.fail",)) or _is_denied(sentence, index, at)
     is_interjection = "verdict.chatty" in tags and index == 0 and len(clause.tokens) == 1 and len(sentence.clauses) > 1
     if (is_interjection and sentence.clauses[1].opener == ",") or (
         "verdict.fail" in tags and "verdict.gone" in clause.tags and not negated
