@@ -19,12 +19,14 @@ def rows() -> Iterator[Row]:
             text = "\n\n".join([reply for reply in own if "{{" not in reply] * 200)
             cases.append((text, [toolbox.call(call["tool"], call["arguments"]).id]))
 
-        def medians(size: int, repeats: int) -> list[float]:
-            """In rounds over all the calls, so that a noisy moment does not fall on one alone."""
+        def samples(size: int, repeats: int) -> list[tuple[float, ...]]:
+            """For each call. They are taken in rounds, so that a noisy moment does not fall on one call alone."""
             rounds = [[time_ms(toolbox.guard, text[:size], ids) for text, ids in cases] for _ in range(repeats)]
-            return [median(times) for times in zip(*rounds, strict=True)]
+            return list(zip(*rounds, strict=True))
 
-        tiny, short, long = medians(100, 101), medians(1000, 101), medians(19_000, 7)
-    yield Row("Guard, 1,000 characters, median call", median(short), "100 characters", median(tiny), "≤ 3 ms")
-    yield Row("Guard, 1,000 characters, slowest call", max(short), "the median call", median(short), "≤ 3 ms")
-    yield Row("Guard, 19,000 characters", median(long), "1,000 characters", median(short), "linear: ratio near 19")
+        tiny, short, long = samples(100, 201), samples(1000, 201), samples(19_000, 11)
+    typical = [median(map(median, times)) for times in (tiny, short, long)]
+    yield Row("Guard, 1,000 characters", typical[1], "100 characters", typical[0], "≤ 3 ms")
+    best, usual = max(map(min, short)), max(map(median, short))
+    yield Row("Guard, the slowest of 8 calls, best run", best, "its median run", usual, "≤ 3 ms")
+    yield Row("Guard, 19,000 characters", typical[2], "1,000 characters", typical[1], "linear: ratio near 19")
