@@ -1,5 +1,6 @@
 """Contracts: what a tool takes, returns and may be quoted for. A plugin needs only these names."""
 
+from specs.brief import Brief, Reading
 from specs.checks import Check, Evidence, Source, Status, at_least, at_most, undecided
 from specs.contract import COPIES, DESIGNER, FREE, Contract, Lang, Measure, Request
 from specs.envelope import Envelope
@@ -15,6 +16,7 @@ __all__ = [
     "DESIGNER",
     "FREE",
     "Artifact",
+    "Brief",
     "CalcgateError",
     "Check",
     "Contract",
@@ -28,6 +30,7 @@ __all__ = [
     "Measure",
     "NeedsInput",
     "Outcome",
+    "Reading",
     "Request",
     "Source",
     "Spec",

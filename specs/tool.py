@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from specs.brief import Brief, Reading
 from specs.contract import Contract, Request
 from specs.facts import Fact
 
@@ -69,6 +70,10 @@ class Tool(Generic[RequestT, ResultT]):
         facts: Further claims that a reply may make, or must not, from the detail (or else the result).
         read_file: Turns the upload that the `file` argument names into request fields. It is also
             handed the call's other arguments.
+        read_brief: Reads a person's message in the tool's own phrasing. Without it, quantities are placed by
+            their units and by what the request's fields are called.
+        trace: Raises `NeedsInput` unless a model's request stems from the conversation, which ends with the
+            brief. Without it, each customer value must stand there with its unit.
         versions: Whatever besides the tool's own code decides its results, such as an engine.
     """
 
@@ -86,6 +91,8 @@ class Tool(Generic[RequestT, ResultT]):
     artifacts: Sequence[Artifact] = ()
     facts: Callable[[Any], Iterable[Fact]] | None = None
     read_file: Callable[[Upload, Mapping[str, Any]], Mapping[str, Any]] | None = None
+    read_brief: Callable[[Brief], Reading] | None = None
+    trace: Callable[[RequestT, Brief], None] | None = None
     versions: Callable[[], Mapping[str, str]] = dict
 
     def __post_init__(self) -> None:

@@ -8,27 +8,9 @@ from functools import lru_cache
 from specs.contract import Lang
 from validators.tokens import Token
 
-SCALES = {
-    "mm": ("length", 0.001), "cm": ("length", 0.01), "m": ("length", 1), "km": ("length", 1000),
-    "ft": ("length", 0.3048), "in": ("length", 0.0254),
-    "mm²": ("area", 1e-6), "cm²": ("area", 1e-4), "m²": ("area", 1), "ft²": ("area", 0.09290304),
-    "mA": ("current", 0.001), "A": ("current", 1), "kA": ("current", 1000),
-    "V": ("voltage", 1), "kV": ("voltage", 1000),
-    "W": ("power", 0.001), "kW": ("power", 1), "MW": ("power", 1000),
-    "VA": ("apparent power", 0.001), "kVA": ("apparent power", 1), "MVA": ("apparent power", 1000),
-    "mΩ": ("resistance", 0.001), "Ω": ("resistance", 1), "kΩ": ("resistance", 1000),
-    "kg": ("mass", 1), "t": ("mass", 1000),
-    "s": ("time", 1), "min": ("time", 60), "h": ("time", 3600), "d": ("time", 86_400),
-}  # fmt: skip
-"""Units that convert, as their dimension and their size in it. Any other unit is a dimension of its own."""
-
 GROUPED = re.compile(r"[1-9]\d{0,2} (?: ,\d{3} )+ (?: \.\d+ )?", re.VERBOSE)
 _CAPITAL_UNITS = frozenset("aаvвw")
 _MOST_DIGITS = 18
-
-
-def scale_of(unit: str) -> tuple[str, float]:
-    return SCALES.get(unit, (unit, 1))
 
 
 @dataclass(slots=True)

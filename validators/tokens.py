@@ -36,10 +36,10 @@ def _members(tags: frozenset[str], group: str) -> tuple[str, ...]:
 
 
 @cache
-def lexicon_of(lang: Lang) -> Lexicon:
+def lexicon_of(lang: Lang, books: tuple[str, ...] = BOOKS) -> Lexicon:
     """Russian and one Latin-script language never clash, and replies mix them. Signs serve every language."""
     lexicon = Lexicon()
-    for book in BOOKS:
+    for book in books:
         for tag, entry in entries(book).items():
             for own in ("ru", "fr" if lang == "fr" else "en"):
                 lexicon.add_pattern(tag, entry[own])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from specs.checks import Status
 from specs.guard import Kind
-from validators.quantities import scale_of
+from specs.units import scale_of
 from validators.reply.claim import Claim, Found, Objection
 from validators.reply.clauses import Clause, Sentence
 from validators.reply.figures import FigureClaim

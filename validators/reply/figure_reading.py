@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from validators.quantities import Quantity, scale_of
+from specs.units import scale_of
+from validators.quantities import Quantity
 from validators.reply.clauses import Clause, Move, Sentence, subjects
 from validators.reply.figures import FigureClaim
 from validators.tokens import NO_TAGS, Token

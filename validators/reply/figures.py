@@ -7,7 +7,8 @@ from typing import NamedTuple
 from specs.checks import Status
 from specs.facts import Figure
 from specs.guard import Kind
-from validators.quantities import Quantity, scale_of
+from specs.units import scale_of
+from validators.quantities import Quantity
 from validators.reply.claim import Objection
 from validators.reply.grounds import Grounds
 from validators.reply.known import FROM_CHECK, Figures, Known, Sorted, Standing

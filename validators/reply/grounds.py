@@ -14,11 +14,12 @@ from specs.contract import Measure
 from specs.envelope import Envelope
 from specs.facts import Fact, Figure, Forbidden, MoveFact, Placement, Term
 from specs.tool import AnyTool
+from specs.units import SCALES
 from specs.vocabulary import entries
 from validators.anchor.ownership import customers_part
 from validators.lexicon import TOKEN, Lexicon, folded
 from validators.normalize import language_of, normalize
-from validators.quantities import SCALES, Quantity
+from validators.quantities import Quantity
 from validators.reply.clauses import read, subjects
 from validators.reply.known import FROM_CHECK, Figures, Known, Standing
 from validators.tokens import lexicon_of, tokenize

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from validators.quantities import scale_of
+from specs.units import scale_of
 
 FROM_CHECK = "check"
 """Marks a check's own count, which need not count what the check is named for."""

@@ -1,0 +1,33 @@
+"""What the loop needs of a model. Messages and tools are in the Chat Completions format, whatever the API."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeAlias
+
+from agent_tools.schemas import Schema
+from specs.agent import Tokens
+
+Message: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Call:
+    id: str
+    name: str
+    arguments: str
+    """JSON text, as the model wrote it."""
+
+
+@dataclass(frozen=True)
+class Completion:
+    """`message` goes back to the model whole. `text` is the part of it that is meant for a person."""
+
+    message: Message
+    text: str = ""
+    calls: Sequence[Call] = ()
+    tokens: Tokens = field(default_factory=Tokens)
+
+
+class Model(Protocol):
+    def complete(self, messages: Sequence[Message], tools: Sequence[Schema]) -> Completion:
+        """Raises `Unavailable` once its retries are spent."""

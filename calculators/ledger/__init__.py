@@ -1,0 +1,1 @@
+"""Points kept in one append-only journal."""

@@ -1,0 +1,43 @@
+"""A message to an agent, and its reply."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from specs.contract import Contract, Lang
+from specs.limits import MAX_ATTACHED_FILES
+
+ConversationId = Annotated[str, Field(pattern=r"^[\w.:-]{1,80}$")]
+
+
+class MessageRequest(Contract):
+    text: str = Field(description="What the person wrote")
+    conversation: ConversationId | None = Field(default=None, description="From an earlier reply; default a new one")
+    files: tuple[str, ...] = Field(default=(), max_length=MAX_ATTACHED_FILES, description="Ids of uploads")
+    lang: Lang | None = Field(default=None, description="Default: that of the text")
+
+
+class Tokens(Contract):
+    input: int = 0
+    output: int = 0
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(input=self.input + other.input, output=self.output + other.output)
+
+
+class Reply(Contract):
+    conversation: str
+    text: str
+    source: Literal["model", "code"] = Field(description="Who worded it")
+    results: tuple[str, ...] = Field(description="Ids of this turn's results")
+    understood: str = Field(default="", description="The locked values that they rest on, worded by code")
+    tokens: Tokens = Tokens()
+
+
+class Exchange(Contract):
+    """One turn, as people saw it."""
+
+    at: str = Field(description="UTC, ISO 8601")
+    text: str
+    files: tuple[str, ...] = ()
+    reply: Reply

@@ -1,0 +1,87 @@
+"""A person's message as a tool's reader sees it, and what the reader makes of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from specs.contract import Lang
+from specs.envelope import Envelope
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word, a sign, a phrase of the vocabulary, or a quantity, which has a `value`.
+
+    `text` is in lower case and has no accents. Tags are keys of `words/reading_*.toml`, with their groups.
+    `unit` is None where none is written. `is_doubtful` marks digits with two readings, like `1,200`.
+    """
+
+    start: int
+    end: int
+    text: str
+    tags: frozenset[str] = frozenset()
+    value: float | None = None
+    unit: str | None = None
+    is_doubtful: bool = False
+
+    def has(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    def tagged(self, group: str) -> str | None:
+        """The member of a group that this word is: `queen` for `piece`."""
+        return min((tag[len(group) + 1 :] for tag in self.tags if tag.startswith(f"{group}.")), default=None)
+
+
+@dataclass(frozen=True)
+class Attachment:
+    id: str
+    name: str
+    read: Callable[[], bytes]
+
+
+@dataclass(frozen=True)
+class Brief:
+    """One message.
+
+    Attributes:
+        sentences: Its words, sentence by sentence. Their places refer to `text`.
+        stated: What the person's earlier messages gave for this tool, as part of a request.
+        results: What has been calculated in answer to it so far.
+        earlier: The messages before it, the oldest first.
+    """
+
+    text: str
+    lang: Lang
+    sentences: Sequence[Sequence[Word]]
+    stated: Mapping[str, Any] = field(default_factory=dict)
+    files: Sequence[Attachment] = ()
+    results: Sequence[Envelope] = ()
+    earlier: Sequence["Brief"] = ()
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for sentence in self.sentences for word in sentence]
+
+    @property
+    def quantities(self) -> list[Word]:
+        return [word for word in self.words if word.value is not None]
+
+    def quote(self, word: Word) -> str:
+        return self.text[word.start : word.end]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a reader made of a brief. It never guesses: what it cannot place for certain is `unread`.
+
+    Attributes:
+        values: Part of a request: what was stated before, with this message laid over it.
+        unread: Quantities and requirements of the message that `values` does not account for.
+        questions: What to ask the person before the tool can run, in their language.
+        understood: `values` in their words.
+    """
+
+    values: Mapping[str, Any]
+    unread: Sequence[Word] = ()
+    questions: Sequence[str] = ()
+    understood: str = ""

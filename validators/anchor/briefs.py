@@ -1,0 +1,75 @@
+"""Turns a person's message into the words and quantities that a tool's reader works on."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from specs.brief import Brief, Word
+from specs.contract import Lang
+from specs.errors import TooLarge
+from specs.limits import MAX_MESSAGE_CHARS
+from specs.units import scale_of
+from validators.normalize import language_of, normalize
+from validators.quantities import Quantity, with_quantities
+from validators.tokens import Token, lexicon_of, tokenize
+
+BOOKS = (
+    "reading_numbers",
+    "reading_subjects",
+    "reading_chess",
+    "reading_briefs",
+    "reading_brief_building",
+    "reading_brief_chess",
+    "reading_brief_ledger",
+    "reading_brief_substation",
+)
+_SENTENCE_END = re.compile(r"\n | [!?] | \. (?= \s+ [A-ZА-ЯЁÀ-Ý] | \s* $ )", re.VERBOSE)
+_BY = frozenset(("x", "х", "×", "*", "by", "на", "sur", "par"))
+
+
+def brief_of(text: str, lang: Lang | None = None) -> Brief:
+    """`lang` decides only where the text does not.
+
+    >>> [(word.value, word.unit) for word in brief_of("two plots of 30 by 20 m").quantities]
+    [(2.0, None), (30.0, 'm'), (20.0, 'm')]
+    """
+    if len(text) > MAX_MESSAGE_CHARS:
+        raise TooLarge(f"The text has {len(text)} characters; the limit is {MAX_MESSAGE_CHARS}.", "text")
+    plain = normalize(text).text
+    lang = language_of(plain, lang)
+    tokens = with_quantities(tokenize(plain, 0, len(plain), [lexicon_of(lang, BOOKS)]), plain, lang)
+    return Brief(plain, lang, tuple(_sentences(_with_shared_units([*map(_word, tokens)]), plain)))
+
+
+def is_plain_yes(brief: Brief) -> bool:
+    """
+    >>> [is_plain_yes(brief_of(text)) for text in ("Yes, please!", "Да", "Yes, but cheaper", "ok?")]
+    [True, True, False, False]
+    """
+    words = [word for word in brief.words if word.text not in ",.!"]
+    return any(word.has("answer.yes") for word in words) and all(word.has("answer") for word in words)
+
+
+def _word(token: Token) -> Word:
+    if not isinstance(token, Quantity):
+        return Word(token.start, token.end, token.word, token.tags)
+    is_doubtful = len(token.readings) > 1
+    return Word(token.start, token.end, token.word, token.tags, token.value, token.unit, is_doubtful)
+
+
+def _with_shared_units(words: list[Word]) -> list[Word]:
+    """In "6 × 2.4 m" the unit is that of both."""
+    for at in range(len(words) - 3, -1, -1):
+        first, sign, second = words[at : at + 3]
+        is_size = sign.text in _BY and second.unit and scale_of(second.unit)[0] == "length"
+        if is_size and first.value is not None and first.unit is None:
+            words[at] = replace(first, unit=second.unit)
+    return words
+
+
+def _sentences(words: Sequence[Word], text: str) -> Iterator[tuple[Word, ...]]:
+    start = 0
+    for at, word in enumerate(words, 1):
+        if at == len(words) or _SENTENCE_END.match(text, word.start):
+            yield tuple(words[start:at])
+            start = at
