@@ -24,6 +24,7 @@ class Calculation:
     versions: dict[str, str]
     spec: Spec | None = None
     point: JournalPoint | None = None
+    journal: Sequence[Entry] = ()
 
     @cached_property
     def _arguments(self) -> dict[str, Any]:
@@ -31,14 +32,14 @@ class Calculation:
 
     @cached_property
     def id(self) -> str:
-        state = asdict(self.point) if self.point else None
+        state = [asdict(self.point), self.journal] if self.point else None
         return content_id("r", [self.tool.name, self._arguments, self.spec and self.spec.id, self.versions, state])
 
-    def run(self, journal: Sequence[Entry] = ()) -> tuple[Record, Sequence[Entry]]:
+    def run(self) -> tuple[Record, Sequence[Entry]]:
         """What to store, and the entries to add to the journal."""
         tool = self.tool
         if tool.transact:
-            answer = tool.transact(self.request, journal)
+            answer = tool.transact(self.request, self.journal)
         else:
             assert tool.calculate
             answer = tool.calculate(self.request)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -14,13 +14,17 @@ from specs.tool import AnyTool
 if TYPE_CHECKING:
     from calculators.chess.engine import EnginePool
 
+_RESERVED = ("check_reply", "find_tools", "call_tool")
+
 
 def _declared(domain: str, name: str) -> Callable[[], AnyTool]:
     return lambda: getattr(import_module(f"calculators.{domain}.tools"), name)
 
 
 class Catalog:
-    def __init__(self, extra: Iterable[AnyTool] = ()) -> None:
+    """With a `parent`, it offers that one's tools too, on the same engines."""
+
+    def __init__(self, extra: Iterable[AnyTool] = (), parent: "Catalog | None" = None) -> None:
         self._cleanup = ExitStack()
         self._lock = threading.Lock()
         self._loaders: dict[str, Callable[[], AnyTool]] = {
@@ -30,9 +34,11 @@ class Catalog:
             "design_substation": _declared("substation", "DESIGN_SUBSTATION"),
             "calculate_faults": _declared("substation", "CALCULATE_FAULTS"),
         }
+        if parent:
+            self._loaders = {name: partial(parent.get, name) for name in parent.names()}
         self._tools: dict[str, AnyTool] = {}
         for tool in extra:
-            if tool.name in (*self.names(), "check_reply"):
+            if tool.name in self._loaders or tool.name in self._tools or tool.name in _RESERVED:
                 raise ValueError(f"there is already a tool named {tool.name!r}")
             self._tools[tool.name] = tool
 

@@ -56,7 +56,7 @@ def annotations(*, is_stateful: bool) -> dict[str, bool]:
     }
 
 
-def size_in_bytes(described: Schema) -> int:
+def size_in_bytes(described: Schema | list[Schema]) -> int:
     return len(json.dumps(described, ensure_ascii=False, separators=(",", ":")).encode())
 
 

@@ -15,12 +15,12 @@ KeyRole: TypeAlias = Literal["operator", "host", "agent"]
 
 PREFIX = "cg_"
 
-_COLUMNS = "id, name, role, tools, specs, revoked_at IS NOT NULL"
+_COLUMNS = "id, name, role, tools, specs, revoked_at IS NOT NULL, profiles"
 
 
 @dataclass(frozen=True)
 class Key:
-    """`tools` is None for all of them. `specs` are bound to every call, and cannot be shed."""
+    """`tools` and `profiles` are None for all of them. `specs` are bound to every call, and cannot be shed."""
 
     id: str
     name: str
@@ -28,6 +28,7 @@ class Key:
     tools: Sequence[str] | None = None
     specs: Sequence[str] = ()
     is_revoked: bool = False
+    profiles: Sequence[str] | None = None
 
 
 OPERATOR = Key("operator", "operator", "operator")
@@ -38,23 +39,22 @@ def _hashed(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def _key(row: tuple[str, str, KeyRole, str, str, int]) -> Key:
-    key_id, name, role, tools, specs, is_revoked = row
-    return Key(key_id, name, role, json.loads(tools), json.loads(specs), bool(is_revoked))
+def _key(row: tuple[str, str, KeyRole, str, str, int, str]) -> Key:
+    key_id, name, role, tools, specs, is_revoked, profiles = row
+    return Key(key_id, name, role, json.loads(tools), json.loads(specs), bool(is_revoked), json.loads(profiles))
 
 
 class Keyring:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, name: str, role: KeyRole, tools: Sequence[str] | None, specs: Sequence[str]) -> tuple[Key, str]:
+    def add(self, name: str, role: KeyRole, tools: Sequence[str] | None, specs: Sequence[str], profiles: Sequence[str] | None = None) -> tuple[Key, str]:
         """The key, and its secret, which cannot be had again."""
-        key, secret = Key(f"k_{secrets.token_hex(6)}", name, role, tools, specs), f"{PREFIX}{secrets.token_urlsafe(32)}"
+        key = Key(f"k_{secrets.token_hex(6)}", name, role, tools, specs, profiles=profiles)
+        secret = f"{PREFIX}{secrets.token_urlsafe(32)}"
+        row = (key.id, _hashed(secret), name, role, json.dumps(tools), json.dumps(specs), int(time.time()))
         with self._database.transaction() as connection:
-            connection.execute(
-                "INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
-                (key.id, _hashed(secret), name, role, json.dumps(tools), json.dumps(specs), int(time.time())),
-            )
+            connection.execute("INSERT INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, NULL, ?)", (*row, json.dumps(profiles)))
         return key, secret
 
     def find(self, secret: str) -> Key | None:

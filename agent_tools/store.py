@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from agent_tools.database import Database, Migration
 from specs.envelope import Envelope, content_id
@@ -16,7 +17,7 @@ from specs.tool import Entry, Upload
 _FRESH_S = 3600
 """A result that is used again has its time written at most this often."""
 
-MIGRATIONS = (
+RESULTS = (
     Migration(
         "results_files_and_journals",
         (
@@ -34,6 +35,11 @@ MIGRATIONS = (
         ),
     ),
     Migration("specs", ("CREATE TABLE specs (id TEXT PRIMARY KEY, spec TEXT NOT NULL)",)),
+)
+"""The tables that a profile's own store has too."""
+
+MIGRATIONS = (
+    *RESULTS,
     Migration(
         "keys_and_grants",
         (
@@ -44,6 +50,7 @@ MIGRATIONS = (
             "CREATE INDEX entries_by_result ON entries (result)",
         ),
     ),
+    Migration("keys_for_profiles", ("ALTER TABLE keys ADD COLUMN profiles TEXT NOT NULL DEFAULT 'null'",)),
 )
 
 
@@ -63,8 +70,17 @@ class Record:
 
 
 class Store:
-    def __init__(self, home: Path) -> None:
-        self.database = Database(home / "calcgate.db", MIGRATIONS)
+    """What it lacks it takes from `upstream`, and keeps a copy of the files and specs that it uses."""
+
+    def __init__(self, database: Database, upstream: "Store | None" = None) -> None:
+        self.database, self._upstream = database, upstream
+
+    @classmethod
+    def at(cls, home: Path) -> Self:
+        return cls(Database(home / "calcgate.db", MIGRATIONS))
+
+    def has_result(self, result_id: str) -> bool:
+        return bool(self.database.read("SELECT 1 FROM results WHERE id = ?", result_id))
 
     def reuse(self, result_id: str) -> Envelope | None:
         rows = self.database.read("SELECT envelope FROM results WHERE id = ?", result_id)
@@ -84,6 +100,8 @@ class Store:
         rows = self.database.read(
             "SELECT envelope, detail, journal, journal_length FROM results WHERE id = ?", result_id
         )
+        if not rows and self._upstream:
+            return self._upstream.record(result_id)
         if not rows:
             raise NotFound(f"There is no result {quoted(result_id)}. Use the `id` of an envelope.")
         envelope, detail, journal, length = rows[0]
@@ -122,6 +140,9 @@ class Store:
 
     def spec(self, spec_id: str) -> Spec:
         rows = self.database.read("SELECT spec FROM specs WHERE id = ?", spec_id)
+        if not rows and self._upstream:
+            self.add_spec(spec := self._upstream.spec(spec_id))
+            return spec
         if not rows:
             raise NotFound(f"There is no spec {quoted(spec_id)}. Register it first, and use the `id` that you get.")
         return Spec.model_validate_json(rows[0][0])
@@ -132,9 +153,16 @@ class Store:
 
     def file(self, file_id: str) -> Upload:
         rows = self.database.read("SELECT name, content FROM files WHERE id = ?", file_id)
+        if not rows and self._upstream:
+            self.add_file(upload := self._upstream.file(file_id))
+            return upload
         if not rows:
             raise NotFound(f"There is no file {quoted(file_id)}. `file` is the id of an upload, never a path.", "file")
         return Upload(*rows[0])
+
+    def file_name(self, file_id: str) -> str:
+        rows = self.database.read("SELECT name FROM files WHERE id = ?", file_id)
+        return str(rows[0][0]) if rows else self.file(file_id).name
 
     def add_file(self, upload: Upload) -> str:
         file_id = content_id("f", upload.name.encode() + b"\0" + upload.content)

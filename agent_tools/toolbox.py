@@ -20,13 +20,16 @@ from agent_tools.store import JournalPoint, Record, Store
 from agent_tools.versions import code_digest, release
 from specs.contract import Lang, Request
 from specs.envelope import Envelope, content_id
-from specs.errors import AccessDenied, InvalidInput, NotFound, SpecDeviation, TooLarge, quoted
+from specs.errors import AccessDenied, InvalidInput, NeedsInput, NotFound, SpecDeviation, TooLarge, quoted
 from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_CITED_RESULTS, MAX_FILE_BYTES
 from specs.spec import Spec
 from specs.tool import AnyTool, Upload
-from validators.anchor import hold
+from validators.anchor import Stated, brief_of, hold
 from validators.reply import Grounds, check_reply
+
+_RENDERING = threading.Lock()
+"""matplotlib is not thread-safe."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,10 +68,11 @@ class Toolbox:
     """
 
     def __init__(self, home: Path | str | None = None, *, tools: Iterable[AnyTool] = ()) -> None:
-        self._catalog = Catalog(tools)
-        self.home = Path(home or settings.home())
-        self._store = Store(self.home)
-        self._rendering = threading.Lock()
+        catalog, folder = Catalog(tools), Path(home or settings.home())
+        self._open(folder, catalog, Store.at(folder))
+
+    def _open(self, home: Path, catalog: Catalog, store: Store) -> None:
+        self.home, self._catalog, self._store = home, catalog, store
         self._digest = cache(lambda name: code_digest(self.tool(name)))
         self._grounds = lru_cache(maxsize=256)(self._derive_grounds)
 
@@ -126,6 +130,16 @@ class Toolbox:
         self._store.add_spec(spec)
         return spec
 
+    def read_spec(self, tool: str, text: str) -> Spec:
+        """Register a brief in words. If any of it cannot be placed, `NeedsInput` says what to ask."""
+        declared, brief = self.tool(tool), brief_of(text)
+        stated, reading = Stated().hearing(declared, brief)
+        if questions := stated.questions(reading, brief.lang):
+            raise NeedsInput(" ".join(questions), "text")
+        if not stated.values:
+            raise NeedsInput(f"The text states nothing that {tool} takes. Give its values, with their units.", "text")
+        return self.add_spec(tool, stated.values)
+
     def spec(self, spec_id: str) -> Spec:
         return self._store.spec(spec_id)
 
@@ -142,7 +156,7 @@ class Toolbox:
         artifact = next((artifact for artifact in tool.artifacts if artifact.name == name), None)
         if artifact is None or name not in offered:
             raise NotFound(f"This result has no artifact {quoted(name)}. It has: {', '.join(offered) or 'none'}.")
-        with self._rendering:  # matplotlib is not thread-safe.
+        with _RENDERING:
             content = self._store.artifact(result_id, name) or artifact.render(_detail(tool, record))
             self._store.add_artifact(result_id, name, content)
         return content
@@ -172,7 +186,7 @@ class Toolbox:
         request = self._request(tool, record.envelope.request)
         journal = self._store.entries(point.journal)[: point.length] if point else []
         spec = self._store.spec(record.envelope.spec) if record.envelope.spec else None
-        fresh, _ = Calculation(tool, request, self._versions(tool), spec, point).run(journal)
+        fresh, _ = Calculation(tool, request, self._versions(tool), spec, point, journal).run()
         return Replay(record.envelope, fresh.envelope)
 
     def add_file(self, name: str, content: bytes) -> str:
@@ -211,7 +225,7 @@ class Toolbox:
     def _transact(self, calculation: Calculation, journal: str) -> Envelope:
         with self._store.database.transaction():
             entries = self._store.entries(journal)
-            record, added = replace(calculation, point=JournalPoint(journal, len(entries))).run(entries)
+            record, added = replace(calculation, point=JournalPoint(journal, len(entries)), journal=entries).run()
             self._store.add_record(record, added)
         return record.envelope
 

@@ -41,3 +41,19 @@ class Exchange(Contract):
     text: str
     files: tuple[str, ...] = ()
     reply: Reply
+
+
+class AgentInfo(Contract):
+    name: str
+    description: str = ""
+    tools: tuple[str, ...] = ()
+    error: str | None = Field(default=None, description="Why it cannot be served")
+
+
+class Agents(Contract):
+    agents: tuple[AgentInfo, ...]
+
+
+class Transcript(Contract):
+    conversation: str
+    turns: tuple[Exchange, ...]

@@ -1,15 +1,23 @@
 """A spec: what the customer asked for. It never changes; an amendment is a new spec."""
 
-from typing import Any
+from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from specs.contract import Contract
+from specs.errors import InvalidInput
 
 
 class NewSpec(Contract):
     tool: str
-    values: dict[str, Any] = Field(description="Part of a request of that tool")
+    values: dict[str, Any] | None = Field(default=None, description="Part of a request of that tool")
+    text: str | None = Field(default=None, description="In place of values: the customer's brief in words")
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        if (self.values is None) == (self.text is None):
+            raise InvalidInput("Give either `values` or `text`.", "values")
+        return self
 
 
 class Spec(Contract):

@@ -54,3 +54,15 @@ def converted(value: float, unit: str, to: str) -> float | None:
     """
     (dimension, size), (wanted, wanted_size) = scale_of(unit), scale_of(to)
     return float(f"{value * size / wanted_size:.12g}") if dimension == wanted else None
+
+
+_SUFFIXES = {unit.lower().replace("²", "2"): unit for unit in SCALES} | {"pct": "%"}
+
+
+def unit_in_name(field: str) -> str | None:
+    """
+    >>> unit_in_name("area_m2"), unit_in_name("people")
+    ('m²', None)
+    """
+    stem, _, suffix = field.rpartition("_")
+    return _SUFFIXES.get(suffix) if stem else None

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from agent_tools.cli import building, calls, chess, demo, doctor, serve, substation, upkeep
+from agent_tools.cli import agents, building, calls, chess, demo, doctor, serve, substation, upkeep
 
 app = typer.Typer(
     name="calcgate",
@@ -24,12 +24,14 @@ for command in (
     calls.tools,
     calls.guard,
     calls.replay,
+    agents.chat,
     serve.serve,
     serve.mcp,
     upkeep.prune,
     doctor.doctor,
 ):
     app.command()(command)
+app.add_typer(agents.profile, name="profile")
 app.add_typer(upkeep.keys, name="keys")
 
 

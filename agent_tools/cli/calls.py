@@ -9,6 +9,7 @@ import typer
 from agent_tools.cli.shared import (
     LangOption,
     OutOption,
+    ProfileOption,
     SpecOption,
     open_toolbox,
     print_envelope,
@@ -28,9 +29,10 @@ def call(
     file: Annotated[Path | None, typer.Option(metavar="PATH", help="A file for the tool to read.")] = None,
     spec: SpecOption = None,
     out: OutOption = None,
+    profile: ProfileOption = None,
 ) -> None:
     """Call a tool and print its envelope."""
-    run_tool(tool, {} if file and not source else read_json(source or "-"), print_envelope, out, spec, file)
+    run_tool(tool, {} if file and not source else read_json(source or "-"), print_envelope, out, spec, file, profile)
 
 
 def tools(
@@ -39,11 +41,12 @@ def tools(
         str, typer.Option("--format", help="openai, openai-strict, anthropic, gemini or mcp.")
     ] = "openai",
     size: Annotated[bool, typer.Option("--size", help="Print the bytes of each instead.")] = False,
+    profile: ProfileOption = None,
 ) -> None:
     """Print the tools' schemas, ready to hand to a model's API."""
     from agent_tools.dialects import size_in_bytes
 
-    with open_toolbox() as toolbox:
+    with open_toolbox(profile) as toolbox:
         described = {name: toolbox.schemas(dialect, [name])[0] for name in names or toolbox.names()}
     if not size:
         typer.echo(json.dumps({"tools": [*described.values()]}, indent=2, ensure_ascii=False))
@@ -58,6 +61,7 @@ def guard(
     context: Annotated[list[str] | None, typer.Option(metavar="ID", help="An earlier result; may repeat.")] = None,
     lang: LangOption = None,
     user_text: Annotated[str, typer.Option(help="What the person wrote.")] = "",
+    profile: ProfileOption = None,
 ) -> None:
     """Check the reply on stdin against results. Exit 4 if it is refused."""
     from specs.errors import EXIT_FAIL, InvalidInput
@@ -68,18 +72,18 @@ def guard(
     except UnicodeDecodeError:
         raise InvalidInput("The reply is not UTF-8 text.", "text") from None
     options: dict[str, Any] = {"context": context or (), "lang": lang, "user_text": user_text}
-    with open_toolbox() as toolbox:
+    with open_toolbox(profile) as toolbox:
         verdict = toolbox.guard(text, results or (), **options)
     typer.echo(verdict.model_dump_json(indent=2))
     if not verdict.ok:
         raise typer.Exit(EXIT_FAIL)
 
 
-def replay(result_id: Annotated[str, typer.Argument(metavar="ID", help="A stored result.")]) -> None:
+def replay(result_id: Annotated[str, typer.Argument(metavar="ID", help="A stored result.")], profile: ProfileOption = None) -> None:
     """Calculate a result again and say whether the bytes are equal. Exit 4 if not."""
     from specs.errors import EXIT_FAIL
 
-    with open_toolbox() as toolbox:
+    with open_toolbox(profile) as toolbox:
         replayed = toolbox.replay(result_id)
     stored, fresh = replayed.stored, replayed.fresh
     report: dict[str, object] = {"id": result_id, "equal": replayed.equal}

@@ -28,7 +28,7 @@ def _store() -> str:
     from agent_tools.store import Store
     from specs.errors import Unavailable
 
-    with closing(Store(settings.home()).database) as database, database.transaction():
+    with closing(Store.at(settings.home()).database) as database, database.transaction():
         if (report := database.read("PRAGMA quick_check")[0][0]) != "ok":
             raise Unavailable(f"{database.path} is damaged ({report}). Restore it from a backup.")
         count = database.read("SELECT count(*) FROM results")[0][0]

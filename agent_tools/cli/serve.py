@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from agent_tools.cli.shared import SpecsOption, open_toolbox, register_specs
+from agent_tools.cli.shared import ProfileOption, ProfilesOption, SpecsOption, locate_profile, open_toolbox, register_specs
 
 RequireSpecOption = Annotated[bool, typer.Option("--require-spec", help="Refuse engineering calls with no spec.")]
 
@@ -21,8 +21,9 @@ def serve(
     host: Annotated[str, typer.Option(help="Any but loopback needs CALCGATE_OPERATOR_KEY.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port.")] = 8000,
     require_spec: RequireSpecOption = False,
+    profiles: ProfilesOption = None,
 ) -> None:
-    """Serve the tools over HTTP, and over MCP at /mcp."""
+    """Serve the tools and the agents over HTTP, and the tools over MCP at /mcp."""
     import uvicorn
 
     from agent_tools import settings
@@ -41,7 +42,7 @@ def serve(
     # uvicorn raises the signal again once it has shut down. Leaving by an exception lets the toolbox close.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with open_toolbox() as toolbox:
-        app = create_app(Office(toolbox, require_spec=require_spec), settings.operator_key())
+        app = create_app(Office(toolbox, require_spec=require_spec, profiles=profiles), settings.operator_key())
         uvicorn.run(app, host=host, port=port, log_config=None, access_log=False, timeout_graceful_shutdown=_GRACE_S)
 
 
@@ -51,6 +52,7 @@ def mcp(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="For results' files; default CALCGATE_HOME/files.")
     ] = None,
+    profile: ProfileOption = None,
 ) -> None:
     """Serve the tools over MCP on stdin and stdout."""
     import asyncio
@@ -60,6 +62,7 @@ def mcp(
     from agent_tools.server.mcp_door import McpDoor
 
     log_as_json()
-    with open_toolbox() as toolbox, closing(Office(toolbox, require_spec=require_spec)) as office:
-        desk = Desk(office, specs=register_specs(toolbox, spec))
+    folder, name = locate_profile(profile) if profile else (None, None)
+    with open_toolbox() as toolbox, closing(Office(toolbox, require_spec=require_spec, profiles=folder)) as office:
+        desk = Desk(office, specs=register_specs(Desk(office, profile=name).toolbox, spec), profile=name)
         asyncio.run(McpDoor(lambda request: desk, (out or toolbox.home / "files").resolve()).serve_stdio())

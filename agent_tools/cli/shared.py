@@ -1,13 +1,15 @@
 """What commands share: common options, reading input, saving artifacts and the exit code of a result."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 if TYPE_CHECKING:
+    from agent_tools.agent.fleet import Fleet
     from agent_tools.toolbox import Toolbox
     from specs.envelope import Envelope
 
@@ -19,13 +21,36 @@ SpecsOption = Annotated[
     list[Path] | None,
     typer.Option("--spec", metavar="JSON_FILE", help="Hold calls to this spec, or spec id; one for each tool."),
 ]
+ProfileOption = Annotated[str | None, typer.Option("--profile", help="Use this profile's tools and store: a name or a path.")]
+ProfilesOption = Annotated[Path | None, typer.Option("--profiles", metavar="DIR", help="Default CALCGATE_PROFILES, else CALCGATE_HOME/profiles.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the envelope instead.")]
 
 
-def open_toolbox() -> "Toolbox":
+@contextmanager
+def open_fleet(folder: Path | None = None) -> Iterator["Fleet"]:
+    from agent_tools.agent.fleet import Fleet
+
+    with open_toolbox() as toolbox, closing(Fleet(toolbox, folder)) as fleet:
+        yield fleet
+
+
+@contextmanager
+def open_toolbox(profile: str | None = None) -> Iterator["Toolbox"]:
     from agent_tools.toolbox import Toolbox
 
-    return Toolbox()
+    if profile is None:
+        with Toolbox() as toolbox:
+            yield toolbox
+    else:
+        folder, name = locate_profile(profile)
+        with open_fleet(folder) as fleet:
+            yield fleet.get(name).toolbox
+
+
+def locate_profile(profile: str, folder: Path | None = None) -> tuple[Path | None, str]:
+    """A profile is given by its name, or by the path of its folder."""
+    path = Path(profile).resolve()
+    return (path.parent, path.name) if "/" in profile or profile == "." else (folder, profile)
 
 
 def read_input(source: str | Path, limit: int) -> bytes:
@@ -69,8 +94,8 @@ def register_spec(toolbox: "Toolbox", source: Path, tool: str | None = None) -> 
         spec = toolbox.spec(str(source))
     else:
         document = read_json(source)
-        new = validated(NewSpec, document if "values" in document or not tool else {"tool": tool, "values": document})
-        spec = toolbox.add_spec(new.tool, new.values)
+        new = validated(NewSpec, document if {"values", "text"} & set(document) or not tool else {"tool": tool, "values": document})
+        spec = toolbox.read_spec(new.tool, new.text or "") if new.values is None else toolbox.add_spec(new.tool, new.values)
     if tool not in (None, spec.tool):
         raise InvalidInput(f"{source} is a spec for {spec.tool}, not for {tool}.", "--spec")
     return spec.id
@@ -110,6 +135,7 @@ def run_tool(
     out: Path | None,
     spec: Path | None = None,
     file: Path | None = None,
+    profile: str | None = None,
 ) -> None:
     """Call a tool and show its result. A computed FAIL ends in exit code 4."""
     from agent_tools.toolbox import Context
@@ -117,7 +143,7 @@ def run_tool(
     from specs.errors import EXIT_FAIL
     from specs.limits import MAX_FILE_BYTES
 
-    with open_toolbox() as toolbox:
+    with open_toolbox(profile) as toolbox:
         if file:
             arguments = {**arguments, "file": toolbox.add_file(file.name, read_input(file, MAX_FILE_BYTES))}
         envelope = toolbox.call(name, arguments, Context(specs=[register_spec(toolbox, spec, name)] if spec else []))

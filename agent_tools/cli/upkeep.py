@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent_tools.cli.shared import SpecsOption, open_toolbox, register_specs
+from agent_tools.cli.shared import ProfilesOption, SpecsOption, open_fleet, register_specs
 
 if TYPE_CHECKING:
     from agent_tools.keys import Keyring
@@ -24,7 +24,7 @@ def _store() -> Iterator["Store"]:
     from agent_tools import settings
     from agent_tools.store import Store
 
-    store = Store(settings.home())
+    store = Store.at(settings.home())
     with closing(store.database):
         yield store
 
@@ -37,12 +37,18 @@ def _keyring() -> Iterator["Keyring"]:
         yield Keyring(store.database)
 
 
+def _split(names: list[str] | None) -> list[str]:
+    return ",".join(names or ()).replace(",", " ").split()
+
+
 @keys.command()
 def create(
     name: Annotated[str, typer.Argument(help="Who it is for.")],
     tool: Annotated[
         list[str] | None, typer.Option("--tool", help="A tool that it may use; may repeat. Default all.")
     ] = None,
+    profile: Annotated[list[str] | None, typer.Option("--profile", help="A profile that it may use; may repeat. Default all.")] = None,
+    profiles: ProfilesOption = None,
     spec: SpecsOption = None,
     host: Annotated[
         bool, typer.Option("--host", help="For the program around a model: it may register specs.")
@@ -51,12 +57,14 @@ def create(
     """Make a key and print it. Only its hash is kept, so it is shown this once."""
     from agent_tools.keys import OPERATOR
 
-    with open_toolbox() as toolbox, _keyring() as keyring:
-        tools = [toolbox.tool(each).name for each in ",".join(tool).replace(",", " ").split()] if tool else None
+    with open_fleet(profiles) as fleet, _keyring() as keyring:
+        named = [fleet.get(each) for each in _split(profile)]
+        toolbox = named[0].toolbox if len(named) == 1 else fleet.host
+        tools = [toolbox.tool(each).name for each in _split(tool)] or None
         specs = register_specs(toolbox, spec)
         for spec_id in specs:
             keyring.grant(OPERATOR, spec_id)
-        key, secret = keyring.add(name, "host" if host else "agent", tools, specs)
+        key, secret = keyring.add(name, "host" if host else "agent", tools, specs, [each.name for each in named] or None)
     typer.echo(json.dumps(asdict(key) | {"key": secret}, indent=2, ensure_ascii=False))
 
 

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Route
 
+from agent_tools.server.agents import agent_routes
 from agent_tools.server.desk import Office
 from agent_tools.server.entrance import Entrance
 from agent_tools.server.mcp_door import HttpEndpoint, McpDoor
@@ -26,7 +27,7 @@ def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with closing(office):
+        with closing(office), office.fleet.on_schedule():
             async with sessions.run():
                 yield
 
@@ -46,6 +47,7 @@ def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
         },
     )
     app.include_router(routes(office.toolbox))
+    app.include_router(agent_routes())
     app.router.routes.append(Route("/mcp", HttpEndpoint(sessions), methods=["POST"]))
     app.add_middleware(Entrance, office, operator_key)
     return app

@@ -2,8 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+from agent_tools.agent.fleet import Fleet
+from agent_tools.agent.profile import Profile
 from agent_tools.arguments import repaired, validated
 from agent_tools.keys import OPERATOR, Key, Keyring
 from agent_tools.schemas import Schema
@@ -16,81 +20,108 @@ from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_BOUND_SPECS
 from specs.spec import NewSpec, Spec
 
-_QUICK, _DRAWING = "quick work", "drawing"
+QUICK, _DRAWING = "quick work", "drawing"
 
 
 class Office:
     """What all callers share."""
 
-    def __init__(self, toolbox: Toolbox, *, require_spec: bool = False, lanes: Lanes | None = None) -> None:
+    def __init__(self, toolbox: Toolbox, *, require_spec: bool = False, lanes: Lanes | None = None, profiles: Path | None = None) -> None:
         self.toolbox, self.require_spec, self.lanes = toolbox, require_spec, lanes or Lanes()
-        self.store = Store(toolbox.home)
+        self.fleet = Fleet(toolbox, profiles)
+        self.store = Store.at(toolbox.home)
         self.keyring = Keyring(self.store.database)
 
     def close(self) -> None:
         self.lanes.close()
+        self.fleet.close()
         self.store.database.close()
+
+    def holding(self, result_ids: Sequence[str]) -> Toolbox:
+        """The toolbox that has these results: the server's own, or that of the profile that made them."""
+        elsewhere = next((each for each in result_ids if not self.store.has_result(each)), None)
+        profile = self.fleet.holder_of(elsewhere) if elsewhere else None
+        return profile.toolbox if profile else self.toolbox
 
 
 @dataclass(frozen=True)
 class Desk:
-    """`specs` are those that the host binds for this request, besides the key's own."""
+    """`specs` are those that the host binds for this request, besides the key's own.
+
+    With a `profile`, the tools and the journal are that profile's.
+    """
 
     office: Office
     key: Key = OPERATOR
     specs: Sequence[str] = ()
+    profile: str | None = None
+
+    @cached_property
+    def toolbox(self) -> Toolbox:
+        limited_to = self.key.profiles or ()
+        if name := self.profile or (limited_to[0] if len(limited_to) == 1 else None):
+            return self.open_profile(name).toolbox
+        if limited_to:
+            raise AccessDenied(f"Say with `?profile=` which of this key's profiles is meant: {', '.join(limited_to)}.")
+        return self.office.toolbox
+
+    def open_profile(self, name: str) -> Profile:
+        if self.key.profiles is not None and name not in self.key.profiles:
+            raise AccessDenied(f"This key may not use {quoted(name)}. Its profiles are: {', '.join(self.key.profiles)}.")
+        return self.office.fleet.get(name)
 
     def names(self) -> list[str]:
-        return [name for name in self.office.toolbox.names() if self.key.tools is None or name in self.key.tools]
+        return [name for name in self.toolbox.names() if self.key.tools is None or name in self.key.tools]
 
     def schemas(self, dialect: str, names: Sequence[str] = ()) -> list[Schema]:
         for name in names:
             self.admit(name)
         chosen = names or self.names()
-        return self.office.toolbox.schemas(dialect, chosen) if chosen else []
+        return self.toolbox.schemas(dialect, chosen) if chosen else []
 
     def admit(self, name: str) -> None:
-        self.office.toolbox.tool(name)
-        if self.key.tools is not None and name not in self.key.tools:
-            raise AccessDenied(f"This key may not use {name}. Its tools are: {', '.join(self.names()) or 'none'}.")
+        self.toolbox.tool(name)
+        if name not in self.names():
+            raise AccessDenied(f"This key or profile may not use {name}. Its tools are: {', '.join(self.names()) or 'none'}.")
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> Envelope:
         self.admit(name)
-        return await self.office.lanes.run(name, self._call, name, arguments)
+        lane = name if name in self.office.toolbox.names() else "plugins"
+        return await self.office.lanes.run(lane, self._call, name, arguments)
 
     def _call(self, name: str, arguments: Mapping[str, Any]) -> Envelope:
         self._check_file(arguments)
         journal = Context.journal if self.key is OPERATOR else self.key.id
-        context = Context(specs=self._bound_specs(), require_spec=self.office.require_spec, journal=journal)
-        envelope = self.office.toolbox.call(name, arguments, context)
-        self._grant(envelope.id)
+        context = Context(specs=self.bound_specs(), require_spec=self.office.require_spec, journal=journal)
+        envelope = self.toolbox.call(name, arguments, context)
+        self.grant(envelope.id)
         return envelope
 
-    def _bound_specs(self) -> list[str]:
+    def bound_specs(self) -> list[str]:
         """A key may bind the operator's specs and those that it registered, but none in place of its own."""
         if len(self.specs) > MAX_BOUND_SPECS:
             raise TooLarge(f"A call may bind at most {MAX_BOUND_SPECS} specs.")
         store, further = self.office.store, [spec for spec in self.specs if spec not in self.key.specs]
         for spec_id in further:
             if not self.office.keyring.may_read(OPERATOR, spec_id):
-                self._check("spec", spec_id)
+                self.check("spec", spec_id)
             if (tool := store.spec(spec_id).tool) in {store.spec(own).tool for own in self.key.specs}:
                 raise AccessDenied(f"This key is tied to a spec for {tool}, and cannot bind another.")
         return [*self.key.specs, *further]
 
     async def result(self, result_id: str) -> Envelope:
-        return await self.office.lanes.run(_QUICK, self._result, result_id)
+        return await self.office.lanes.run(QUICK, self._result, result_id)
 
     def _result(self, result_id: str) -> Envelope:
-        self._check("result", result_id)
-        return self.office.toolbox.result(result_id)
+        self.check("result", result_id)
+        return self.office.holding([result_id]).result(result_id)
 
     async def artifact(self, result_id: str, name: str) -> tuple[ArtifactLink, bytes]:
         """One that is kept already does not wait behind those being drawn."""
         office, links = self.office, (await self.result(result_id)).artifacts
-        content = await office.lanes.run(_QUICK, office.store.artifact, result_id, name)
+        content = await office.lanes.run(QUICK, office.store.artifact, result_id, name)
         if content is None:
-            content = await office.lanes.run(_DRAWING, office.toolbox.artifact, result_id, name)
+            content = await office.lanes.run(_DRAWING, lambda: office.holding([result_id]).artifact(result_id, name))
         return next(link for link in links if link.name == name), content
 
     async def guard(self, arguments: Mapping[str, Any]) -> GuardVerdict:
@@ -99,19 +130,19 @@ class Desk:
     def _guard(self, arguments: Mapping[str, Any]) -> GuardVerdict:
         request = validated(GuardRequest, repaired(GuardRequest, arguments))
         for result_id in (*request.results, *request.context):
-            self._check("result", result_id)
-        return self.office.toolbox.guard(**dict(request))
+            self.check("result", result_id)
+        return self.office.holding([*request.results, *request.context]).guard(**dict(request))
 
     async def add_spec(self, arguments: Mapping[str, Any]) -> Spec:
         if self.key.role == "agent":
             raise AccessDenied("An agent's key cannot register a spec. That is for the host program or a person.")
-        return await self.office.lanes.run(_QUICK, self._add_spec, arguments)
+        return await self.office.lanes.run(QUICK, self._add_spec, arguments)
 
     def _add_spec(self, arguments: Mapping[str, Any]) -> Spec:
         new = validated(NewSpec, repaired(NewSpec, arguments))
         self.admit(new.tool)
-        self._check_file(new.values)
-        spec = self.office.toolbox.add_spec(new.tool, new.values)
+        self._check_file(new.values or {})
+        spec = self.toolbox.read_spec(new.tool, new.text or "") if new.values is None else self.toolbox.add_spec(new.tool, new.values)
         self.office.keyring.grant(self.key, spec.id)
         return spec
 
@@ -119,18 +150,18 @@ class Desk:
         return await self.office.lanes.run("uploads", self._add_file, name, content)
 
     def _add_file(self, name: str, content: bytes) -> str:
-        self._grant(file_id := self.office.toolbox.add_file(name, content))
+        self.grant(file_id := self.office.toolbox.add_file(name, content))
         return file_id
 
-    def _grant(self, item_id: str) -> None:
+    def grant(self, item_id: str) -> None:
         if self.key is not OPERATOR:
             self.office.keyring.grant(self.key, item_id)
 
     def _check_file(self, arguments: Mapping[str, Any]) -> None:
         if arguments.get("file") is not None:
-            self._check("file", str(arguments["file"]))
+            self.check("file", str(arguments["file"]))
 
-    def _check(self, kind: str, item_id: str) -> None:
+    def check(self, kind: str, item_id: str) -> None:
         """Another key's item is not told from one that does not exist."""
         if self.key is not OPERATOR and not self.office.keyring.may_read(self.key, item_id):
             raise NotFound(f"There is no {kind} {quoted(item_id)} for this key.")

@@ -6,7 +6,7 @@ import time
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, QueryParams
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agent_tools.keys import OPERATOR, PREFIX, Key
@@ -57,7 +57,8 @@ class Entrance:
         try:
             if key := self._key(scope["path"], headers):
                 specs = ",".join(headers.getlist(SPEC_HEADER)).replace(",", " ").split()
-                scope["desk"], entry["key"] = Desk(self._office, key, specs), key.id
+                profile = QueryParams(scope["query_string"]).get("profile") or None
+                scope["desk"], entry["key"] = Desk(self._office, key, specs, profile), key.id
         except CalcgateError as error:
             app = refusal(error)
         try:

@@ -8,11 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from specs.errors import Busy, Unavailable
-from specs.limits import MAX_CALL_S, MAX_QUEUED_CALLS
+from specs.limits import MAX_CALL_S, MAX_QUEUED_CALLS, MAX_TURN_S
 
 ResultT = TypeVar("ResultT")
 
+CONVERSATIONS = "conversations"
+"""The lane whose work is mostly waiting for a model, so it has more threads and more time."""
+
 _MOST_THREADS = 16
+_WAITING_THREADS = 32
 
 
 class Lanes:
@@ -27,18 +31,19 @@ class Lanes:
     async def run(self, lane: str, work: Callable[..., ResultT], *arguments: Any) -> ResultT:
         if self._taken[lane] >= self._capacity:
             raise Busy(f"{self._capacity} calls are waiting for {lane}. Try again shortly.")
+        threads, limit_s = (_WAITING_THREADS, MAX_TURN_S) if lane == CONVERSATIONS else (self._threads, self._time_limit_s)
         if lane not in self._pools:
-            self._pools[lane] = ThreadPoolExecutor(self._threads, lane)
+            self._pools[lane] = ThreadPoolExecutor(threads, lane)
         job = self._pools[lane].submit(work, *arguments)
         self._taken[lane] += 1
         try:
-            async with asyncio.timeout(self._time_limit_s):
+            async with asyncio.timeout(limit_s):
                 return await asyncio.wrap_future(job)
         except TimeoutError:
             if job.cancel():
-                raise Busy(f"The call waited {self._time_limit_s:g} s for {lane} and was not started.") from None
+                raise Busy(f"The call waited {limit_s:g} s for {lane} and was not started.") from None
             raise Unavailable(
-                f"The call took more than {self._time_limit_s:g} s. It goes on, and its result will be kept."
+                f"The call took more than {limit_s:g} s. It goes on, and its result will be kept."
             ) from None
         finally:
             self._taken[lane] -= 1

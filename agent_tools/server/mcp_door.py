@@ -98,7 +98,7 @@ class McpDoor:
 
     async def _call_tool(self, request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
         desk, arguments = self._desk_of(request), params.arguments or {}
-        if params.name not in (CHECK_REPLY, *desk.office.toolbox.names()):
+        if params.name not in (CHECK_REPLY, *desk.office.toolbox.names(), *desk.toolbox.names()):
             raise MCPError(
                 types.INVALID_PARAMS,
                 f"There is no tool {quoted(params.name)}. The tools are: {', '.join(desk.names())}.",

@@ -26,7 +26,19 @@ _SPEC_PARAMETER = {
 }
 
 
-def _body(schema: Schema, media_type: str = "application/json") -> dict[str, Any]:
+_PROFILE_PARAMETER = {
+    "name": "profile",
+    "in": "query",
+    "description": "Use this profile's tools, plugins and journal",
+    "schema": {"type": "string"},
+}
+
+
+def new_router() -> APIRouter:
+    return APIRouter(responses=_REFUSALS, generate_unique_id_function=lambda route: route.name)
+
+
+def body_of(schema: Schema, media_type: str = "application/json") -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}}
 
 
@@ -44,13 +56,13 @@ def _call_of(name: str) -> Callable[[Request], Awaitable[Response]]:
 
 
 def routes(toolbox: Toolbox) -> APIRouter:
-    router = APIRouter(responses=_REFUSALS, generate_unique_id_function=lambda route: route.name)
+    router = new_router()
 
     @router.get("/healthz")
     async def health() -> dict[str, str]:
         return {"status": "ok", "version": release()}
 
-    @router.get("/v1/tools")
+    @router.get("/v1/tools", openapi_extra={"parameters": [_PROFILE_PARAMETER]})
     def list_tools(
         request: Request,
         dialect: Annotated[Dialect, Query(alias="format")] = "openai",
@@ -67,17 +79,17 @@ def routes(toolbox: Toolbox) -> APIRouter:
             name=tool.name,
             description=tool.description,
             response_model=typed,
-            openapi_extra=_body(request_schema(tool)) | {"parameters": [_SPEC_PARAMETER]},
+            openapi_extra=body_of(request_schema(tool)) | {"parameters": [_SPEC_PARAMETER, _PROFILE_PARAMETER]},
         )(_call_of(tool.name))
     # Any other name gets the toolbox's own answer, which lists the tools.
     router.post("/v1/tools/{name}", include_in_schema=False)(_call)
 
-    @router.post("/v1/specs", response_model=Spec, openapi_extra=_body(plain_schema(NewSpec)))
+    @router.post("/v1/specs", response_model=Spec, openapi_extra=body_of(plain_schema(NewSpec)))
     async def add_spec(request: Request) -> Response:
-        """Register what the customer asked for. For operator and host keys only."""
+        """Register what the customer asked for, as values or as a brief in words. For operator and host keys only."""
         return answer(await desk_of(request).add_spec(await read_object(request)))
 
-    @router.post("/v1/files", openapi_extra=_body({"type": "string", "format": "binary"}, "application/octet-stream"))
+    @router.post("/v1/files", openapi_extra=body_of({"type": "string", "format": "binary"}, "application/octet-stream"))
     async def add_file(request: Request, name: Annotated[str, Query(max_length=255)] = "upload") -> dict[str, str]:
         """Store a file as it was saved. A tool that reads files takes the id as its `file` argument."""
         return {"id": await desk_of(request).add_file(name, await read_body(request, MAX_FILE_BYTES))}
@@ -97,7 +109,7 @@ def routes(toolbox: Toolbox) -> APIRouter:
         }
         return Response(content, media_type=link.media_type, headers=headers)
 
-    @router.post("/v1/guard", response_model=GuardVerdict, openapi_extra=_body(plain_schema(GuardRequest)))
+    @router.post("/v1/guard", response_model=GuardVerdict, openapi_extra=body_of(plain_schema(GuardRequest)))
     async def check_reply(request: Request) -> Response:
         """Check a model's reply against the results that it is about."""
         return answer(await desk_of(request).guard(await read_object(request)))

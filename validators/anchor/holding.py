@@ -92,7 +92,7 @@ def _items(
     slots_of: list[list[int]] = [[] for _ in spec]
     for slot, row in enumerate(slots):
         slots_of[row].append(slot)
-    suits = [[slot for row in _suiting(rules, wanted.items, item) for slot in slots_of[row]] for item in offered.items]
+    suits = [[slot for row in suiting(rules, wanted.items, item) for slot in slots_of[row]] for item in offered.items]
     copies = offered.copies(len(slots))[: 2 * len(slots)]  # Any beyond are surplus, whatever they are.
     pairs = [(copies[copy], slots[slot]) for copy, slot in sorted(pair_up([suits[row] for row in copies]).items())]
 
@@ -119,7 +119,7 @@ def _row(rows: _Rows, left_over: Mapping[int, int], row: int | None, counter: st
     return None if row is None else rows.items[row] | ({counter: left_over[row]} if left_over[row] > 1 else {})
 
 
-def _suiting(rules: Rules, wanted: Sequence[Fields], item: Fields) -> Iterator[int]:
+def suiting(rules: Rules, wanted: Sequence[Fields], item: Fields) -> Iterator[int]:
     """The spec's items that this one may stand for, those with the same names first."""
     plain = [(name, value, rule) for name, value in item.items() if (rule := rules.get(name)) and not rule.model]
     rows: Sequence[int] = range(len(wanted))

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum
 from functools import cache
-from typing import Any, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from specs.contract import COPIES, Implied, Owner
+from specs.contract import COPIES, Implied, Measure, Owner
+from specs.units import unit_in_name
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,13 @@ class Rule:
     is_list: bool
     is_copies: bool
     implied: Implied | None
+    is_required: bool
+    is_number: bool
+    unit: str | None
+    """None where the field declares none."""
+    called: tuple[str, ...]
+    choices: tuple[Any, ...]
+    """The values of a flag or an enumeration of words."""
 
 
 @cache
@@ -32,6 +41,10 @@ def rules_of(model: type[BaseModel], inherited: Owner) -> Mapping[str, Rule]:
         parts = _parts(field.annotation)
         marks = [*field.metadata, *parts]
         default = None if field.is_required() else field.get_default(call_default_factory=True)
+        measure = next((mark for mark in marks if isinstance(mark, Measure)), None)
+        suffix = unit_in_name(name)
+        literals = [value for part in parts if get_origin(part) is Literal for value in get_args(part)]
+        literals += [each.value for part in parts if isinstance(part, type) and issubclass(part, Enum) for each in part]
         rules[name] = Rule(
             owner=next((mark for mark in marks if isinstance(mark, Owner)), inherited),
             default=to_jsonable_python(default, exclude_none=True),
@@ -39,6 +52,11 @@ def rules_of(model: type[BaseModel], inherited: Owner) -> Mapping[str, Rule]:
             is_list=any(get_origin(part) in (list, tuple) for part in parts),
             is_copies=any(mark is COPIES for mark in marks),
             implied=next((mark for mark in marks if isinstance(mark, Implied)), None),
+            is_required=field.is_required(),
+            is_number=int in parts or float in parts or any(type(value) in (int, float) for value in literals),
+            unit=measure.unit if measure else suffix,
+            called=(*(measure.called if measure else ()), *name.split("_")[: -1 if suffix else None]),
+            choices=(True, False) if bool in parts else tuple(value for value in literals if isinstance(value, str)),
         )
     return rules
 

@@ -14,7 +14,7 @@ from specs.contract import Measure
 from specs.envelope import Envelope
 from specs.facts import Fact, Figure, Forbidden, MoveFact, Placement, Term
 from specs.tool import AnyTool
-from specs.units import SCALES
+from specs.units import unit_in_name
 from specs.vocabulary import entries
 from validators.anchor.ownership import customers_part
 from validators.lexicon import TOKEN, Lexicon, folded
@@ -24,7 +24,6 @@ from validators.reply.clauses import read, subjects
 from validators.reply.known import FROM_CHECK, Figures, Known, Standing
 from validators.tokens import lexicon_of, tokenize
 
-_UNIT_SUFFIXES = {unit.lower().replace("²", "2"): unit for unit in SCALES} | {"pct": "%"}
 _NUMBERS = re.compile(r"(?<!\w)(\d+)(?:–(\d+))?(?!\w)")
 _LONGEST_RANGE = 500
 
@@ -126,8 +125,7 @@ class Grounds:
             if measure := next((mark for mark in marks if isinstance(mark, Measure)), None):
                 yield from self._values(value, measure.unit, tags | own | self._tags(*measure.called), is_measured=True)
             elif name != "numbers":
-                *words, suffix = name.split("_")
-                unit = _UNIT_SUFFIXES.get(suffix, "") if words else ""
+                unit = unit_in_name(name) or ""
                 called = self._english(name) if isinstance(value, int | float) else frozenset()
                 yield from self._values(value, unit, tags | own | called, is_measured=False)
 

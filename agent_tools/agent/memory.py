@@ -1,0 +1,114 @@
+"""Conversations in a profile's `state.db`, a whole turn to a row, with full-text search."""
+
+import json
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agent_tools.agent.ports import Message
+from agent_tools.database import Database, Migration
+from agent_tools.keys import OPERATOR
+from specs.agent import Exchange
+from specs.errors import Busy, NotFound, quoted
+from validators.lexicon import folded
+
+CONVERSATIONS = Migration(
+    "conversations",
+    (
+        "CREATE TABLE conversations (id TEXT PRIMARY KEY, owner TEXT NOT NULL, state TEXT NOT NULL)",
+        """CREATE TABLE turns (
+            id INTEGER PRIMARY KEY, conversation TEXT NOT NULL REFERENCES conversations, number INTEGER NOT NULL,
+            exchange TEXT NOT NULL, messages TEXT NOT NULL, UNIQUE (conversation, number))""",
+        "CREATE VIRTUAL TABLE turn_words USING fts5(words)",
+    ),
+)
+
+RECALLED_TURNS = 50
+_MOST_WORDS = 40
+
+
+@dataclass(frozen=True)
+class StoredTurn:
+    exchange: Exchange
+    messages: Sequence[Message]
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """`recent` are its last turns, the oldest first, and `length` counts them all."""
+
+    id: str
+    owner: str
+    state: str = "{}"
+    length: int = 0
+    recent: Sequence[StoredTurn] = ()
+
+    def context(self, most_chars: int) -> list[Message]:
+        """The latest turns that fit. A turn goes whole or as its two texts, so a call never loses its result."""
+        kept: list[Message] = []
+        for turn in reversed(self.recent):
+            forms = (turn.messages, [turn.messages[0], turn.messages[-1]])
+            fitting = next((form for form in forms if _size(form) <= most_chars), None)
+            if fitting is None:
+                break
+            kept[:0] = fitting
+            most_chars -= _size(fitting)
+        return kept
+
+
+def _size(messages: Sequence[Message]) -> int:
+    return len(json.dumps(messages, ensure_ascii=False))
+
+
+def _searchable(text: str) -> list[str]:
+    return [folded(word) for word in re.findall(r"[^\W_]+", text)]
+
+
+class Memory:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def has(self, conversation_id: str) -> bool:
+        return bool(self._database.read("SELECT 1 FROM conversations WHERE id = ?", conversation_id))
+
+    def open(self, conversation_id: str | None, owner: str, turns: int = RECALLED_TURNS) -> Conversation:
+        """A new one for no id. Another key's is not told from one that does not exist."""
+        if conversation_id is None:
+            return Conversation(f"c_{secrets.token_hex(12)}", owner)
+        rows = self._database.read(
+            """SELECT owner, state, number, exchange, messages FROM conversations JOIN turns
+            ON conversation = conversations.id WHERE conversation = ? ORDER BY number DESC LIMIT ?""",
+            conversation_id,
+            turns,
+        )
+        if not rows or owner not in (rows[0][0], OPERATOR.id):
+            raise NotFound(f"There is no conversation {quoted(conversation_id)}. Leave it out to start one.", "conversation")
+        recent = [StoredTurn(Exchange.model_validate_json(row[3]), json.loads(row[4])) for row in reversed(rows)]
+        return Conversation(conversation_id, rows[0][0], rows[0][1], rows[0][2], recent)
+
+    def add(self, conversation: Conversation, turn: StoredTurn, state: str) -> None:
+        exchange, place = turn.exchange, (conversation.id, conversation.length + 1)
+        with self._database.transaction() as connection:
+            if connection.execute("SELECT 1 FROM turns WHERE conversation = ? AND number = ?", place).fetchone():
+                raise Busy("Another message of this conversation was answered meanwhile. Send this one again.")
+            connection.execute(
+                "INSERT INTO conversations VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET state = excluded.state",
+                (conversation.id, conversation.owner, state),
+            )
+            row = connection.execute(
+                "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?)", (*place, exchange.model_dump_json(), json.dumps(turn.messages))
+            ).lastrowid
+            words = " ".join(_searchable(f"{exchange.text} {exchange.reply.text}"))
+            connection.execute("INSERT INTO turn_words (rowid, words) VALUES (?, ?)", (row, words))
+
+    def search(self, query: str, most: int = 20) -> list[Exchange]:
+        """Turns that have words beginning with each of the query's, the best first. Punctuation is only spacing."""
+        if not (words := _searchable(query)[:_MOST_WORDS]):
+            return []
+        rows = self._database.read(
+            "SELECT exchange FROM turn_words JOIN turns ON id = turn_words.rowid WHERE words MATCH ? ORDER BY rank LIMIT ?",
+            " ".join(f'"{word}"*' for word in words),
+            most,
+        )
+        return [Exchange.model_validate_json(exchange) for (exchange,) in rows]

@@ -1,0 +1,2 @@
+description: Lays out and checks modular dormitories
+tools: [design_building, audit_plan]

@@ -1,0 +1,2 @@
+description: A chess coach for children
+tools: [analyze_move]

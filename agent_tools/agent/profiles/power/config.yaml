@@ -1,0 +1,2 @@
+description: Sizes and verifies package substations
+tools: [design_substation, calculate_faults]

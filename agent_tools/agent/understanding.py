@@ -1,0 +1,144 @@
+"""The person's words as the spec of a conversation: what is locked for each engineering tool, and what is open."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel
+
+from agent_tools.arguments import repaired
+from specs.brief import Attachment, Brief, Reading, Word
+from specs.envelope import Envelope
+from specs.errors import InvalidInput, NeedsInput
+from specs.tool import AnyTool, Upload
+from specs.vocabulary import Words
+from validators.anchor import Stated, is_plain_yes
+from validators.anchor.stated import quotes, read, without_questions
+
+
+class State(BaseModel):
+    """What is kept between turns, by tool.
+
+    Attributes:
+        offers: Fixes that code has just put to the person.
+        asked: Tools for which code has just offered to go on without what it could not place.
+        waiting: Files that a tool can read once the person answers its question.
+    """
+
+    stated: dict[str, Stated] = {}
+    offers: dict[str, dict[str, Any]] = {}
+    asked: list[str] = []
+    waiting: dict[str, list[str]] = {}
+    lang: str | None = None
+
+
+class Understanding:
+    """One message, heard by every engineering tool. `touched` are the tools that it says something to."""
+
+    def __init__(self, tools: Sequence[AnyTool], brief: Brief, before: State, bound: Mapping[str, Mapping[str, Any]]) -> None:
+        self._tools = {tool.name: tool for tool in tools if tool.engineering}
+        self._brief, self._words = brief, Words("agent", brief.lang)
+        self.state = State(lang=brief.lang)
+        self.touched: list[str] = []
+        self._questions: dict[str, Sequence[str]] = {}
+        self._file_questions: dict[str, list[str]] = {name: [] for name in self._tools}
+        self.unreadable: dict[str, list[InvalidInput]] = {file.id: [] for file in brief.files}
+        """For each file that no tool has taken, why not."""
+
+        starts = {name: self._start(name, before, bound.get(name, {})) for name in self._tools}
+        placed = {name: self._placed(name, start) for name, start in starts.items()} if len(starts) > 1 else {}
+        for name, start in starts.items():
+            elsewhere = {word for other, words in placed.items() if other != name for word in words}
+            stated, reading = start.hearing(self._tools[name], brief, elsewhere)
+            stated = self._with_files(name, start, stated, before.waiting.get(name, []))
+            self.state.stated[name] = stated
+            self._questions[name] = reading.questions if stated.values == reading.values else self._restated(name).questions
+            old = before.stated.get(name, Stated(values=dict(bound.get(name, {}))))
+            if (stated.values, stated.owed) != (old.values, old.owed) or placed.get(name) or self._file_questions[name]:
+                self.touched.append(name)
+            elif len(starts) == 1 and self._placed(name, start):
+                self.touched.append(name)
+
+    def _start(self, name: str, before: State, bound: Mapping[str, Any]) -> Stated:
+        stated = before.stated.get(name, Stated(values=dict(bound)))
+        if is_plain_yes(self._brief):
+            stated = stated.model_copy(update={"values": stated.values | before.offers.get(name, {})})
+            return stated.waived() if name in before.asked else stated
+        return stated
+
+    def _placed(self, name: str, stated: Stated) -> set[Word]:
+        brief = replace(without_questions(self._brief), stated=stated.values)
+        return set(brief.quantities) - set(read(self._tools[name], brief).unread)
+
+    def _with_files(self, name: str, start: Stated, heard: Stated, waiting: Sequence[str]) -> Stated:
+        """A file states values as words do, and the message's own words are laid over it."""
+        tool, found = self._tools[name], dict[str, Any]()
+        earlier = [file for brief in self._brief.earlier for file in brief.files if file.id in waiting]
+        is_restated = bool(self._brief.files) or any(isinstance(value, list) and value != start.values.get(key) for key, value in heard.values.items())
+        for file in self._brief.files if is_restated else earlier:
+            fields = self._read_file(tool, file, heard.values)
+            if any(key in found for key in fields):
+                self._ask_about(name, file, self._words("two_files"))
+            found |= fields
+        if not found:
+            return heard
+        if any(word.has("cue.add") for word in self._brief.words) and not self._brief.quantities:
+            found = {key: [*start.values.get(key, ()), *value] if isinstance(value, list) else value for key, value in found.items()}
+        return start.model_copy(update={"values": start.values | found}).hearing(tool, self._brief)[0]
+
+    def _read_file(self, tool: AnyTool, file: Attachment, values: Mapping[str, Any]) -> dict[str, Any]:
+        if not tool.read_file:
+            return {}
+        try:
+            fields = repaired(tool.request, tool.read_file(Upload(file.name, file.read()), values))
+        except NeedsInput as error:
+            self._ask_about(tool.name, file, error.message)
+            fields = {}
+        except InvalidInput as error:
+            self.unreadable.get(file.id, []).append(error)
+            return {}
+        self.unreadable.pop(file.id, None)
+        return fields
+
+    def _ask_about(self, name: str, file: Attachment, reason: str) -> None:
+        self.state.waiting.setdefault(name, []).append(file.id)
+        self._file_questions[name].append(self._words("file", name=file.name, reason=reason))
+
+    def _restated(self, name: str, values: Mapping[str, Any] | None = None) -> Reading:
+        stated = self.state.stated[name].values if values is None else values
+        return read(self._tools[name], Brief("", self._brief.lang, (), stated))
+
+    def is_blocked(self, name: str) -> bool:
+        return bool(self.state.stated[name].owed or self._file_questions[name])
+
+    def questions(self, name: str) -> list[str]:
+        """What stands between the brief and a result."""
+        asked = self.state.stated[name].questions(Reading({}, questions=self._questions[name]), self._brief.lang)
+        return self._file_questions[name] or asked
+
+    def ask(self, name: str) -> str:
+        """The questions as code puts them to the person, who may then waive what could not be placed."""
+        questions = self.questions(name)
+        if self.state.stated[name].owed and not self._file_questions[name] and not self._restated(name).questions:
+            self.state.asked.append(name)
+            questions.append(self._words("or_waive"))
+        return " ".join(questions)
+
+    def lock(self, name: str, stated: Stated) -> None:
+        """A call has accounted for the brief, so what is left of it is no longer owed to the other tools."""
+        self.state.stated = {other: own.waived() for other, own in self.state.stated.items()} | {name: stated}
+        self._questions[name] = ()
+
+    def offer(self, envelope: Envelope) -> str:
+        """Puts to the person a fix that would amend their brief. Their next message may accept it."""
+        if envelope.tool not in self._tools or not envelope.result.get("fix_amends"):
+            return ""
+        fix = self.state.offers[envelope.tool] = envelope.result["fix"]
+        return self._words("offer", values=self._restated(envelope.tool, fix).understood.rstrip("."))
+
+    def summary(self, name: str) -> str:
+        stated, values = self.state.stated[name], self._restated(name).understood.rstrip(".")
+        written = {self._brief.quote(word) for word in self._brief.words}
+        unused = [mention for mention in stated.loose if not mention.is_owed and (mention.written in written or is_plain_yes(self._brief))]
+        sentences = [self._words("understood", values=values)] * bool(values)
+        return " ".join(sentences + [self._words("unused", items=quotes(unused, self._brief.lang))] * bool(unused))

@@ -1,0 +1,66 @@
+"""The agents' routes. A conversation belongs to the key that started it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from agent_tools.agent.answering import Rights
+from agent_tools.agent.profile import Profile
+from agent_tools.arguments import repaired, validated
+from agent_tools.schemas import plain_schema
+from agent_tools.server.desk import QUICK, Desk
+from agent_tools.server.lanes import CONVERSATIONS
+from agent_tools.server.routes import body_of, new_router
+from agent_tools.server.wire import answer, desk_of, read_object
+from specs.agent import Agents, MessageRequest, Reply, Transcript
+from specs.errors import AccessDenied
+
+_MOST_TURNS = 1000
+
+
+def _opened(desk: Desk, name: str) -> Profile:
+    profile = desk.open_profile(name)
+    if desk.key.tools is not None and not set(desk.key.tools) & set(profile.tool_names):
+        raise AccessDenied(f"This key may use none of the tools of {name}.")
+    return profile
+
+
+def _send(desk: Desk, name: str, fields: Mapping[str, Any]) -> Reply:
+    profile, message = _opened(desk, name), validated(MessageRequest, repaired(MessageRequest, fields))
+    for file_id in message.files:
+        desk.check("file", file_id)
+    reply = desk.office.fleet.send(profile.name, message, Rights(desk.key.id, desk.key.tools, desk.bound_specs()))
+    for result_id in reply.results:
+        desk.grant(result_id)
+    return reply
+
+
+def _transcript(desk: Desk, name: str, conversation_id: str) -> Transcript:
+    conversation = _opened(desk, name).memory.open(conversation_id, desk.key.id, _MOST_TURNS)
+    return Transcript(conversation=conversation.id, turns=tuple(turn.exchange for turn in conversation.recent))
+
+
+def agent_routes() -> APIRouter:
+    router = new_router()
+
+    @router.get("/v1/agents")
+    def list_agents(request: Request) -> Agents:
+        """The profiles that this key may talk to."""
+        key, listing = desk_of(request).key, desk_of(request).office.fleet.listing()
+        listing = [agent for agent in listing if key.profiles is None or agent.name in key.profiles]
+        return Agents(agents=tuple(agent for agent in listing if key.tools is None or set(key.tools) & set(agent.tools)))
+
+    @router.post("/v1/agents/{profile}/messages", response_model=Reply, openapi_extra=body_of(plain_schema(MessageRequest)))
+    async def send_message(request: Request, profile: str) -> Response:
+        """Send a person's message, and get a reply that the guard has passed or code has written."""
+        desk = desk_of(request)
+        return answer(await desk.office.lanes.run(CONVERSATIONS, _send, desk, profile, await read_object(request)))
+
+    @router.get("/v1/agents/{profile}/conversations/{conversation}")
+    async def get_conversation(request: Request, profile: str, conversation: str) -> Transcript:
+        """Its last 1,000 turns, the oldest first."""
+        desk = desk_of(request)
+        return await desk.office.lanes.run(QUICK, _transcript, desk, profile, conversation)
+
+    return router
