@@ -1,6 +1,7 @@
 """Declarations of the substation tools."""
 
 from calculators.drafting import files
+from calculators.substation.brief.reader import read_brief
 from calculators.substation.diagram import diagram
 from calculators.substation.equipment import equipment
 from calculators.substation.facts import facts
@@ -25,6 +26,7 @@ DESIGN_SUBSTATION = Tool(
     fixes=fixes,
     facts=facts,
     narrate=narrate,
+    read_brief=read_brief,
     artifacts=(
         files.dxf("diagram.dxf", diagram),
         files.pdf("diagram.pdf", diagram),

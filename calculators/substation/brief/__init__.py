@@ -1,0 +1,1 @@
+"""Reads a person's message as part of a substation request."""

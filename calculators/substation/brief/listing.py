@@ -1,0 +1,132 @@
+"""Reads the loads that a message lists, with their counts and names."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from calculators.substation.brief.claims import amount, is_total, is_valid
+from calculators.substation.brief.marks import Mark, Sheet
+
+_SIZE_FIELDS = {"a": ("current_a", "A"), "w": ("power_kw", "kW"), "s": ("power_kva", "kVA"), "g": ("power_kva", "kVA")}
+_HEADING = re.compile(r"(?<!x) (?P<count>n) (?P<times>x)? [o_]{0,2} (?P<noun>[FLJ]{1,2})", re.VERBOSE)
+_SHARED_OUT = re.compile(r"[aws] L? _? n [o_]? F", re.VERBOSE)
+_LONGEST_NAME = 3
+_LONGEST_CLAUSE = 30
+
+
+@dataclass(eq=False)
+class Item:
+    """One size in a list of loads. `marks` are the other words that stand or fall with it."""
+
+    size: Mark
+    name: str | None
+    count: int | None
+    marks: list[Mark]
+    is_sound: bool
+
+    @property
+    def load(self) -> dict[str, Any]:
+        field, unit = _SIZE_FIELDS[self.size.letter]
+        return {**({"name": self.name} if self.name else {}), field: amount(self.size, unit)}
+
+
+def listed(sheet: Sheet) -> tuple[list[Item], list[Item]]:
+    """The loads, and the totals of loads."""
+    headings = {found["count"].at: found for found in sheet.find(_HEADING) if _is_count(sheet, found["count"])}
+    groups: list[tuple[Mark | None, list[Item]]] = [(None, [])]
+    totals = []
+    for mark in sheet.marks:
+        if mark.at in headings:
+            groups.append((mark, []))
+        elif _is_load(mark):
+            item = _item(sheet, mark)
+            is_shared = _SHARED_OUT.match(sheet.letters, mark.at) and not item.count
+            if is_total(mark) or (is_shared and "sub_lead.each" not in mark.clause.tags):
+                totals.append(item)
+            elif is_shared:  # "600 A on each of two lines"
+                count = sheet.marks[sheet.letters.index("n", mark.at)]
+                headings.pop(count.at, None)
+                groups += [(count, [item]), (None, [])]
+            else:
+                groups[-1][1].append(item)
+    for heading, items in groups:
+        if heading and items:
+            _count(sheet, heading, items)
+    items = [item for _, items in groups for item in items]
+    return items, totals
+
+
+def _is_count(sheet: Sheet, mark: Mark) -> bool:
+    """The number in "line 2 pump" is a label."""
+    is_label = sheet.near(mark, -1).letter in "FJ" and not mark.lead and mark.word.text.isdecimal()
+    return not (mark.is_read or is_label)
+
+
+def _is_load(mark: Mark) -> bool:
+    if mark.letter not in _SIZE_FIELDS or mark.is_read or mark.is_old:
+        return False
+    if mark.subject:
+        return mark.subject in "LFJ" or (mark.letter in "aw" and mark.subject == "K" and "sub_lead.for" in mark.lead)
+    # A current beside an unknown word may be the rating of some device.
+    is_plain = len(mark.clause.marks) < _LONGEST_CLAUSE and all(other.letter != "_" for other in mark.clause.marks)
+    return mark.letter == "w" or (mark.letter == "a" and is_plain) or (mark.letter == "s" and is_total(mark))
+
+
+def _item(sheet: Sheet, size: Mark) -> Item:
+    before, after = sheet.near(size, -1), sheet.near(size, 1)
+    count = None
+    if before.letter == "x" and sheet.near(size, -2).letter == "n":
+        count = sheet.near(size, -2)
+    elif after.letter == "x" and sheet.near(size, 2).letter == "n":
+        count = sheet.near(size, 2)
+    elif before.letter == "n" and not before.is_read and sheet.near(size, -2).letter not in "FJ_":
+        count = before
+    item = Item(size, _name(sheet, size), None, [], size.is_free and len(size.clause.marks) < _LONGEST_CLAUSE)
+    if before.letter == "_" and sheet.near(size, -2).letter == "n" and sheet.near(size, -3).letter not in "FY":
+        item.is_sound &= sheet.near(size, -2).is_read  # "5 bakeries of 15 kW" is not one load
+    if count:
+        item.count, item.marks = int(count.value), [count]
+        item.is_sound &= count.is_free and is_valid("count", amount(count))
+    item.is_sound &= size.value > 0 and all(is_valid(*pair) for pair in item.load.items())
+    return item
+
+
+def _name(sheet: Sheet, size: Mark) -> str | None:
+    """A known consumer, or the few unknown words that share a list's entry with the size."""
+    marks = size.clause.marks
+    if len(marks) >= _LONGEST_CLAUSE:
+        return None
+    # What stands before the colon of a list is about the whole list.
+    start = next((mark.at for mark in marks if "sub_lead.colon" in mark.lead and mark.at < size.at), 0)
+    marks = [mark for mark in marks if mark.at >= start]
+    if consumers := [mark for mark in marks if mark.letter == "J"]:
+        named = [min(consumers, key=lambda mark: abs(mark.at - size.at))]
+    else:
+        named = [mark for mark in marks if mark.letter == "_"]
+        if not named or named[-1].at - named[0].at >= _LONGEST_NAME or any(mark.letter.isupper() for mark in marks):
+            return None
+    return " ".join(sheet.brief.text[named[0].word.start : named[-1].word.end].split())
+
+
+def _count(sheet: Sheet, heading: Mark, items: list[Item]) -> None:
+    """ "Two lines" multiplies one size, or must agree with the list that it heads."""
+    first = items[0]
+    is_apart = first.size.clause is not heading.clause
+    is_list = is_apart or any("sub_lead.colon" in mark.lead for mark in sheet.marks[heading.at + 1 : first.size.at + 1])
+    members = [first]
+    for item in items[1:]:
+        is_bare = not (item.count or item.name or item.size.clause.tags & {"thing.feeder", "aspect.load", "sub.load"})
+        is_full = item.size.clause.sentence != members[-1].size.clause.sentence and len(members) >= heading.value
+        if is_full or not (is_list or is_bare) or item.size.clause.cue != first.size.clause.cue:
+            break
+        members.append(item)
+    is_sound = heading.is_free and is_valid("count", amount(heading)) and all(item.is_sound for item in members)
+    if len(members) == 1 and first.count is None:
+        is_each = "sub_lead.each" in first.size.clause.tags or "sub.with" in first.size.lead
+        is_sound &= not is_apart or is_each or heading.value == 1
+        first.count = int(heading.value)
+    else:
+        is_sound &= sum(item.count or 1 for item in members) == heading.value
+    first.marks.append(heading)
+    for item in members:
+        item.is_sound, item.count = is_sound, item.count or 1

@@ -1,0 +1,97 @@
+"""The reader of `design_substation`: what a message gives, what it leaves unread, and what to ask."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from math import fsum, isclose
+from typing import Any
+
+from calculators.substation.brief.claims import Claim, amount, claims_of
+from calculators.substation.brief.doubts import set_aside
+from calculators.substation.brief.feeders import Feeders, withdraw
+from calculators.substation.brief.listing import Item, listed
+from calculators.substation.brief.marks import Mark, Sheet
+from calculators.substation.brief.restating import load_name, restated
+from calculators.substation.brief.subjects import assign_subjects
+from specs.brief import Brief, Reading, Word
+from specs.substation import Load, Nameplate
+from specs.vocabulary import Words
+
+_MOST_QUESTIONS = 5
+
+
+def read_brief(brief: Brief) -> Reading:
+    """Every quantity of the message is either accounted for in the values or listed as unread."""
+    sheet, words = Sheet(brief), Words("substation_brief", brief.lang)
+    set_aside(sheet)
+    assign_subjects(sheet)
+    claims = claims_of(sheet)
+    items, totals = listed(sheet)
+    feeders = Feeders(sheet)
+    feeders.take(items, [claim for claim in claims if claim.field in Load.model_fields])
+    values = deepcopy({**brief.stated, "loads": feeders.loads()})
+    if not values["loads"] and brief.stated.get("loads") != []:
+        del values["loads"]
+    _lay_over(values, [claim for claim in claims if claim.field not in Load.model_fields], sheet)
+    _check_totals(sheet, totals, [row for row in feeders.rows if row])
+    questions = list(dict.fromkeys(_questions(words, sheet, values, totals)))
+    if feeders.is_unclear:
+        questions.insert(0, words("ask.add_or_replace"))
+    return Reading(values, _unread(sheet), questions[:_MOST_QUESTIONS], restated(words, values))
+
+
+def _lay_over(values: dict[str, Any], claims: Sequence[Claim], sheet: Sheet) -> None:
+    """Two values for one field are both unread. A replaced value is accounted for if it is the stated one."""
+    by_field = defaultdict(list)
+    for claim in claims:
+        by_field[claim.field].append(claim)
+    replaced = set()
+    for field, rivals in by_field.items():
+        if len({claim.value for claim in rivals}) > 1:
+            withdraw(rivals)
+        elif field in Nameplate.model_fields:
+            values["nameplate"] = {**(values.get("nameplate") or {}), field: rivals[0].value}
+        else:
+            replaced.add(values.get(field))
+            values[field] = rivals[0].value
+    for mark in sheet.marks:
+        mark.is_read |= mark.is_old and amount(mark) in replaced
+
+
+def _check_totals(sheet: Sheet, totals: Sequence[Item], rows: Sequence[Mapping[str, Any]]) -> None:
+    """A total is never a load: it is accounted for only if the loads add up to it."""
+    for total in totals:
+        field, value = list(total.load.items())[-1]
+        if total.is_sound and all(field in row for row in rows) and isclose(fsum(row[field] for row in rows), value):
+            for mark in total.size.clause.marks:
+                is_count = mark.letter == "n" and mark.value == len(rows) and sheet.near(mark, 1).letter in "FL"
+                mark.is_read |= mark is total.size or is_count
+
+
+def _unread(sheet: Sheet) -> list[Word]:
+    spans = {mark.word.start for mark in sheet.marks if not mark.is_read and _needs_reading(sheet, mark)}
+    for clause in sheet.clauses:
+        if "cue.remove" in clause.tags and not any(mark.is_read for mark in clause.marks):
+            spans |= {mark.word.start for mark in clause.marks if mark.letter in "FLJBCIUT"}
+    return [word for word in sheet.brief.words if word.start in spans]
+
+
+def _needs_reading(sheet: Sheet, mark: Mark) -> bool:
+    is_category = mark.letter == "r" and "Y" in (sheet.near(mark, -1).letter, sheet.near(mark, 1).letter)
+    is_denied_model = mark.letter in "KG" and mark.is_barred and not mark.word.has("sub.station")
+    is_requirement = mark.letter == "o" or mark.word.has("sub_beyond", "thing.compensation")
+    return mark.word.value is not None or is_category or is_denied_model or is_requirement
+
+
+def _questions(words: Words, sheet: Sheet, values: Mapping[str, Any], totals: Sequence[Item]) -> Iterator[str]:
+    sizes = {total.size for total in totals}
+    for mark in sheet.marks:
+        if mark.is_free and mark in sizes:
+            yield words("ask.total", amount=sheet.brief.quote(mark.word))
+        elif mark.is_free and mark.letter == "s" and mark.subject in ("", "A", "K", "T"):
+            yield words("ask.load_or_transformer", amount=sheet.brief.quote(mark.word))
+    loads = values.get("loads", ())
+    if not loads:
+        yield words("ask.loads")
+    if lacking := [load_name(words, load) for load in loads if load.get("power_kw") and not load.get("cos_phi")]:
+        yield words("ask.cos_phi", loads=words.join(lacking))

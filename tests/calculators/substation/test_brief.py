@@ -1,0 +1,206 @@
+"""What the substation's reader makes of people's messages."""
+
+import json
+import random
+import time
+from copy import deepcopy
+from dataclasses import replace
+
+import pytest
+
+from calculators.substation.brief.reader import read_brief
+from calculators.substation.tools import DESIGN_SUBSTATION
+from specs.substation import SubstationRequest
+from validators.anchor.briefs import brief_of
+
+
+def read(text, stated=None, lang=None):
+    return read_brief(replace(brief_of(text, lang), stated=stated or {}))
+
+
+def amps(current, count=1, **rest):
+    return {"current_a": current, **({"count": count} if count > 1 else {}), **rest}
+
+
+def loads(*rows, **rest):
+    return {"loads": list(rows), **rest}
+
+
+TWO = amps(600, 2)
+CHECKED = loads(TWO, transformers=2, transformer_kva=400, hv_kv=10, category=2)
+MIXED = loads(amps(600), amps(400))
+PUMP = {"name": "pump", "power_kw": 50}
+
+COMPLETE = [
+    ("Check a 2KTP-400/10/0.4 with two lines of 600 A, category II.", CHECKED),
+    ("Проверь 2КТП-400/10/0,4: нагрузка 2х600 А, II категория.", CHECKED),
+    ("Vérifiez un 2KTP-400/10/0,4 avec deux départs de 600 A, catégorie II.", CHECKED),
+    ("КТПН-630/6/0.4", {"transformers": 1, "transformer_kva": 630, "hv_kv": 6}),
+    ("a 2KTP-400", {"transformers": 2, "transformer_kva": 400}),
+    ("2KTП-400", {"transformers": 2, "transformer_kva": 400}),
+    ("КТП400", {"transformers": 1, "transformer_kva": 400}),
+    ("2хТМГ-1000", {"transformers": 2, "transformer_kva": 1000, "transformer_type": "oil"}),
+    ("ТСЛ-630/10/0,4", {"transformer_kva": 630, "transformer_type": "dry", "hv_kv": 10}),
+    *[
+        (text, loads(TWO))
+        for text in (
+            "2х600 А", "600 A × 2", "2*600A", "two 600 A lines", "две линии по 600 А", "deux départs de 600 A",
+            "two lines of six hundred amps", "две отходящие линии по шестьсот ампер", "two feeders, 600 A each",
+            "600 A on each of two lines", "two lines of 600 A, 1200 A in total", "two lines of 600 A at 400 V",
+            "Design a substation for two lines of 600 A", "Подбери КТП на две линии по 600 А",
+        )
+    ],
+    *[
+        (text, MIXED)
+        for text in (
+            "two lines: 600 A and 400 A", "two lines of 600 and 400 A", "line 1: 600 A, line 2: 400 A",
+            "две линии: 600 А и 400 А", "Loads:\n1. 600 A\n2. 400 A", "une ligne de 600 A et une de 400 A",
+        )
+    ],
+    ("two lines of 600 A and one of 400 A", loads(TWO, amps(400))),
+    ("three lines: 2x600 A and 400 A", loads(TWO, amps(400))),
+    ("pump 50 kW, cos φ 0.85", loads(PUMP | {"cos_phi": 0.85})),
+    ("pump 50 kW, fan 30 A, cos φ 0.8", loads(PUMP | {"cos_phi": 0.8}, amps(30, name="fan", cos_phi=0.8))),
+    ("pump 50 kW, cos φ 0.8, fan 30 A, cos φ 0.9", loads(PUMP | {"cos_phi": 0.8}, amps(30, name="fan", cos_phi=0.9))),
+    ("цех 200 кВА, коэффициент спроса 0,7", loads({"name": "цех", "power_kva": 200, "demand_factor": 0.7})),
+    ("load 1.2 MW, power factor 0.9", loads({"power_kw": 1200, "cos_phi": 0.9})),
+    ("a single-phase load of 20 A", loads(amps(20, phases=1))),
+    *[(text, {"category": 2}) for text in ("category 2", "2-я категория", "второй категории", "2ème catégorie")],
+    ("For a factory: three feeders of 250 A and two of 160 A", loads(amps(250, 3), amps(160, 2))),
+    ("Loads: bakery 120 A, garage 40 A", loads(amps(120, name="bakery"), amps(40, name="garage"))),
+    ("cat. I", {"category": 1}),
+    ("6/0,4 кВ", {"hv_kv": 6}),
+    ("two dry transformers of 630 kVA", {"transformers": 2, "transformer_kva": 630, "transformer_type": "dry"}),
+    ("two 630 kVA transformers", {"transformers": 2, "transformer_kva": 630}),
+    ("трансформаторы 2х1000 кВА, uk 5,5%", {"transformers": 2, "transformer_kva": 1000, "nameplate": {"uk_pct": 5.5}}),
+    ("transformer 630 kVA, load 400 kVA", loads({"power_kva": 400}, transformer_kva=630)),
+    ("incomer 1000 A, bus tie 630 A", {"incomer_a": 1000, "bus_tie_a": 630}),
+    ("вводной автомат 1600 А, секционный выключатель 1000 А", {"incomer_a": 1600, "bus_tie_a": 1000}),
+    ("two lines of 600 A with 630 A breakers", loads(TWO | {"breaker_a": 630})),
+    ("2х600 А, автоматы отходящих линий 630 А", loads(TWO | {"breaker_a": 630})),
+    ("line 100 A, copper cable 4x35 mm², 80 m, buried",
+     loads(amps(100, cable_material="copper", cable_mm2=35, length_m=80, laying="soil"))),
+    ("линия 600 А, кабель 2х(4х185)", loads(amps(600, cable_mm2=185, cable_runs=2))),
+    ("two lines: 600 A and 400 A, each 50 m long", loads(amps(600, length_m=50), amps(400, length_m=50))),
+    ("grid 250 MVA, ambient 40 °C, soil 20 °C", {"grid_sk_mva": 250, "air_temp_c": 40, "soil_temp_c": 20}),
+]  # fmt: skip
+
+AMENDMENTS = [
+    (CHECKED, "Make it two lines of 385 A.", CHECKED | loads(amps(385, 2))),
+    (CHECKED, "Сделай две линии по 385 А", CHECKED | loads(amps(385, 2))),
+    (CHECKED, "two lines of 385 A", CHECKED | loads(amps(385, 2))),
+    (CHECKED, "make it 385 A", CHECKED | loads(amps(385, 2))),
+    (CHECKED, "add a line of 100 A", CHECKED | loads(TWO, amps(100))),
+    (CHECKED, "Ajoutez un départ de 100 A", CHECKED | loads(TWO, amps(100))),
+    (CHECKED, "use 630 kVA", CHECKED | {"transformer_kva": 630}),
+    (CHECKED, "use 630 kVA instead of 400 kVA", CHECKED | {"transformer_kva": 630}),
+    (CHECKED, "change line 2 to 300 A", CHECKED | loads(amps(600), amps(300))),
+    (CHECKED, "Thanks, have a nice day!", CHECKED),
+    (CHECKED, "reduce the lines to 385 A", CHECKED | loads(amps(385, 2))),
+    (CHECKED, "Add a line of 100 A and use 630 kVA", CHECKED | loads(TWO, amps(100), transformer_kva=630)),
+    (CHECKED, "", CHECKED),
+    (MIXED, "change the 400 A line to 300 A", loads(amps(600), amps(300))),
+    (MIXED, "замени линию 400 А на 300 А", loads(amps(600), amps(300))),
+    (MIXED, "replace the 400 A line with 300 A", loads(amps(600), amps(300))),
+    (MIXED, "remove the 400 A line", loads(amps(600))),
+    (MIXED, "the second line is 80 m long", loads(amps(600), amps(400, length_m=80))),
+    (MIXED, "change the breaker of the 400 A line to 500 A", loads(amps(600), amps(400, breaker_a=500))),
+    (loads(PUMP), "cos φ 0.9", loads(PUMP | {"cos_phi": 0.9})),
+    (loads(PUMP), "0.9", loads(PUMP | {"cos_phi": 0.9})),
+    (loads(PUMP), "make the pump 60 kW", loads(PUMP | {"power_kw": 60})),
+    (loads(TWO | {"length_m": 50}), "Make it three lines of 200 A", loads(amps(200, 3, length_m=50))),
+]
+
+UNREAD = [
+    "400 kVA", "three lines: 600 A and 400 A", "1200 A in total over two lines", "1200 A over two lines",
+    "a line of 400-600 A", "a line of 400 to 600 A", "линия от 400 до 600 А", "400 A or 600 A", "not 600 A",
+    "breaker 630 A", "breakers 630 A and 400 A", "рубильник 630 А", "une ligne de 1.200 A", "line 2 400 A", "35 kV",
+    "690 V", "category 4", "category I or II", "three transformers", "a 200 kW generator", "no dry transformers",
+    "incomer 1000 A, incomer 1600 A", "300 lines of 10 A", "a line of -5 A", "two lines, load 600 A", "cos φ 0.9",
+    "5 bakeries of 15 kW", "two lines of 600 A per section",
+]  # fmt: skip
+
+UNCLEAR_AMENDMENTS = [
+    "increase the lines by 100 A", "увеличь линии на 100 А", "add 100 A to each line", "change one line to 300 A",
+    "remove the 630 A breaker", "add a 630 kVA transformer", "one is single-phase", "cos φ 0.8 and 0.9", "630 kVA",
+    "two lines of 600 A and a line of 100 A",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("text", UNCLEAR_AMENDMENTS)
+def test_an_unclear_amendment_changes_nothing(text):
+    reading = read(text, CHECKED)
+    assert reading.values == CHECKED
+    assert set(brief_of(text).quantities) <= set(reading.unread)
+
+
+@pytest.mark.parametrize(
+    ("stated", "text", "values"), [({}, text, values) for text, values in COMPLETE] + AMENDMENTS, ids=str
+)
+def test_a_plain_brief_is_read_completely(stated, text, values):
+    before = deepcopy(stated)
+    reading = read(text, stated)
+    assert (reading.values, [word.text for word in reading.unread]) == (values, [])
+    assert stated == before
+
+
+@pytest.mark.parametrize("text", UNREAD)
+def test_what_is_in_doubt_is_unread_and_never_guessed(text):
+    reading = read(text)
+    assert reading.values == {}
+    assert reading.unread
+    assert set(brief_of(text).quantities) <= set(reading.unread)
+
+
+@pytest.mark.parametrize(
+    ("stated", "text", "asked"),
+    [
+        ({}, "category II", "What are the loads?"),
+        ({}, "pump 50 kW", "cos φ for “pump” 50 kW"),
+        ({}, "нагрузка 300 кВт", "Какой cos φ"),
+        ({}, "Il faut un poste pour 400 kVA", "la charge ou le transformateur"),
+        ({}, "two lines of 600 A, 1500 A in total", "total of 1500 A"),
+        (CHECKED, "three lines of 100 A", "join the earlier ones or replace"),
+    ],
+)
+def test_what_is_missing_or_ambiguous_is_asked(stated, text, asked):
+    reading = read(text, stated)
+    assert any(asked in question for question in reading.questions)
+    assert not stated or reading.values == stated
+
+
+def test_an_empty_brief_restates_every_field():
+    stated = loads(amps(600, 2, trip_multiple=10), transformer_type="dry", nameplate={"uk_pct": 5.5})
+    assert read("", stated, "ru").understood == "нагрузка 2 × 600 А (trip_multiple = 10); сухого типа; uk 5,5 %"
+
+
+def test_the_tool_has_the_reader():
+    assert DESIGN_SUBSTATION.read_brief is read_brief
+
+
+def test_no_quantity_vanishes():
+    chance = random.Random(1)
+    phrases = [
+        "a line of {} A", "two lines of {} A", "{} kVA", "pump {} kW", "breaker {} A", "incomer {} A", "{} m", "{}",
+        "не {} А", "КТП-{}", "cable {} mm2", "add", "make it", "remove", "instead of", "to", "total {} A", "line 2",
+        "départ de {} A", "category II", "{} kg", "each", "2x{} A", "{} kV", "cos φ 0.9",
+    ]  # fmt: skip
+    for _ in range(1500):
+        numbers = chance.sample(range(101, 199), 5)
+        text = "".join(chance.choice(phrases).format(n) + chance.choice([", ", " and ", ". ", " "]) for n in numbers)
+        reading = read(text, chance.choice([{}, CHECKED, MIXED]))
+        kept = json.dumps(reading.values)
+        for word in brief_of(text).quantities:
+            assert word.value not in numbers or word in reading.unread or f"{word.value:.0f}" in kept, text
+        rows = [{"cos_phi": 1} | load for load in reading.values.get("loads", [amps(1)])]
+        SubstationRequest.model_validate({**reading.values, "loads": rows})
+
+
+@pytest.mark.parametrize(
+    "phrase", ["two lines of 600 A, ", "600 A ", "cable 50 m ", "pump 5 kW total ", "1, ", "2 lines "]
+)
+def test_a_long_message_is_read_quickly(phrase):
+    brief = replace(brief_of(phrase * (20_000 // len(phrase))), stated=CHECKED)
+    start = time.process_time()
+    read_brief(brief)
+    assert time.process_time() - start < 2
