@@ -33,6 +33,8 @@ class Catalog:
             "audit_plan": _declared("building", "AUDIT_PLAN"),
             "design_substation": _declared("substation", "DESIGN_SUBSTATION"),
             "calculate_faults": _declared("substation", "CALCULATE_FAULTS"),
+            "add_points": _declared("ledger", "ADD_POINTS"),
+            "read_points": _declared("ledger", "READ_POINTS"),
         }
         if parent:
             self._loaders = {name: partial(parent.get, name) for name in parent.names()}

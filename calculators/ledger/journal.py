@@ -1,0 +1,94 @@
+"""The append-only journal of points. Balances and tables are derived from it, and stored nowhere."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Literal
+
+from calculators.ledger.names import differs_by_ending, identity
+from specs.contract import Contract
+from specs.errors import InvalidInput, NeedsInput
+from specs.ledger import (
+    ACCOUNTS_SHOWN,
+    ENTRIES_SHOWN,
+    AddPointsRequest,
+    Booking,
+    LedgerDetail,
+    Line,
+    ReadPointsRequest,
+    Statement,
+)
+from specs.tool import Entry, Outcome
+from specs.vocabulary import Words
+
+
+class _Posting(Contract):
+    """`kind` sets it apart from what other stateful tools write to the same journal."""
+
+    kind: Literal["points"] = "points"
+    account: str
+    amount: int
+    reason: str
+    key: str | None = None
+
+
+def read_points(request: ReadPointsRequest, journal: Sequence[Entry]) -> Outcome[Statement]:
+    """An unknown account has no points, and its statement lists the accounts that there are."""
+    return _statement(request, _postings(journal))
+
+
+def add_points(request: AddPointsRequest, journal: Sequence[Entry]) -> Outcome[Booking]:
+    """Adds one entry, or none if its key has been used. A balance never falls below zero."""
+    postings = _postings(journal)
+    added = [] if _is_repeat(request, postings) else [_admitted(request, postings)]
+    after = _statement(request, [*postings, *added])
+    return Outcome(Booking(**dict(after.result), repeated=not added), after.detail, [one.model_dump() for one in added])
+
+
+def _postings(journal: Sequence[Entry]) -> list[_Posting]:
+    return [_Posting.model_validate(entry) for entry in journal if entry.get("kind") == "points"]
+
+
+def _accounts(postings: Sequence[_Posting]) -> dict[str, str]:
+    return {identity(account): account for account in dict.fromkeys(posting.account for posting in postings)}
+
+
+def _is_repeat(request: AddPointsRequest, postings: Sequence[_Posting]) -> bool:
+    first = next((posting for posting in postings if request.key and posting.key == request.key), None)
+    if first and (identity(first.account), first.amount) != (identity(request.account), request.amount):
+        say = Words("ledger", request.lang)
+        raise InvalidInput(say("refusal.key", account=first.account, amount=f"{first.amount:+}"), "key")
+    return first is not None
+
+
+def _admitted(request: AddPointsRequest, postings: Sequence[_Posting]) -> _Posting:
+    say, accounts = Words("ledger", request.lang), _accounts(postings)
+    account = accounts.get(identity(request.account))
+    if account is None:
+        account = request.account
+        if alike := [known for known in accounts.values() if differs_by_ending(account, known)]:
+            raise NeedsInput(say("refusal.ending", account=account, known=say.join(alike)), "account")
+    balance = sum(posting.amount for posting in postings if posting.account == account)
+    if balance + request.amount < 0:
+        held, wanted = say.count("points", balance), say.count("points", -request.amount)
+        raise InvalidInput(say("refusal.overdraft", account=account, balance=held, amount=wanted), "amount")
+    return _Posting(account=account, amount=request.amount, reason=request.reason, key=request.key)
+
+
+def _statement(request: ReadPointsRequest, postings: Sequence[_Posting]) -> Outcome[Statement]:
+    accounts = _accounts(postings)
+    account = accounts.get(identity(request.account), request.account)
+    own = [posting for posting in postings if posting.account == account]
+    lines = tuple(
+        Line(number=number, amount=posting.amount, reason=posting.reason, balance=balance)
+        for number, (posting, balance) in enumerate(zip(own, accumulate(one.amount for one in own), strict=True), 1)
+    )
+    # The likeliest account comes first, so that a long list does not cut it off.
+    others = [] if own else sorted(accounts.values(), key=lambda known: not differs_by_ending(account, known))
+    statement = Statement(
+        account=account,
+        balance=lines[-1].balance if lines else 0,
+        count=len(lines),
+        entries=lines[-ENTRIES_SHOWN:],
+        known_accounts=tuple(others[:ACCOUNTS_SHOWN]),
+    )
+    return Outcome(statement, LedgerDetail(lang=request.lang, account=account, lines=lines))

@@ -1,0 +1,45 @@
+"""Declarations of the ledger's tools."""
+
+from calculators.ledger.brief import read_booking, read_question
+from calculators.ledger.journal import add_points, read_points
+from calculators.ledger.narration import narrate_booking, narrate_statement, tables
+from calculators.ledger.tracing import trace
+from calculators.tables.workbook import workbook
+from specs.facts import Figure
+from specs.ledger import ENTRIES_SHOWN, POINTS, AddPointsRequest, Booking, LedgerDetail, ReadPointsRequest, Statement
+from specs.tool import Tool
+
+_TABLE = workbook("points.xlsx", tables)
+
+
+def _spendings(detail: LedgerDetail) -> list[Figure]:
+    """People say "spent 5 stars" of an entry of -5."""
+    return [Figure(-line.amount, called=POINTS.called) for line in detail.lines[-ENTRIES_SHOWN:] if line.amount < 0]
+
+
+ADD_POINTS = Tool(
+    name="add_points",
+    description="Add points (stars) to an account, or spend them. To correct an entry, add its opposite.",
+    request=AddPointsRequest,
+    result=Booking,
+    detail=LedgerDetail,
+    transact=add_points,
+    narrate=narrate_booking,
+    facts=_spendings,
+    artifacts=(_TABLE,),
+    read_brief=read_booking,
+    trace=trace,
+)
+
+READ_POINTS = Tool(
+    name="read_points",
+    description="Give an account's balance of points (stars) and its latest entries.",
+    request=ReadPointsRequest,
+    result=Statement,
+    detail=LedgerDetail,
+    transact=read_points,
+    narrate=narrate_statement,
+    facts=_spendings,
+    artifacts=(_TABLE,),
+    read_brief=read_question,
+)
