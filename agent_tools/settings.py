@@ -16,3 +16,19 @@ def stockfish() -> str | None:
 
 def operator_key() -> str | None:
     return os.environ.get("CALCGATE_OPERATOR_KEY", "").strip() or None
+
+
+def model_name() -> str | None:
+    return os.environ.get("CALCGATE_MODEL", "").strip() or None
+
+
+def model_url() -> str | None:
+    return os.environ.get("CALCGATE_MODEL_URL", "").strip() or None
+
+
+def model_api() -> str | None:
+    return os.environ.get("CALCGATE_MODEL_API", "").strip().lower() or None
+
+
+def model_key(variable: str = "CALCGATE_MODEL_KEY") -> str | None:
+    return os.environ.get(variable, "").strip() or None

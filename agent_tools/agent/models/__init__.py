@@ -1,0 +1,6 @@
+"""Language models behind the loop's port: any OpenAI-compatible endpoint, and Anthropic."""
+
+from agent_tools.agent.models.connection import connect
+from agent_tools.agent.models.endpoint import ModelSettings
+
+__all__ = ["ModelSettings", "connect"]
