@@ -4,7 +4,7 @@ from functools import partial
 
 import chess
 
-from calculators.chess import analysis, picture
+from calculators.chess import analysis, brief, picture
 from calculators.chess.engine import EnginePool
 from calculators.chess.facts import facts
 from calculators.chess.narration import narrate
@@ -23,6 +23,8 @@ def analyze_move(pool: EnginePool) -> Tool[AnalyzeMoveRequest, MoveAnalysis]:
         calculate=partial(analysis.analyze_move, pool),
         narrate=narrate,
         facts=facts,
+        read_brief=brief.read_brief,
+        trace=brief.trace,
         artifacts=(
             Artifact("board.svg", "image/svg+xml", picture.board_svg),
             Artifact("board.png", "image/png", picture.board_png),

@@ -1,0 +1,81 @@
+"""`analyze_move` in conversation: the move that a person asks about, and whether a model's request is theirs."""
+
+from typing import Any
+
+import chess
+
+from calculators.chess.conversation import established
+from calculators.chess.lines import Position
+from calculators.chess.mentions import FEN, MOVE, PGN_EXTRAS
+from calculators.chess.moves import play_through, read_move
+from calculators.chess.position import read_position
+from specs.brief import Brief, Reading, Word
+from specs.chess import MAX_PLIES, AnalyzeMoveRequest
+from specs.contract import Lang
+from specs.errors import NeedsInput
+from specs.notation import localized
+from specs.vocabulary import Words
+
+_BOOK = "chess_brief"
+
+
+def read_brief(brief: Brief) -> Reading:
+    """The move that is asked about, in UCI with the moves before it; or else no values, and a question."""
+    known, words = established(brief), Words(_BOOK, brief.lang)
+    if known.doubt:
+        return Reading({}, questions=[words(f"ask.{known.doubt.kind}", move=known.doubt.mention.quote)])
+    if known.asked is None:
+        return Reading({}, questions=[words("ask.move" if known.current and _names_chess(brief) else "ask.both")])
+    line = list(known.asked.back())[: MAX_PLIES + 2][::-1]
+    root, *before, asked = line
+    values: dict[str, Any] = {}
+    if (fen := root.board.fen(shredder=root.board.chess960)) != chess.STARTING_FEN:
+        values["fen"] = fen
+    if before:
+        values["moves"] = [position.move.uci() for position in before]
+    move = _numbered(line[-2], asked, brief.lang)
+    if before:
+        understood = words("understood.after", move=move, before=_numbered(line[-3], line[-2], brief.lang))
+    else:
+        understood = words("understood.position" if values else "understood.opening", move=move, fen=fen)
+    return Reading(values | {"move": asked.move.uci()}, _unread(brief), understood=understood)
+
+
+def trace(request: AnalyzeMoveRequest, brief: Brief) -> None:
+    """Raises `NeedsInput` unless the conversation has this move in this position, however that is reached."""
+    board = read_position(request.fen)
+    play_through(board, request.moves, "en")
+    move, known = read_move(board, request.move, {"en"}), established(brief)
+    if known.has(board, move):
+        return
+    if board.epd() in known.positions:
+        problem, field = f"Nobody named the move {board.san(move)} in this position.", "move"
+    else:
+        problem, field = "This position is not one that the person gave.", "fen" if request.fen else "moves"
+    if known.doubt:
+        question = Words(_BOOK, brief.lang)(f"ask.{known.doubt.kind}", move=known.doubt.mention.quote)
+        raise NeedsInput(f"{problem} Ask them: {question}", field)
+    raise NeedsInput(
+        f"{problem} Send their FEN and moves exactly, with none added or left out, or ask for them.", field
+    )
+
+
+def _numbered(before: Position, after: Position, lang: Lang) -> str:
+    board = before.board
+    return f"{board.fullmove_number}{'.' if board.turn else '...'}{localized(board.san(after.move), lang)}"
+
+
+def _names_chess(brief: Brief) -> bool:
+    return bool(brief.files or FEN.search(brief.text) or MOVE.search(brief.text))
+
+
+def _unread(brief: Brief) -> list[Word]:
+    """Quantities that are no part of the notation."""
+    notation = {
+        at for form in (FEN, MOVE, PGN_EXTRAS) for found in form.finditer(brief.text) for at in range(*found.span())
+    }
+    return [
+        word
+        for word in brief.quantities
+        if notation.isdisjoint(range(word.start, word.end)) and not word.has("chess_cue.opening")
+    ]
