@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from specs.brief import Word
 from specs.notation import FIGURINES, RUSSIAN_TYPING
@@ -223,7 +224,9 @@ def _cues(lead: Sequence[Word], tail: Sequence[Word]) -> frozenset[str]:
     cues = {cue for cue in ("then", "opening") if any(word.has(f"chess_cue.{cue}") for word in lead)}
     if any(word.has("chess_cue.opening") for word in tail):
         cues.add("opening")
-    if speakers := [word for word in lead if word.has("chess_cue.own", "chess_cue.opponent")]:
+    # "My queen" says whose the piece is, not whose the move is.
+    owners = [word for word, following in pairwise(lead) if following.has("piece")]
+    if speakers := [word for word in lead if word.has("chess_cue.own", "chess_cue.opponent") and word not in owners]:
         cues.add("own" if speakers[-1].has("chess_cue.own") else "opponent")
     elif any(word.has("chess_cue.answer") for word in lead):
         cues.add("opponent")
