@@ -48,7 +48,14 @@ class Keyring:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, name: str, role: KeyRole, tools: Sequence[str] | None, specs: Sequence[str], profiles: Sequence[str] | None = None) -> tuple[Key, str]:
+    def add(
+        self,
+        name: str,
+        role: KeyRole,
+        tools: Sequence[str] | None,
+        specs: Sequence[str],
+        profiles: Sequence[str] | None = None,
+    ) -> tuple[Key, str]:
         """The key, and its secret, which cannot be had again."""
         key = Key(f"k_{secrets.token_hex(6)}", name, role, tools, specs, profiles=profiles)
         secret = f"{PREFIX}{secrets.token_urlsafe(32)}"

@@ -32,3 +32,7 @@ def model_api() -> str | None:
 
 def model_key(variable: str = "CALCGATE_MODEL_KEY") -> str | None:
     return os.environ.get(variable, "").strip() or None
+
+
+def profiles() -> Path | None:
+    return Path(folder).expanduser() if (folder := os.environ.get("CALCGATE_PROFILES")) else None

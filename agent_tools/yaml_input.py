@@ -20,11 +20,13 @@ class _Loader(yaml.SafeLoader):
         keys = [str(key.value) for key, _ in node.value]
         if len(set(keys)) < len(keys):
             twice = next(key for key in keys if keys.count(key) > 1)
-            raise InvalidInput(f"The key {quoted(twice)} is given twice, after line {node.start_mark.line}. Give it once.")
+            raise InvalidInput(
+                f"The key {quoted(twice)} is given twice, after line {node.start_mark.line}. Give it once."
+            )
         return super().construct_mapping(node, deep)
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 
 
 def read_text(path: Path) -> str:

@@ -7,13 +7,12 @@ import shlex
 import shutil
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.samples import ROOT
+from tests.scripted_model import scripted_model
 from tests.servers import serving
 
 AGENTS = (ROOT / "docs/agents.md").read_text(encoding="utf-8")
@@ -22,32 +21,17 @@ EXAMPLES = {
     f"{page.name}:{number}": code
     for page in sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL), 1)
+    if "print(" in code  # The plugin is run by the tests of profiles.
 }
-
-
-class ScriptedModel(BaseHTTPRequestHandler):
-    """Lowers the loads, then asks honestly, then lies about the result, then tells the truth."""
-
-    def do_POST(self):
-        messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
-        script = [{"loads": [{"current_a": 385, "count": 2}]}, {"transformer_kva": 400}, "It passes.", TRUTH]
-        step = script[sum(message["role"] == "assistant" for message in messages)]
-        call = {"id": "c", "type": "function", "function": {"name": "design_substation", "arguments": json.dumps(step)}}
-        message = {"role": "assistant"} | ({"content": step} if isinstance(step, str) else {"tool_calls": [call]})
-        body = json.dumps({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]}).encode()
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
 
 
 @pytest.fixture
 def model():
-    with ThreadingHTTPServer(("127.0.0.1", 0), ScriptedModel) as server:
-        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}).start()
-        yield {"MODEL": "m", "OPENAI_API_KEY": "k", "OPENAI_BASE_URL": f"http://127.0.0.1:{server.server_port}/v1"}
-        server.shutdown()
+    """Lowers the loads, then asks honestly, then lies about the result, then tells the truth."""
+    with scripted_model() as model:
+        calls = ({"loads": [{"current_a": 385, "count": 2}]}, {"transformer_kva": 400})
+        model.play(*(("design_substation", call) for call in calls), "It passes.", TRUTH)
+        yield {"MODEL": "m", "OPENAI_API_KEY": "k", "OPENAI_BASE_URL": model.environment["CALCGATE_MODEL_URL"]}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

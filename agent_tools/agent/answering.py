@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
 
 from agent_tools.agent.bench import MOST_RESULTS, Bench
 from agent_tools.agent.loop import Loop, Turn, bounded, repeats_thrice
@@ -44,10 +43,17 @@ class Answering:
     def __init__(self, profile: Profile, conversation: Conversation, message: MessageRequest, rights: Rights) -> None:
         if not message.text.strip() and not message.files:
             raise InvalidInput("The message is empty. Write something, or attach a file.", "text")
-        self._profile, self._toolbox, self._conversation, self._message = profile, profile.toolbox, conversation, message
+        self._profile, self._toolbox, self._conversation, self._message = (
+            profile,
+            profile.toolbox,
+            conversation,
+            message,
+        )
         shelf = profile.shelf
         if rights.tools is not None:
-            shelf = Shelf([tool for name, tool in shelf.tools.items() if name in rights.tools], profile.config.limits.schema_bytes)
+            shelf = Shelf(
+                [tool for name, tool in shelf.tools.items() if name in rights.tools], profile.config.limits.schema_bytes
+            )
         self._tools = list(shelf.tools.values())
         before = State.model_validate_json(conversation.state)
         self._brief = self._heard(next((lang for lang in LANGS if lang == before.lang), profile.config.lang))
@@ -67,11 +73,16 @@ class Answering:
             for turn in self._conversation.recent
         ]
         brief = brief_of(self._message.text, self._message.lang or usual)
-        return replace(brief, lang=self._message.lang or brief.lang, files=self._attachments(self._message.files), earlier=earlier)
+        return replace(
+            brief, lang=self._message.lang or brief.lang, files=self._attachments(self._message.files), earlier=earlier
+        )
 
     def _attachments(self, ids: Sequence[str]) -> list[Attachment]:
         store = self._toolbox.store
-        return [Attachment(each, store.file_name(each), partial(lambda own: store.file(own).content, each)) for each in dict.fromkeys(ids)]
+        return [
+            Attachment(each, store.file_name(each), partial(lambda own: store.file(own).content, each))
+            for each in dict.fromkeys(ids)
+        ]
 
     def answer(self, model: Model | None) -> Reply:
         opening, limits = self._opening(), self._profile.config.limits
@@ -86,7 +97,12 @@ class Answering:
                 objection=self._objection,
             ).run([*self._conversation.context(limits.context_chars), opening])
         reply = self._reply(turn)
-        exchange = Exchange(at=datetime.now(UTC).isoformat(timespec="seconds"), text=self._message.text, files=self._message.files, reply=reply)
+        exchange = Exchange(
+            at=datetime.now(UTC).isoformat(timespec="seconds"),
+            text=self._message.text,
+            files=self._message.files,
+            reply=reply,
+        )
         # A refused draft is not kept, so that later turns cannot build on it.
         work = [message for message in turn.messages if message["role"] == "tool" or message.get("tool_calls")]
         stored = StoredTurn(exchange, [opening, *work, {"role": "assistant", "content": reply.text}])
@@ -96,7 +112,9 @@ class Answering:
         return reply
 
     def _opening(self) -> Message:
-        notes = [f"Attached: {json.dumps(file.name, ensure_ascii=False)}, file id {file.id}" for file in self._brief.files]
+        notes = [
+            f"Attached: {json.dumps(file.name, ensure_ascii=False)}, file id {file.id}" for file in self._brief.files
+        ]
         for name in self._understanding.touched:
             if values := self._understanding.state.stated[name].values:
                 shown = json.dumps(values, ensure_ascii=False)
@@ -147,7 +165,9 @@ class Answering:
             blocked = [name for name in dict.fromkeys(bench.tried) if name in stated and understanding.is_blocked(name)]
             remark = " ".join(map(understanding.ask, blocked))
         understood = " ".join(map(understanding.summary, names)).strip()
-        body = [turn.output] if turn.output is not None else [understood, *(envelope.text for envelope in bench.results)]
+        body = (
+            [turn.output] if turn.output is not None else [understood, *(envelope.text for envelope in bench.results)]
+        )
         parts = [*body, *self._files_not_taken(), remark, *map(understanding.offer, latest.values())]
         return Reply(
             conversation=self._conversation.id,
@@ -163,7 +183,11 @@ class Answering:
             return []
         words, unreadable = Words("agent", self._brief.lang), self._understanding.unreadable
         return [
-            words("file", name=file.name, reason=unreadable[file.id][0].message if unreadable[file.id] else words("no_reader"))
+            words(
+                "file",
+                name=file.name,
+                reason=unreadable[file.id][0].message if unreadable[file.id] else words("no_reader"),
+            )
             for file in self._brief.files
             if file.id in unreadable
         ]

@@ -74,7 +74,11 @@ class Bench:
     def call(self, name: str, given: Mapping[str, Any], *, is_the_persons: bool = False) -> Envelope:
         """`is_the_persons` marks arguments that code has read from the message, which need no tracing."""
         if name not in self._shelf.tools:
-            advice = f"Search with {FIND}." if self._shelf.is_searched else f"Yours are: {', '.join(self._shelf.tools) or 'none'}."
+            advice = (
+                f"Search with {FIND}."
+                if self._shelf.is_searched
+                else f"Yours are: {', '.join(self._shelf.tools) or 'none'}."
+            )
             raise NotFound(f"There is no tool {quoted(name)}. {advice}")
         if len(self.results) >= MOST_RESULTS:
             raise TooLarge(f"A turn has at most {MOST_RESULTS} results. Answer with those that you have.")
@@ -97,7 +101,9 @@ class Bench:
         arguments["lang"] = self._brief.lang
         attached = {file.id: file for brief in (*self._brief.earlier, self._brief) for file in brief.files}
         if "file" in arguments and str(arguments["file"]) not in attached:
-            raise InvalidInput(f"`file` must be the id of an attached file: {', '.join(attached) or 'there is none'}.", "file")
+            raise InvalidInput(
+                f"`file` must be the id of an attached file: {', '.join(attached) or 'there is none'}.", "file"
+            )
         if tool.engineering:
             return self._under_spec(tool, arguments)
         arguments = self._held_to_the_host(tool, arguments)
@@ -113,7 +119,9 @@ class Bench:
         if held.deviations:
             raise SpecDeviation(held.deviations)
         if stated.owed or tool.name in understanding.state.waiting:
-            raise NeedsInput(f"Put all that the person gave into the call, or ask them: {' '.join(understanding.questions(tool.name))}")
+            raise NeedsInput(
+                f"Use all that the person gave, or ask them: {' '.join(understanding.questions(tool.name))}"
+            )
         self._held_to_the_host(tool, dict.fromkeys(self._bound.get(tool.name, ())) | held.arguments)
         spec = self._toolbox.add_spec(tool.name, stated.values)
         envelope = self._toolbox.call(tool.name, arguments, Context(specs=[spec.id]))
@@ -135,7 +143,9 @@ class Bench:
             request = validated(tool.request, arguments)
             tool.trace(tool.normalize(request) if tool.normalize else request, self.brief)
         elif fields := untraced(tool.request, arguments, self.brief):
-            raise NeedsInput(f"`{fields[0]}` is in no message of the person's and in no result. Ask them for it.", fields[0])
+            raise NeedsInput(
+                f"`{fields[0]}` is in no message of the person's and in no result. Ask them for it.", fields[0]
+            )
 
 
 def _compact(document: object) -> str:

@@ -89,17 +89,27 @@ class Fleet:
     def holder_of(self, result_id: str) -> Profile | None:
         for profile in self.survey().values():
             try:
-                if isinstance(profile, Profile) and profile.state.exists() and profile.toolbox.store.has_result(result_id):
+                if (
+                    isinstance(profile, Profile)
+                    and profile.state.exists()
+                    and profile.toolbox.store.has_result(result_id)
+                ):
                     return profile
             except Unavailable:
                 continue
         return None
 
-    def send(self, name: str, message: MessageRequest, rights: Rights = AS_OPERATOR, *, may_start: bool = False) -> Reply:
+    def send(
+        self, name: str, message: MessageRequest, rights: Rights = AS_OPERATOR, *, may_start: bool = False
+    ) -> Reply:
         """Messages of one conversation are answered in turn. With `may_start`, an unknown id names a new one."""
         profile = self.get(name)
         with self._lock:
-            lock = self._turns.setdefault(f"{name}/{message.conversation}", threading.Lock()) if message.conversation else threading.Lock()
+            lock = (
+                self._turns.setdefault(f"{name}/{message.conversation}", threading.Lock())
+                if message.conversation
+                else threading.Lock()
+            )
         with lock:
             if may_start and message.conversation and not profile.memory.has(message.conversation):
                 conversation = Conversation(message.conversation, rights.owner)
@@ -116,7 +126,9 @@ class Fleet:
                 if isinstance(profile, CalcgateError):
                     raise profile
                 if profile.jobs:
-                    timetables.append(Timetable(name, profile.jobs, profile.toolbox.store.database, partial(self._run, name)))
+                    timetables.append(
+                        Timetable(name, profile.jobs, profile.toolbox.store.database, partial(self._run, name))
+                    )
             except CalcgateError as error:
                 _log.error("a profile is not served", extra={"fields": {"profile": name, "cause": error.message}})
         scheduler = Scheduler(timetables)
@@ -128,4 +140,6 @@ class Fleet:
 
     def _run(self, name: str, job: Job) -> Reply:
         conversation = job.conversation or "cron:" + re.sub(r"\W", "-", job.name)[:70]
-        return self.send(name, MessageRequest(text=job.prompt, conversation=conversation, lang=job.lang), may_start=True)
+        return self.send(
+            name, MessageRequest(text=job.prompt, conversation=conversation, lang=job.lang), may_start=True
+        )

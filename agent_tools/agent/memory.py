@@ -83,7 +83,9 @@ class Memory:
             turns,
         )
         if not rows or owner not in (rows[0][0], OPERATOR.id):
-            raise NotFound(f"There is no conversation {quoted(conversation_id)}. Leave it out to start one.", "conversation")
+            raise NotFound(
+                f"There is no conversation {quoted(conversation_id)}. Leave it out to start one.", "conversation"
+            )
         recent = [StoredTurn(Exchange.model_validate_json(row[3]), json.loads(row[4])) for row in reversed(rows)]
         return Conversation(conversation_id, rows[0][0], rows[0][1], rows[0][2], recent)
 
@@ -97,7 +99,8 @@ class Memory:
                 (conversation.id, conversation.owner, state),
             )
             row = connection.execute(
-                "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?)", (*place, exchange.model_dump_json(), json.dumps(turn.messages))
+                "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?)",
+                (*place, exchange.model_dump_json(), json.dumps(turn.messages)),
             ).lastrowid
             words = " ".join(_searchable(f"{exchange.text} {exchange.reply.text}"))
             connection.execute("INSERT INTO turn_words (rowid, words) VALUES (?, ?)", (row, words))
@@ -107,7 +110,8 @@ class Memory:
         if not (words := _searchable(query)[:_MOST_WORDS]):
             return []
         rows = self._database.read(
-            "SELECT exchange FROM turn_words JOIN turns ON id = turn_words.rowid WHERE words MATCH ? ORDER BY rank LIMIT ?",
+            """SELECT exchange FROM turn_words JOIN turns ON id = turn_words.rowid
+            WHERE words MATCH ? ORDER BY rank LIMIT ?""",
             " ".join(f'"{word}"*' for word in words),
             most,
         )

@@ -29,7 +29,10 @@ def _engineering(bench: Bench, understanding: Understanding) -> str:
     if ready:
         return ""
     stated = understanding.state.stated
-    name = min(understanding.touched, key=lambda name: (name not in understanding.state.waiting, len(stated[name].owed), -len(stated[name].values)))
+    name = min(
+        understanding.touched,
+        key=lambda name: (name not in understanding.state.waiting, len(stated[name].owed), -len(stated[name].values)),
+    )
     bench.tried.append(name)
     return understanding.ask(name)
 
@@ -46,5 +49,7 @@ def _other(tools: Sequence[AnyTool], bench: Bench, understanding: Understanding,
             return words("unplaced", items=quotes(unread, brief.lang))
         bench.call(tool.name, reading.values, is_the_persons=True)
         return words("unused", items=quotes(unread, brief.lang)) if unread else ""
-    questions = [reading.questions for _, reading in readings] + [understanding.questions(name) for name in understanding.state.stated]
+    questions = [reading.questions for _, reading in readings] + [
+        understanding.questions(name) for name in understanding.state.stated
+    ]
     return " ".join(next(filter(None, questions), [words("no_results")]))

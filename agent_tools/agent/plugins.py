@@ -16,7 +16,11 @@ def load_plugins(folder: Path) -> list[AnyTool]:
     found: dict[int, AnyTool] = {}
     for path in sorted(folder.glob("[!._]*.py")):
         for value in vars(_executed(path)).values():
-            found |= {id(each): each for each in (value if isinstance(value, list | tuple) else [value]) if isinstance(each, Tool)}
+            found |= {
+                id(each): each
+                for each in (value if isinstance(value, list | tuple) else [value])
+                if isinstance(each, Tool)
+            }
     return list(found.values())
 
 

@@ -3,11 +3,11 @@
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from agent_tools.agent.config import Config
 from agent_tools.agent.memory import CONVERSATIONS, Memory
@@ -20,8 +20,8 @@ from agent_tools.store import RESULTS, Store
 from agent_tools.toolbox import Context, Toolbox
 from agent_tools.yaml_input import read_text, read_yaml
 from specs.envelope import Envelope
-from specs.spec import Spec
 from specs.errors import AccessDenied, InvalidInput, NotFound, quoted
+from specs.spec import Spec
 from specs.tool import AnyTool
 
 MIGRATIONS = (*RESULTS, CONVERSATIONS, RUNS)
@@ -65,7 +65,9 @@ class Profile:
             self._catalog = Catalog(plugins, host._catalog)
         except ValueError as error:
             raise InvalidInput(f"plugins: {error}.") from None
-        self.tool_names = list(dict.fromkeys(name for entry in self.config.tools for name in self._listed(entry, plugins)))
+        self.tool_names = list(
+            dict.fromkeys(name for entry in self.config.tools for name in self._listed(entry, plugins))
+        )
         self._host, self._opening = host, threading.Lock()
         self._toolbox: ProfileToolbox | None = None
 

@@ -50,8 +50,14 @@ class Shelf:
         if not self.is_searched:
             return [*self.described.values()]
         return [
-            _function(FIND, f"Search your {len(self.tools)} tools by keywords. Gives their schemas.", {"query": {"type": "string"}}),
-            _function(CALL, f"Call a tool that {FIND} gave.", {"name": {"type": "string"}, "arguments": {"type": "object"}}),
+            _function(
+                FIND,
+                f"Search your {len(self.tools)} tools by keywords. Gives their schemas.",
+                {"query": {"type": "string"}},
+            ),
+            _function(
+                CALL, f"Call a tool that {FIND} gave.", {"name": {"type": "string"}, "arguments": {"type": "object"}}
+            ),
         ]
 
     def find(self, query: str) -> list[str]:
@@ -73,6 +79,9 @@ class Shelf:
         index.execute("CREATE VIRTUAL TABLE tools USING fts5(name, description, fields, tokenize='porter unicode61')")
         index.executemany(
             "INSERT INTO tools VALUES (?, ?, ?)",
-            [(name, folded(tool.description), " ".join(tool.request.model_fields)) for name, tool in self.tools.items()],
+            [
+                (name, folded(tool.description), " ".join(tool.request.model_fields))
+                for name, tool in self.tools.items()
+            ],
         )
         return index

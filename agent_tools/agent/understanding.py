@@ -35,7 +35,9 @@ class State(BaseModel):
 class Understanding:
     """One message, heard by every engineering tool. `touched` are the tools that it says something to."""
 
-    def __init__(self, tools: Sequence[AnyTool], brief: Brief, before: State, bound: Mapping[str, Mapping[str, Any]]) -> None:
+    def __init__(
+        self, tools: Sequence[AnyTool], brief: Brief, before: State, bound: Mapping[str, Mapping[str, Any]]
+    ) -> None:
         self._tools = {tool.name: tool for tool in tools if tool.engineering}
         self._brief, self._words = brief, Words("agent", brief.lang)
         self.state = State(lang=brief.lang)
@@ -46,17 +48,16 @@ class Understanding:
         """For each file that no tool has taken, why not."""
 
         starts = {name: self._start(name, before, bound.get(name, {})) for name in self._tools}
-        placed = {name: self._placed(name, start) for name, start in starts.items()} if len(starts) > 1 else {}
+        placed = {name: self._placed(name, start) for name, start in starts.items()}
         for name, start in starts.items():
             elsewhere = {word for other, words in placed.items() if other != name for word in words}
-            stated, reading = start.hearing(self._tools[name], brief, elsewhere)
-            stated = self._with_files(name, start, stated, before.waiting.get(name, []))
-            self.state.stated[name] = stated
-            self._questions[name] = reading.questions if stated.values == reading.values else self._restated(name).questions
+            heard, _ = start.hearing(self._tools[name], brief, elsewhere)
+            stated, reading = self._with_files(name, start, heard, before.waiting.get(name, [])).hearing(
+                self._tools[name], brief, elsewhere
+            )
+            self.state.stated[name], self._questions[name] = stated, reading.questions
             old = before.stated.get(name, Stated(values=dict(bound.get(name, {}))))
-            if (stated.values, stated.owed) != (old.values, old.owed) or placed.get(name) or self._file_questions[name]:
-                self.touched.append(name)
-            elif len(starts) == 1 and self._placed(name, start):
+            if (stated.values, stated.owed) != (old.values, old.owed) or placed[name] or self._file_questions[name]:
                 self.touched.append(name)
 
     def _start(self, name: str, before: State, bound: Mapping[str, Any]) -> Stated:
@@ -71,20 +72,23 @@ class Understanding:
         return set(brief.quantities) - set(read(self._tools[name], brief).unread)
 
     def _with_files(self, name: str, start: Stated, heard: Stated, waiting: Sequence[str]) -> Stated:
-        """A file states values as words do, and the message's own words are laid over it."""
+        """`start` with what the files state. A file is read in the light of the words `heard` with it."""
         tool, found = self._tools[name], dict[str, Any]()
         earlier = [file for brief in self._brief.earlier for file in brief.files if file.id in waiting]
-        is_restated = bool(self._brief.files) or any(isinstance(value, list) and value != start.values.get(key) for key, value in heard.values.items())
+        is_restated = bool(self._brief.files) or any(
+            isinstance(value, list) and value != start.values.get(key) for key, value in heard.values.items()
+        )
         for file in self._brief.files if is_restated else earlier:
             fields = self._read_file(tool, file, heard.values)
             if any(key in found for key in fields):
                 self._ask_about(name, file, self._words("two_files"))
             found |= fields
-        if not found:
-            return heard
         if any(word.has("cue.add") for word in self._brief.words) and not self._brief.quantities:
-            found = {key: [*start.values.get(key, ()), *value] if isinstance(value, list) else value for key, value in found.items()}
-        return start.model_copy(update={"values": start.values | found}).hearing(tool, self._brief)[0]
+            found = {
+                key: [*start.values.get(key, ()), *value] if isinstance(value, list) else value
+                for key, value in found.items()
+            }
+        return start.model_copy(update={"values": start.values | found})
 
     def _read_file(self, tool: AnyTool, file: Attachment, values: Mapping[str, Any]) -> dict[str, Any]:
         if not tool.read_file:
@@ -139,6 +143,10 @@ class Understanding:
     def summary(self, name: str) -> str:
         stated, values = self.state.stated[name], self._restated(name).understood.rstrip(".")
         written = {self._brief.quote(word) for word in self._brief.words}
-        unused = [mention for mention in stated.loose if not mention.is_owed and (mention.written in written or is_plain_yes(self._brief))]
+        unused = [
+            mention
+            for mention in stated.loose
+            if not mention.is_owed and (mention.written in written or is_plain_yes(self._brief))
+        ]
         sentences = [self._words("understood", values=values)] * bool(values)
         return " ".join(sentences + [self._words("unused", items=quotes(unused, self._brief.lang))] * bool(unused))

@@ -8,9 +8,19 @@ from typing import Annotated
 
 import typer
 
-from agent_tools.cli.shared import LangOption, OutOption, ProfilesOption, locate_profile, open_fleet, read_input, save_artifacts
+from agent_tools.cli.shared import (
+    LangOption,
+    OutOption,
+    ProfilesOption,
+    locate_profile,
+    open_fleet,
+    read_input,
+    save_artifacts,
+)
 
-profile = typer.Typer(help="Make, list, measure and search agents' folders.", no_args_is_help=True, rich_markup_mode=None)
+profile = typer.Typer(
+    help="Make, list, measure and search agents' folders.", no_args_is_help=True, rich_markup_mode=None
+)
 
 ProfileArgument = Annotated[str, typer.Argument(metavar="PROFILE", help="A name, or the path of a folder.")]
 
@@ -20,8 +30,12 @@ _LONGEST_EXCERPT = 200
 
 def chat(
     agent: ProfileArgument,
-    text: Annotated[str | None, typer.Argument(metavar="[TEXT]", help="One message; default one a line of stdin.")] = None,
-    file: Annotated[list[Path] | None, typer.Option(metavar="PATH", help="Attach to the first message; may repeat.")] = None,
+    text: Annotated[
+        str | None, typer.Argument(metavar="[TEXT]", help="One message; default one a line of stdin.")
+    ] = None,
+    file: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="Attach to the first message; may repeat.")
+    ] = None,
     conversation: Annotated[str | None, typer.Option(metavar="ID", help="Go on with this one.")] = None,
     lang: LangOption = None,
     out: OutOption = None,
@@ -62,7 +76,9 @@ def _lines() -> Iterator[str]:
 @profile.command()
 def new(
     name: Annotated[str, typer.Argument(help="The folder's name.")],
-    like: Annotated[str | None, typer.Option("--from", metavar="PROFILE", help="Copy its voice, settings and plugins.")] = None,
+    like: Annotated[
+        str | None, typer.Option("--from", metavar="PROFILE", help="Copy its voice, settings and plugins.")
+    ] = None,
     tool: Annotated[list[str] | None, typer.Option("--tool", help="A built-in tool to list; may repeat.")] = None,
     profiles: ProfilesOption = None,
 ) -> None:
@@ -81,7 +97,9 @@ def new(
             source, folder = fleet.get(like).folder if like else None, fleet.folder / name
             tools = [fleet.host.tool(each).name for each in tool or ()]
         if source:
-            shutil.copytree(source, folder, ignore=shutil.ignore_patterns("state.db*", "cron"), copy_function=shutil.copyfile)
+            shutil.copytree(
+                source, folder, ignore=shutil.ignore_patterns("state.db*", "cron"), copy_function=shutil.copyfile
+            )
             folder.chmod(0o755)
         else:
             folder.mkdir(parents=True)

@@ -79,7 +79,9 @@ def guard(
         raise typer.Exit(EXIT_FAIL)
 
 
-def replay(result_id: Annotated[str, typer.Argument(metavar="ID", help="A stored result.")], profile: ProfileOption = None) -> None:
+def replay(
+    result_id: Annotated[str, typer.Argument(metavar="ID", help="A stored result.")], profile: ProfileOption = None
+) -> None:
     """Calculate a result again and say whether the bytes are equal. Exit 4 if not."""
     from specs.errors import EXIT_FAIL
 

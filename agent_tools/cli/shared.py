@@ -21,8 +21,13 @@ SpecsOption = Annotated[
     list[Path] | None,
     typer.Option("--spec", metavar="JSON_FILE", help="Hold calls to this spec, or spec id; one for each tool."),
 ]
-ProfileOption = Annotated[str | None, typer.Option("--profile", help="Use this profile's tools and store: a name or a path.")]
-ProfilesOption = Annotated[Path | None, typer.Option("--profiles", metavar="DIR", help="Default CALCGATE_PROFILES, else CALCGATE_HOME/profiles.")]
+ProfileOption = Annotated[
+    str | None, typer.Option("--profile", help="Use this profile's tools and store: a name or a path.")
+]
+ProfilesOption = Annotated[
+    Path | None,
+    typer.Option("--profiles", metavar="DIR", help="Default CALCGATE_PROFILES, else CALCGATE_HOME/profiles."),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the envelope instead.")]
 
 
@@ -94,8 +99,14 @@ def register_spec(toolbox: "Toolbox", source: Path, tool: str | None = None) -> 
         spec = toolbox.spec(str(source))
     else:
         document = read_json(source)
-        new = validated(NewSpec, document if {"values", "text"} & set(document) or not tool else {"tool": tool, "values": document})
-        spec = toolbox.read_spec(new.tool, new.text or "") if new.values is None else toolbox.add_spec(new.tool, new.values)
+        new = validated(
+            NewSpec, document if {"values", "text"} & set(document) or not tool else {"tool": tool, "values": document}
+        )
+        spec = (
+            toolbox.read_spec(new.tool, new.text or "")
+            if new.values is None
+            else toolbox.add_spec(new.tool, new.values)
+        )
     if tool not in (None, spec.tool):
         raise InvalidInput(f"{source} is a spec for {spec.tool}, not for {tool}.", "--spec")
     return spec.id

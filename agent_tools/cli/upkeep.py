@@ -47,7 +47,9 @@ def create(
     tool: Annotated[
         list[str] | None, typer.Option("--tool", help="A tool that it may use; may repeat. Default all.")
     ] = None,
-    profile: Annotated[list[str] | None, typer.Option("--profile", help="A profile that it may use; may repeat. Default all.")] = None,
+    profile: Annotated[
+        list[str] | None, typer.Option("--profile", help="A profile that it may use; may repeat. Default all.")
+    ] = None,
     profiles: ProfilesOption = None,
     spec: SpecsOption = None,
     host: Annotated[
@@ -64,7 +66,9 @@ def create(
         specs = register_specs(toolbox, spec)
         for spec_id in specs:
             keyring.grant(OPERATOR, spec_id)
-        key, secret = keyring.add(name, "host" if host else "agent", tools, specs, [each.name for each in named] or None)
+        key, secret = keyring.add(
+            name, "host" if host else "agent", tools, specs, [each.name for each in named] or None
+        )
     typer.echo(json.dumps(asdict(key) | {"key": secret}, indent=2, ensure_ascii=False))
 
 

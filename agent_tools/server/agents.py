@@ -49,9 +49,13 @@ def agent_routes() -> APIRouter:
         """The profiles that this key may talk to."""
         key, listing = desk_of(request).key, desk_of(request).office.fleet.listing()
         listing = [agent for agent in listing if key.profiles is None or agent.name in key.profiles]
-        return Agents(agents=tuple(agent for agent in listing if key.tools is None or set(key.tools) & set(agent.tools)))
+        return Agents(
+            agents=tuple(agent for agent in listing if key.tools is None or set(key.tools) & set(agent.tools))
+        )
 
-    @router.post("/v1/agents/{profile}/messages", response_model=Reply, openapi_extra=body_of(plain_schema(MessageRequest)))
+    @router.post(
+        "/v1/agents/{profile}/messages", response_model=Reply, openapi_extra=body_of(plain_schema(MessageRequest))
+    )
     async def send_message(request: Request, profile: str) -> Response:
         """Send a person's message, and get a reply that the guard has passed or code has written."""
         desk = desk_of(request)

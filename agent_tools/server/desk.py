@@ -26,7 +26,9 @@ QUICK, _DRAWING = "quick work", "drawing"
 class Office:
     """What all callers share."""
 
-    def __init__(self, toolbox: Toolbox, *, require_spec: bool = False, lanes: Lanes | None = None, profiles: Path | None = None) -> None:
+    def __init__(
+        self, toolbox: Toolbox, *, require_spec: bool = False, lanes: Lanes | None = None, profiles: Path | None = None
+    ) -> None:
         self.toolbox, self.require_spec, self.lanes = toolbox, require_spec, lanes or Lanes()
         self.fleet = Fleet(toolbox, profiles)
         self.store = Store.at(toolbox.home)
@@ -67,7 +69,9 @@ class Desk:
 
     def open_profile(self, name: str) -> Profile:
         if self.key.profiles is not None and name not in self.key.profiles:
-            raise AccessDenied(f"This key may not use {quoted(name)}. Its profiles are: {', '.join(self.key.profiles)}.")
+            raise AccessDenied(
+                f"This key may not use {quoted(name)}. Its profiles are: {', '.join(self.key.profiles)}."
+            )
         return self.office.fleet.get(name)
 
     def names(self) -> list[str]:
@@ -82,7 +86,9 @@ class Desk:
     def admit(self, name: str) -> None:
         self.toolbox.tool(name)
         if name not in self.names():
-            raise AccessDenied(f"This key or profile may not use {name}. Its tools are: {', '.join(self.names()) or 'none'}.")
+            raise AccessDenied(
+                f"This key or profile may not use {name}. Its tools are: {', '.join(self.names()) or 'none'}."
+            )
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> Envelope:
         self.admit(name)
@@ -142,7 +148,11 @@ class Desk:
         new = validated(NewSpec, repaired(NewSpec, arguments))
         self.admit(new.tool)
         self._check_file(new.values or {})
-        spec = self.toolbox.read_spec(new.tool, new.text or "") if new.values is None else self.toolbox.add_spec(new.tool, new.values)
+        spec = (
+            self.toolbox.read_spec(new.tool, new.text or "")
+            if new.values is None
+            else self.toolbox.add_spec(new.tool, new.values)
+        )
         self.office.keyring.grant(self.key, spec.id)
         return spec
 

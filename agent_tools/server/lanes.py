@@ -31,7 +31,9 @@ class Lanes:
     async def run(self, lane: str, work: Callable[..., ResultT], *arguments: Any) -> ResultT:
         if self._taken[lane] >= self._capacity:
             raise Busy(f"{self._capacity} calls are waiting for {lane}. Try again shortly.")
-        threads, limit_s = (_WAITING_THREADS, MAX_TURN_S) if lane == CONVERSATIONS else (self._threads, self._time_limit_s)
+        threads, limit_s = (
+            (_WAITING_THREADS, MAX_TURN_S) if lane == CONVERSATIONS else (self._threads, self._time_limit_s)
+        )
         if lane not in self._pools:
             self._pools[lane] = ThreadPoolExecutor(threads, lane)
         job = self._pools[lane].submit(work, *arguments)

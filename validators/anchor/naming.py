@@ -38,7 +38,11 @@ def read_by_names(model: type[BaseModel], brief: Brief) -> Reading:
         if len(chosen := choices_in(brief, rule)) == 1:
             _put(values, path, chosen[0])
     words = Words("agent", brief.lang)
-    missing = [_label(name, rule) for name, rule in rules_of(model, Owner.CUSTOMER).items() if rule.is_required and name not in values]
+    missing = [
+        _label(name, rule)
+        for name, rule in rules_of(model, Owner.CUSTOMER).items()
+        if rule.is_required and name not in values
+    ]
     return Reading(
         values,
         unread=[word for at, word in enumerate(brief.quantities) if at not in placed],

@@ -22,7 +22,9 @@ def read(tool: AnyTool, brief: Brief) -> Reading:
 
 def without_questions(brief: Brief) -> Brief:
     """ "Why 630 kVA?" states nothing."""
-    return replace(brief, sentences=[words for words in brief.sentences if not any(word.has("cue.why") for word in words[:3])])
+    return replace(
+        brief, sentences=[words for words in brief.sentences if not any(word.has("cue.why") for word in words[:3])]
+    )
 
 
 class Stated(Contract):
@@ -42,7 +44,8 @@ class Stated(Contract):
         rules, fresh = list(numeric_rules(tool.request)), []
         for word, mention in zip(unread, mentions_of(brief, unread), strict=True):
             is_ours = any(
-                mention.amount_for(rule) is not None and bool((mention.unit and rule.unit) or is_named(rule.called, mention.near))
+                mention.amount_for(rule) is not None
+                and bool((mention.unit and rule.unit) or is_named(rule.called, mention.near))
                 for rule in rules
             )
             is_aside = mention.is_small_talk or word in elsewhere or not (values or mention.unit or self.owed)
@@ -50,7 +53,11 @@ class Stated(Contract):
         # A quantity that is written again answers the question about it.
         repeated = {(word.value, word.unit) for word in brief.quantities}
         kept = [mention for mention in self.loose if (mention.value, mention.unit) not in repeated]
-        loose = sorted([*kept, *fresh], key=lambda mention: mention.is_owed) if len(kept) + len(fresh) > _MOST_LOOSE else [*kept, *fresh]
+        loose = (
+            sorted([*kept, *fresh], key=lambda mention: mention.is_owed)
+            if len(kept) + len(fresh) > _MOST_LOOSE
+            else [*kept, *fresh]
+        )
         return type(self)(values=values, loose=tuple(loose[-_MOST_LOOSE:])), reading
 
     def placing(self, tool: AnyTool, arguments: Mapping[str, Any], brief: Brief) -> Self:

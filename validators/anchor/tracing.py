@@ -51,11 +51,15 @@ class Tracer:
         """What the spec holds for the field from now on. `top` names the request's field that it is part of."""
         if rule.owner is Owner.FREE:
             return locked
-        if rule.model and isinstance(value, list if rule.is_list else dict):
+        if rule.model and rule.is_list and isinstance(value, list):
+            return self._items(top, rules_of(rule.model, rule.owner), locked or [], value) or locked
+        if rule.model and not rule.is_list and isinstance(value, dict):
             rules = rules_of(rule.model, rule.owner)
-            if rule.is_list:
-                return self._items(top, rules, locked or [], value) or locked
-            inner = {name: self._field(top, rules[name], (locked or {}).get(name), part) for name, part in value.items() if name in rules}
+            inner = {
+                name: self._field(top, rules[name], (locked or {}).get(name), part)
+                for name, part in value.items()
+                if name in rules
+            }
             return (locked or {}) | {name: part for name, part in inner.items() if part is not None} or None
         parts = value if rule.is_list and isinstance(value, list) else [value]
         if value == locked or not parts:
@@ -151,12 +155,17 @@ class Tracer:
                 return traced | found
         return None
 
-    def _run(self, rules: Rules, numbers: Fields, label: Sequence[str], start: int, amends: str) -> tuple[dict[str, Any], int]:
+    def _run(
+        self, rules: Rules, numbers: Fields, label: Sequence[str], start: int, amends: str
+    ) -> tuple[dict[str, Any], int]:
         found: dict[str, Any] = {}
         for at, mention in enumerate(self.left[start:], start):
             if at == start and mention.written in label:
                 continue
-            name = next((name for name in numbers if name not in found and self._fits(mention, rules[name], numbers[name])), None)
+            name = next(
+                (name for name in numbers if name not in found and self._fits(mention, rules[name], numbers[name])),
+                None,
+            )
             if name is None or (amends and amends not in mention.may_amend):
                 return found, at
             found[name] = numbers[name]
