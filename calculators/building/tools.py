@@ -6,6 +6,7 @@ from shapely import __version__ as shapely_version
 
 from calculators.building import audit_fixes, design
 from calculators.building.audit import audit_plan
+from calculators.building.brief import read_brief
 from calculators.building.facts import facts
 from calculators.building.narration import narrate_audit, narrate_building
 from calculators.building.sheets.album import album, plans
@@ -39,6 +40,7 @@ DESIGN_BUILDING = Tool(
     fixes=design.fixes,
     facts=lambda detail: facts(detail.plan),
     narrate=narrate_building,
+    read_brief=read_brief,
     artifacts=(
         Artifact("plan.json", "application/json", _plan_json),
         files.dxf("plan.dxf", album),

@@ -1,0 +1,39 @@
+"""Reads a person's message as part of a `design_building` request."""
+
+from calculators.building.brief.amending import Draft
+from calculators.building.brief.claims import claims_of
+from calculators.building.brief.restating import restated
+from calculators.building.brief.terms import terms_of
+from calculators.building.layout.programme import SERVICES
+from specs.brief import Brief, Reading, Word
+from specs.vocabulary import Words
+
+__all__ = ["read_brief"]
+
+_REQUIREMENTS = ("wish", "extra", "ensuite", "separate", "men", "women", "sides")
+
+
+def read_brief(brief: Brief) -> Reading:
+    """Every quantity of the message is either in `values` or in `unread`."""
+    say, terms = Words("building_brief", brief.lang), terms_of(brief)
+    draft = Draft(brief.stated, claims_of(terms), brief.lang)
+    read = {term.start for claim in draft.accepted for term in claim.terms}
+    people = draft.values.get("people")
+    left = [term for term in terms if term.start not in read and _needs_an_answer(term, people)]
+    starts = {term.start for term in left} | {term.start for claim in draft.refused for term in claim.numbers}
+    unread = [word for word in brief.words if word.start in starts - read]
+    asked = [*([] if people else ["people"]), *draft.doubts]
+    asked += ["area" for term in left if term.has("extra") and not term.has("denied")]
+    questions = [say(f"ask.{doubt}") for doubt in dict.fromkeys(asked)]
+    return Reading(draft.values, unread, questions, restated(draft.values, brief.lang))
+
+
+def _needs_an_answer(term: Word, people: int | None) -> bool:
+    if term.value is not None:
+        return True
+    if term.has("denied"):
+        # What is never built may be declined; what always is may not.
+        return term.has("service", "sanitary", "module", "hedged")
+    # A small building goes without some of the shared rooms, even if they are asked for.
+    is_left_out = any(term.has(f"thing.{one.kind}") and 0 < (people or 0) < one.from_people for one in SERVICES)
+    return is_left_out or term.has(*_REQUIREMENTS)

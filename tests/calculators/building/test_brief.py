@@ -1,0 +1,200 @@
+from copy import deepcopy
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agent_tools.arguments import check_part
+from calculators.building.brief import read_brief
+from specs.building import BuildingRequest
+from specs.contract import LANGS
+from validators.anchor.briefs import brief_of
+
+DORM = {"people": 42, "per_room": 3}
+SEXES = {"people": 42, "women": 12, "separate_sanitary": True}
+PLOT = {"plot": {"length_m": 40, "width_m": 20}}
+MODULE = {"module": {"length_mm": 6000, "width_mm": 2400, "height_mm": 2800}}
+
+
+def mix(*groups):
+    return {"room_mix": [{"per_room": size, "count": count} for count, size in groups]}
+
+
+def extra(name, area, count=1):
+    return {"extra_rooms": [{"name": name, "area_m2": area, "count": count}]}
+
+
+def read(text, stated=None, lang=None):
+    brief = replace(brief_of(text, lang), stated=deepcopy(stated or {}))
+    reading = read_brief(brief)
+    check_part(BuildingRequest, reading.values)
+    assert brief.stated == (stated or {})
+    return reading, [brief.quote(word) for word in reading.unread]
+
+
+WHOLE = [
+    ("A dormitory for 42 people, three per room", DORM),
+    ("Общежитие на 42 человека, по трое в комнате", DORM),
+    ("foyer de 42 personnes, trois par chambre", DORM),
+    ("Can you design a dorm for 42, three to a room?", DORM),
+    ("Forty-two workers in triple rooms", DORM),
+    ("A 42-bed hostel with 3-person rooms", DORM),
+    ("42 people in 14 rooms, no more than 3 per room", DORM),
+    ("Общежитие на 42 места, комнаты трёхместные", DORM),
+    ("Нужна общага на сорок два человека, 3-х местные комнаты", DORM),
+    ("42 чел., по 3 чел. в комнате", DORM),
+    ("42 рабочих, в каждой комнате по три человека", DORM),
+    ("Un foyer pour quarante-deux ouvriers en chambres triples", DORM),
+    ("Dortoir pour 42, chambres de trois", DORM),
+    ("People: 42\nPer room: 3", DORM),
+    ("A student dormitory for 20 people, rooms for two", {"people": 20, "per_room": 2}),
+    ("10 personnes, une personne par chambre", {"people": 10, "per_room": 1}),
+    ("30 men and 12 women", SEXES),
+    ("42 people, 12 of them women", SEXES),
+    ("42 человека, из них 12 женщин, раздельные санузлы", SEXES),
+    ("42 personnes dont 12 femmes, sanitaires séparés", SEXES),
+    ("A dormitory for 40 men", {"people": 40}),
+    ("14 rooms of three", {"people": 42} | mix((14, 3))),
+    ("14 комнат по 3 человека", {"people": 42} | mix((14, 3))),
+    ("10 chambres doubles et une chambre individuelle", {"people": 21} | mix((10, 2), (1, 1))),
+    ("twenty single rooms and ten four-bed rooms", {"people": 60} | mix((20, 1), (10, 4))),
+    ("42 people, two single rooms, the rest three per room", DORM | mix((2, 1))),
+    ("На 42 человека, две одноместные комнаты, остальные по трое в комнате", DORM | mix((2, 1))),
+    ("42 people and a single room for the warden", {"people": 42} | mix((1, 1))),
+    ("A two-storey dorm for 60 people", {"people": 60, "storeys": 2}),
+    ("60 people on one floor", {"people": 60, "storeys": 1}),
+    ("Двухэтажное общежитие на 60 мест", {"people": 60, "storeys": 2}),
+    ("Общежитие в два этажа на 60 человек", {"people": 60, "storeys": 2}),
+    ("Foyer de plain-pied pour 24 personnes", {"people": 24, "storeys": 1}),
+    ("Un foyer en R+1 pour 60 résidents", {"people": 60, "storeys": 2}),
+    ("42", {"people": 42}),
+]
+AMENDED = [
+    ("The plot is 20 by 40 m", PLOT),
+    ("участок размером 40х20 м", PLOT),
+    ("sur un terrain de 40 m sur 20 m", PLOT),
+    ("6 x 2.4 x 2.8 m modules on a 40 x 20 m plot", MODULE | PLOT),
+    ("блок-контейнеры 6000х2400х2800 мм", MODULE),
+    ("modules 6 m long, 240 cm wide and 2.8 m high", MODULE),
+    ("modules de 6 × 2,4 m, hauteur 2,8 m", MODULE),
+    ("высота модуля 3 м", {"module": {"height_mm": 3000}}),
+    ("150 mm panels and 10 cm partitions", {"panel_mm": 150, "partition_mm": 100}),
+    ("сэндвич-панели толщиной 150 мм, перегородки 100 мм", {"panel_mm": 150, "partition_mm": 100}),
+    ("panneaux de 120 mm", {"panel_mm": 120}),
+    ("with ensuite bathrooms", {"ensuite": True}),
+    ("no ensuite", {"ensuite": False}),
+    ("We don't need private bathrooms", {"ensuite": False}),
+    ("санузел в каждой комнате", {"ensuite": True}),
+    ("санузлы в комнатах не нужны", {"ensuite": False}),
+    ("sans salle de bain privative", {"ensuite": False}),
+    ("separate toilets for men and women", {"separate_sanitary": True}),
+    ("no ensuite or separate toilets", {"ensuite": False, "separate_sanitary": False}),
+    ("add a gym of 30 m²", extra("Gym", 30)),
+    ("two 12 m2 offices", extra("Office", 12, 2)),
+    ("с медпунктом площадью 12,5 кв. м", extra("Медпункт", 12.5)),
+    ("avec une salle de sport de 30 m²", extra("Salle de sport", 30)),
+    ("rooms on both sides of the corridor", {"corridor": "both_sides"}),
+    ("make it 48 people", {"people": 48}),
+    ("make it 48", {"people": 48}),
+    ("add 6 more people", {"people": 48}),
+    ("one more person", {"people": 43}),
+    ("from 42 to 48", {"people": 48}),
+    ("48 people instead of 42", {"people": 48}),
+    ("not 42 but 48 people", {"people": 48}),
+    ("increase by 6 people", {"people": 48}),
+    ("reduce to 36 people", {"people": 36}),
+    ("6 fewer people", {"people": 36}),
+    ("добавь ещё 6 человек", {"people": 48}),
+    ("на 6 человек меньше", {"people": 36}),
+    ("увеличь с 42 до 48 человек", {"people": 48}),
+    ("6 personnes de plus", {"people": 48}),
+    ("change from 3 to 2 per room", {"per_room": 2}),
+    ("Thanks, that looks great!", {}),
+    ("Merci, et ensuite ?", {}),
+    ("no balconies", {}),
+]
+UNREAD = [
+    ("40-50 people", ["40", "50"]),
+    ("от 40 до 50 человек", ["40", "50"]),
+    ("entre 40 et 50 personnes", ["40", "50"]),
+    ("three or four per room", ["three", "four"]),
+    ("about 50 people", ["50"]),
+    ("50 people. Sorry, 60 people", ["50", "60"]),
+    ("600 people", ["600"]),
+    ("three storeys", ["three"]),
+    ("трёхэтажное", ["трёхэтажное"]),
+    ("not two storeys", ["two"]),
+    ("20 people per floor", ["20"]),
+    ("20 people on the first floor", ["20"]),
+    ("по 20 человек на этаже", ["20"]),
+    ("a canteen for 20 people", ["20"]),
+    ("5 people work nights", ["5"]),
+    ("single rooms for managers", ["single rooms"]),
+    ("a plot of 800 m²", ["800 m²"]),
+    ("участок 40 на 20", ["40", "20"]),
+    ("rooms 3 x 5 m", ["3", "5 m"]),
+    ("modules 20 x 2.4 m", ["20", "2.4 m"]),
+    ("ceiling height 2.7 m", ["ceiling", "2.7 m"]),
+    ("with a lift and a gym", ["lift", "gym"]),
+    ("без кухни", ["кухни"]),
+    ("ensuite for the managers", ["ensuite"]),
+    ("add 6 women", ["6", "women"]),
+    ("change the height to 30", ["30"]),
+    ("Why 2 storeys?", ["2"]),
+    ("Is 4 per room allowed?", ["4"]),
+]
+
+
+@pytest.mark.parametrize(("text", "values"), WHOLE)
+def test_a_brief_is_read_completely(text, values):
+    reading, unread = read(text)
+    assert (reading.values, unread, reading.questions) == (values, [], [])
+
+
+@pytest.mark.parametrize(("text", "changes"), AMENDED)
+def test_a_message_is_laid_over_what_was_stated(text, changes):
+    reading, unread = read(text, DORM)
+    assert (reading.values, unread) == (DORM | changes, [])
+
+
+@pytest.mark.parametrize(("text", "left"), UNREAD)
+def test_what_is_in_doubt_is_unread_and_changes_nothing(text, left):
+    reading, unread = read(text, DORM)
+    assert (reading.values, unread) == (DORM, left)
+
+
+@pytest.mark.parametrize("text", ["three per room", "two single rooms", "from 42 to 48", "add 6 more people", ""])
+def test_a_missing_head_count_is_asked_for(text):
+    reading, _ = read(text)
+    assert "people" not in reading.values
+    assert reading.questions[0] == "How many people will live there?"
+
+
+def test_the_head_count_follows_a_mix_that_gave_it():
+    stated = {"people": 42} | mix((14, 3))
+    assert read("make it 16 rooms of three", stated)[0].values == {"people": 48} | mix((16, 3))
+    assert read("add two single rooms", stated)[0].values == {"people": 44} | mix((14, 3), (2, 1))
+    assert read("two per room", stated)[0].values == {"people": 42, "per_room": 2}
+    assert read("make it 30 people", stated)[1] == ["30"]
+
+
+def test_an_extra_room_is_replaced_or_removed_in_any_language():
+    stated = DORM | extra("Gym", 30)
+    assert read("спортзал 40 м²", stated)[0].values == DORM | extra("Спортзал", 40)
+    assert read("remove the gym", stated)[0].values == DORM
+
+
+@pytest.mark.parametrize("lang", LANGS)
+def test_every_field_is_restated(lang):
+    stated = DORM | SEXES | PLOT | MODULE | mix((2, 1)) | extra("Gym", 30) | {"title": {"project": "North"}}
+    stated |= {"ensuite": False, "storeys": 2, "corridor": "one_side", "panel_mm": 150, "partition_mm": 90}
+    assert set(stated) == set(BuildingRequest.model_fields) - {"lang"}
+    assert all(read("", {field: stated[field]}, lang)[0].understood for field in stated)
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(" ".join(text for text, _ in WHOLE + AMENDED + UNREAD).split()), max_size=9))
+def test_any_jumble_gives_a_valid_part_of_a_request(words):
+    read(" ".join(words))
+    read(" ".join(words), SEXES | mix((14, 3)))
