@@ -1,7 +1,7 @@
 """A person's message as a tool's reader sees it, and what the reader makes of it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from specs.contract import Lang
@@ -48,6 +48,7 @@ class Brief:
         stated: What the person's earlier messages gave for this tool, as part of a request.
         results: What has been calculated in answer to it so far.
         earlier: The messages before it, the oldest first.
+        split: Gives the sentences of a text with one more file of the vocabulary; see `knowing`.
     """
 
     text: str
@@ -57,6 +58,15 @@ class Brief:
     files: Sequence[Attachment] = ()
     results: Sequence[Envelope] = ()
     earlier: Sequence["Brief"] = ()
+    split: Callable[[str, str], Sequence[Sequence[Word]]] | None = None
+
+    def knowing(self, book: str) -> "Brief":
+        """With a domain's own words tagged too. Each reader has its own, so that no phrase hides another's."""
+        if not self.split:
+            return self
+        return replace(
+            self, sentences=self.split(self.text, book), earlier=[each.knowing(book) for each in self.earlier]
+        )
 
     @property
     def words(self) -> list[Word]:

@@ -13,7 +13,8 @@ ACCOUNTS_SHOWN = 20
 
 # "material" is the vocabulary's subject for points, очки and баллы.
 POINTS = Measure(Unit.COUNT, "material", "star", "звезда", "звёздочка", "звёздочек", "étoile")
-_ENTRIES = Measure(Unit.COUNT, "entry", "entries", "запись", "écriture")
+ENTRY_POINTS = Measure(Unit.COUNT, "entry", *POINTS.called)
+_ENTRIES = Measure(Unit.COUNT, "entries", "запись", "écriture")
 
 
 def _not_blank(text: str) -> str:
@@ -33,7 +34,7 @@ class ReadPointsRequest(Request):
 
 
 class AddPointsRequest(ReadPointsRequest):
-    amount: Annotated[int, AfterValidator(_not_zero), POINTS] = Field(
+    amount: Annotated[int, AfterValidator(_not_zero), ENTRY_POINTS] = Field(
         ge=-MAX_AMOUNT, le=MAX_AMOUNT, description="Negative spends"
     )
     reason: Annotated[Name, FREE]
@@ -46,7 +47,7 @@ class Line(Contract):
     """An entry of one account. Its running balance is not called points, so it cannot pass for the present one."""
 
     number: int
-    amount: Annotated[int, POINTS]
+    amount: Annotated[int, ENTRY_POINTS]
     reason: str
     balance: int
 

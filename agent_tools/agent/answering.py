@@ -125,10 +125,8 @@ class Answering:
     def _objection(self, text: str) -> str | None:
         if not text.strip() or len(text) > MAX_REPLY_CHARS:
             return "[code] Your reply was empty or too long. Write a short answer."
-        used = {envelope.tool for envelope in self._bench.results} | set(self._bench.tried)
-        for tool in self._tools:
-            if tool.transact and tool.trace and tool.name not in used and read(tool, self._brief).values:
-                return f"[code] Nothing has been recorded. Call {tool.name} first."
+        if tool := self._unconsulted(text):
+            return f"[code] Nothing has been recorded or looked up in this turn. Call {tool} first."
         said = "\n".join(brief.text for brief in (*self._brief.earlier[-3:], self._brief))
         verdict = self._toolbox.guard(
             text,
@@ -140,13 +138,24 @@ class Answering:
         lines = [f"- {one.found[:80]}: {one.message}" for one in verdict.violations[:_MOST_VIOLATIONS]]
         return None if verdict.ok else "\n".join(["[code] Your reply was not sent. Write it again, mending:", *lines])
 
+    def _unconsulted(self, text: str) -> str | None:
+        """The stateful tool that the reply speaks for without having called it."""
+        stateful, used = [tool for tool in self._tools if tool.transact], self._bench.tried
+        if not stateful or any(tool.name in used for tool in stateful):
+            return None
+        asked = [tool.name for tool in stateful if tool.read_brief and read(tool, self._brief).values]
+        said = {word.value for word in self._brief.quantities}
+        has_figures = any(word.text[0].isdecimal() and word.value not in said for word in brief_of(text).quantities)
+        if not asked and has_figures and len(stateful) == len(self._tools):
+            return " or ".join(tool.name for tool in stateful)
+        return asked[0] if asked else None
+
     def _quotable(self) -> list[Envelope]:
-        """Earlier results, but for a PASS of a brief that has changed since and a state that has moved on."""
+        """Earlier results, but no PASS of a brief that has changed since, and no balance, which may have moved."""
         earlier = [envelope for brief in self._brief.earlier for envelope in brief.results]
-        latest = {envelope.tool: envelope for envelope in (*earlier, *self._bench.results)}
         stated, tools, kept = self._understanding.state.stated, {tool.name: tool for tool in self._tools}, []
         for envelope in earlier:
-            if envelope.tool not in tools or (tools[envelope.tool].transact and envelope is not latest[envelope.tool]):
+            if envelope.tool not in tools or tools[envelope.tool].transact:
                 continue
             if envelope.status is Status.PASS and envelope.tool in stated:
                 spec_id = content_id("s", [envelope.tool, stated[envelope.tool].values])

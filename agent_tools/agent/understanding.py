@@ -7,13 +7,14 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent_tools.arguments import repaired
-from specs.brief import Attachment, Brief, Reading, Word
+from specs.brief import Attachment, Brief, Reading
 from specs.envelope import Envelope
 from specs.errors import InvalidInput, NeedsInput
 from specs.tool import AnyTool, Upload
 from specs.vocabulary import Words
 from validators.anchor import Stated, is_plain_yes
-from validators.anchor.stated import quotes, read, without_questions
+from validators.anchor.briefs import without_questions
+from validators.anchor.stated import quotes, read
 
 
 class State(BaseModel):
@@ -50,7 +51,7 @@ class Understanding:
         starts = {name: self._start(name, before, bound.get(name, {})) for name in self._tools}
         placed = {name: self._placed(name, start) for name, start in starts.items()}
         for name, start in starts.items():
-            elsewhere = {word for other, words in placed.items() if other != name for word in words}
+            elsewhere = {start for other, own in placed.items() if other != name for start in own}
             heard, _ = start.hearing(self._tools[name], brief, elsewhere)
             stated, reading = self._with_files(name, start, heard, before.waiting.get(name, [])).hearing(
                 self._tools[name], brief, elsewhere
@@ -67,9 +68,10 @@ class Understanding:
             return stated.waived() if name in before.asked else stated
         return stated
 
-    def _placed(self, name: str, stated: Stated) -> set[Word]:
+    def _placed(self, name: str, stated: Stated) -> set[int]:
         brief = replace(without_questions(self._brief), stated=stated.values)
-        return set(brief.quantities) - set(read(self._tools[name], brief).unread)
+        unread = {word.start for word in read(self._tools[name], brief).unread}
+        return {word.start for word in brief.quantities} - unread
 
     def _with_files(self, name: str, start: Stated, heard: Stated, waiting: Sequence[str]) -> Stated:
         """`start` with what the files state. A file is read in the light of the words `heard` with it."""

@@ -21,6 +21,7 @@ _BOOK = "chess_brief"
 
 def read_brief(brief: Brief) -> Reading:
     """The move that is asked about, in UCI with the moves before it; or else no values, and a question."""
+    brief = brief.knowing("reading_brief_chess")
     known, words = established(brief), Words(_BOOK, brief.lang)
     if known.doubt:
         return Reading({}, questions=[words(f"ask.{known.doubt.kind}", move=known.doubt.mention.quote)])
@@ -43,6 +44,7 @@ def read_brief(brief: Brief) -> Reading:
 
 def trace(request: AnalyzeMoveRequest, brief: Brief) -> None:
     """Raises `NeedsInput` unless the conversation has this move in this position, however that is reached."""
+    brief = brief.knowing("reading_brief_chess")
     board = read_position(request.fen)
     play_through(board, request.moves, "en")
     move, known = read_move(board, request.move, {"en"}), established(brief)

@@ -13,6 +13,7 @@ _MOST_NAME_WORDS = 2
 
 def read_booking(brief: Brief) -> Reading:
     """Reads "Give Anya 5 stars for the dishes" and "Anya +5 dishes". An earlier booking is never carried over."""
+    brief = brief.knowing("reading_brief_ledger")
     say, found = Words("ledger", brief.lang), amounts(brief)
     unsure = Reading({}, brief.quantities, [say("ask.booking")])
     words = [word for word in brief.words if not word.has("answer.polite")]
@@ -34,6 +35,7 @@ def read_booking(brief: Brief) -> Reading:
 
 def read_question(brief: Brief) -> Reading:
     """Reads "How many stars does Anya have?". A message that books something is not such a question."""
+    brief = brief.knowing("reading_brief_ledger")
     words = [word for word in brief.words if not word.has("answer.polite")]
     is_about_points = any(word.has("points.noun", "points.balance") for word in words)
     is_asked = any(word.has("points.ask", "points.balance") or word.text == "?" for word in words)

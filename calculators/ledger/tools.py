@@ -6,7 +6,15 @@ from calculators.ledger.narration import narrate_booking, narrate_statement, tab
 from calculators.ledger.tracing import trace
 from calculators.tables.workbook import workbook
 from specs.facts import Figure
-from specs.ledger import ENTRIES_SHOWN, POINTS, AddPointsRequest, Booking, LedgerDetail, ReadPointsRequest, Statement
+from specs.ledger import (
+    ENTRIES_SHOWN,
+    ENTRY_POINTS,
+    AddPointsRequest,
+    Booking,
+    LedgerDetail,
+    ReadPointsRequest,
+    Statement,
+)
 from specs.tool import Tool
 
 _TABLE = workbook("points.xlsx", tables)
@@ -14,7 +22,9 @@ _TABLE = workbook("points.xlsx", tables)
 
 def _spendings(detail: LedgerDetail) -> list[Figure]:
     """People say "spent 5 stars" of an entry of -5."""
-    return [Figure(-line.amount, called=POINTS.called) for line in detail.lines[-ENTRIES_SHOWN:] if line.amount < 0]
+    return [
+        Figure(-line.amount, called=ENTRY_POINTS.called) for line in detail.lines[-ENTRIES_SHOWN:] if line.amount < 0
+    ]
 
 
 ADD_POINTS = Tool(

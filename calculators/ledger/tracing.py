@@ -13,6 +13,7 @@ from specs.vocabulary import Words
 
 def trace(request: AddPointsRequest, brief: Brief) -> None:
     """Raises `NeedsInput` unless both the account and the amount stem from the conversation."""
+    brief = brief.knowing("reading_brief_ledger")
     say, conversation = Words("ledger", brief.lang), [*brief.earlier, brief]
     statements = _statements(conversation)
     shown = {identity(name) for one in statements for name in (one.account, *one.known_accounts) if _is_open(one, name)}

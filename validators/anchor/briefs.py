@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 
 from specs.brief import Brief, Word
 from specs.contract import Lang
@@ -13,16 +14,7 @@ from validators.normalize import language_of, normalize
 from validators.quantities import Quantity, with_quantities
 from validators.tokens import Token, lexicon_of, tokenize
 
-BOOKS = (
-    "reading_numbers",
-    "reading_subjects",
-    "reading_chess",
-    "reading_briefs",
-    "reading_brief_building",
-    "reading_brief_chess",
-    "reading_brief_ledger",
-    "reading_brief_substation",
-)
+_BOOKS = ("reading_numbers", "reading_subjects", "reading_chess", "reading_briefs")
 _SENTENCE_END = re.compile(r"\n | [!?] | \. (?= \s+ [A-ZА-ЯЁÀ-Ý] | \s* $ )", re.VERBOSE)
 _BY = frozenset(("x", "х", "×", "*", "by", "на", "sur", "par"))
 
@@ -37,8 +29,26 @@ def brief_of(text: str, lang: Lang | None = None) -> Brief:
         raise TooLarge(f"The text has {len(text)} characters; the limit is {MAX_MESSAGE_CHARS}.", "text")
     plain = normalize(text).text
     lang = language_of(plain, lang)
-    tokens = with_quantities(tokenize(plain, 0, len(plain), [lexicon_of(lang, BOOKS)]), plain, lang)
-    return Brief(plain, lang, tuple(_sentences(_with_shared_units([*map(_word, tokens)]), plain)))
+    return Brief(plain, lang, _split(lang, plain), split=partial(_split, lang))
+
+
+@lru_cache(maxsize=256)
+def _split(lang: Lang, text: str, *books: str) -> tuple[tuple[Word, ...], ...]:
+    tokens = with_quantities(tokenize(text, 0, len(text), [lexicon_of(lang, (*_BOOKS, *books))]), text, lang)
+    return tuple(_sentences(_with_shared_units([*map(_word, tokens)]), text))
+
+
+def without_questions(brief: Brief) -> Brief:
+    """A sentence like "Why 630 kVA?" states nothing, so it is blanked."""
+    text, kept = list(brief.text), []
+    for words in brief.sentences:
+        if any(word.has("cue.why") for word in words[:3]):
+            text[words[0].start : words[-1].start] = " " * (words[-1].start - words[0].start)
+            if words[-1].text not in "\n.!?":
+                text[words[-1].start : words[-1].end] = " " * (words[-1].end - words[-1].start)
+        else:
+            kept.append(words)
+    return replace(brief, text="".join(text), sentences=kept)
 
 
 def is_plain_yes(brief: Brief) -> bool:

@@ -1,5 +1,6 @@
 """A quantity as the person wrote it, with the words around it, and the fields that it could fill."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from os.path import commonprefix
@@ -52,17 +53,14 @@ class Mention(Contract):
 
 
 def mentions_of(brief: Brief, words: Iterable[Word]) -> list[Mention]:
-    wanted = set(words)
-    return [
-        _mention(brief, sentence, at)
-        for sentence in brief.sentences
-        for at, word in enumerate(sentence)
-        if word in wanted
-    ]
+    """The words may be those of a domain's reader, which splits the same text in its own way."""
+    places = [(word.start, sentence, at) for sentence in brief.sentences for at, word in enumerate(sentence)]
+    starts = [start for start, *_ in places]
+    return [_mention(brief, word, *places[bisect_right(starts, word.start) - 1][1:]) for word in words]
 
 
-def _mention(brief: Brief, sentence: Sequence[Word], at: int) -> Mention:
-    word, following = sentence[at], sentence[at + 1 : at + 1 + _REACH]
+def _mention(brief: Brief, word: Word, sentence: Sequence[Word], at: int) -> Mention:
+    following = sentence[at + 1 : at + 1 + _REACH]
     sides = (reversed(sentence[max(0, at - _REACH) : at]), following)
     near = [other for side in sides for other in takewhile(_is_same_phrase, side)]
     is_counted_talk = not word.unit and any(other.has("noun.harmless") for other in following[:1])

@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, Self
 
-from specs.brief import Brief, Reading, Word
+from specs.brief import Brief, Reading
 from specs.contract import Contract, Lang
 from specs.tool import AnyTool
 from specs.vocabulary import Words
+from validators.anchor.briefs import without_questions
 from validators.anchor.mentions import Mention, is_named, mentions_of, numeric_rules
 from validators.anchor.naming import read_by_names
 from validators.anchor.tracing import Tracer
@@ -20,13 +21,6 @@ def read(tool: AnyTool, brief: Brief) -> Reading:
     return tool.read_brief(brief) if tool.read_brief else read_by_names(tool.request, brief)
 
 
-def without_questions(brief: Brief) -> Brief:
-    """ "Why 630 kVA?" states nothing."""
-    return replace(
-        brief, sentences=[words for words in brief.sentences if not any(word.has("cue.why") for word in words[:3])]
-    )
-
-
 class Stated(Contract):
     values: dict[str, Any] = {}  # noqa: RUF012
     loose: tuple[Mention, ...] = ()
@@ -35,8 +29,8 @@ class Stated(Contract):
     def owed(self) -> list[Mention]:
         return [mention for mention in self.loose if mention.is_owed]
 
-    def hearing(self, tool: AnyTool, brief: Brief, elsewhere: Collection[Word] = ()) -> tuple[Self, Reading]:
-        """After one more message. `elsewhere` are its quantities that another tool's reader has placed."""
+    def hearing(self, tool: AnyTool, brief: Brief, elsewhere: Collection[int] = ()) -> tuple[Self, Reading]:
+        """After one more message. `elsewhere` are the starts of quantities that other tools have placed."""
         brief = replace(without_questions(brief), stated=self.values)
         reading = read(tool, brief)
         values, unread = dict(reading.values), sorted(set(reading.unread), key=lambda word: word.start)
@@ -48,7 +42,7 @@ class Stated(Contract):
                 and bool((mention.unit and rule.unit) or is_named(rule.called, mention.near))
                 for rule in rules
             )
-            is_aside = mention.is_small_talk or word in elsewhere or not (values or mention.unit or self.owed)
+            is_aside = mention.is_small_talk or word.start in elsewhere or not (values or mention.unit or self.owed)
             fresh.append(mention.model_copy(update={"is_owed": is_ours or not is_aside, "may_amend": unchanged}))
         # A quantity that is written again answers the question about it.
         repeated = {(word.value, word.unit) for word in brief.quantities}

@@ -11,6 +11,7 @@ from validators.tokens import NO_TAGS, Token
 _PIECE_VALUES = {"pawn": 1, "knight": 3, "bishop": 3, "rook": 5, "queen": 9}
 _NOUN_REACH = 3
 _FEW = 5
+_BOOKKEEPING = frozenset(("sense.entry", "sense.holds"))
 _TIMES = frozenset({"×", "x", "х", "*"})
 _BOUNDS = ("sense.limit", "sense.bound", "verdict.strain")
 _CASES = frozenset({"mode.one_out", "mode.normal"})
@@ -171,7 +172,12 @@ def _near(tokens: Sequence[Token], at: int) -> frozenset[str]:
     after = [token for token in tokens[at + 1 : at + 2] if not token.tags.isdisjoint(("sense.limit", "sense.about"))]
     if at + 2 < len(tokens) and any(isinstance(token, Quantity) for token in tokens[at + 2 : at + 4]):
         after = []
-    return frozenset(tag for token in (*before, *after) for tag in token.tags if tag.startswith("sense."))
+    near = frozenset(tag for token in (*before, *after) for tag in token.tags if tag.startswith("sense."))
+    # "Anya has 5" gives a balance, and "Anya has earned 5" an entry: the last such word decides.
+    verbs = [
+        token.tags & _BOOKKEEPING for token in tokens[max(at - 5, 0) : at] if not token.tags.isdisjoint(_BOOKKEEPING)
+    ]
+    return near | verbs[-1] if verbs else near
 
 
 def _is_counted_one(tokens: Sequence[Token], at: int, sentence: Sentence) -> bool:

@@ -144,6 +144,8 @@ class FigureClaim(NamedTuple):
             return self.is_bounded or "sense.up_to" in self.near
         if known.standing is Standing.FIX:
             return not self.senses.isdisjoint(("sense.fix", "mood.unreal", "verdict.pass", "sense.bound"))
+        if "mode.entry" in known.tags:
+            return "sense.entry" in self.senses and "sense.holds" not in self.near
         return "mode.alternative" not in known.tags or not self.senses.isdisjoint(("mode.alternative", "mood.unreal"))
 
     def _misplaced(self, grounds: Grounds, matches: Sequence[Known], alike: Sorted) -> Objection | None:

@@ -15,6 +15,7 @@ _REQUIREMENTS = ("wish", "extra", "ensuite", "separate", "men", "women", "sides"
 
 def read_brief(brief: Brief) -> Reading:
     """Every quantity of the message is either in `values` or in `unread`."""
+    brief = brief.knowing("reading_brief_building")
     say, terms = Words("building_brief", brief.lang), terms_of(brief)
     draft = Draft(brief.stated, claims_of(terms), brief.lang)
     read = {term.start for claim in draft.accepted for term in claim.terms}

@@ -22,6 +22,7 @@ _MOST_QUESTIONS = 5
 
 def read_brief(brief: Brief) -> Reading:
     """Every quantity of the message is either accounted for in the values or listed as unread."""
+    brief = brief.knowing("reading_brief_substation")
     sheet, words = Sheet(brief), Words("substation_brief", brief.lang)
     set_aside(sheet)
     assign_subjects(sheet)

@@ -78,4 +78,9 @@ def test_the_guard_passes_the_ledgers_own_text(box, add, lang):
 )
 def test_the_guard_refuses_a_wrong_or_stale_balance(box, add, reply):
     booked = [add("Anya", amount) for amount in (4, 3, 5)][-1]
-    assert [box.guard(reply.format(balance), [booked.id]).ok for balance in (12, 13, 7)] == [True, False, False]
+    assert [box.guard(reply.format(balance), [booked.id]).ok for balance in (12, 13, 7, 5)] == [
+        True,
+        False,
+        False,
+        False,
+    ]

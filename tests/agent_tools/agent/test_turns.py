@@ -1,0 +1,88 @@
+"""Only checked words leave the loop, whichever way it ends."""
+
+import json
+from datetime import date
+
+import pytest
+
+from agent_tools.agent.prompt import system_prompt
+from tests.samples import QUEEN
+
+ASKED = "After 1.e4 e5 2.Bc4 Nf6 I played Qg4. How was it?"
+CALL = ("analyze_move", QUEEN)
+HONEST = "Qg4 is a blunder: Nxg4 takes your queen."
+
+
+def test_a_lie_goes_back_into_the_same_conversation_and_is_not_remembered(talk, script):
+    say = talk("coach")
+    reply = say(ASKED, CALL, "Play Qz9.", HONEST)
+    assert (reply.text, reply.source) == (HONEST, "model")
+    assert reply.tokens.input > 0
+    before, after = (request["messages"] for request in script.requests[-2:])
+    assert after[: len(before)] == before
+    assert "Qz9" in after[-1]["content"]
+    assert say("Why?", "Because Nxg4 takes your queen.").source == "model"
+    assert "Qz9" not in json.dumps(script.requests[0])
+
+
+@pytest.mark.parametrize(
+    ("steps", "requests"),
+    [
+        ((CALL, "Play Qz9."), 4),
+        ((CALL, ""), 4),
+        ((CALL,), 3),
+        ((CALL, 401), 2),
+        ((401,), 1),
+        ((("terminal", {"command": "true"}),), 3),
+        ((("design_building", {"people": 4}),), 3),
+        ((lambda body: ("analyze_move", {"move": f"z{len(body['messages'])}"}),), 8),
+    ],
+    ids=["liar", "silent", "looping", "goes down", "is down", "no such tool", "another's tool", "wandering"],
+)
+def test_code_answers_when_the_model_does_not(talk, script, steps, requests):
+    say = talk("coach")
+    reply = say(ASKED, *steps)
+    assert (reply.source, len(script.requests)) == ("code", requests)
+    assert [(result.request["move"], result.text) for result in say.results] == [("d1g4", reply.text)]
+
+
+def test_a_move_that_the_child_did_not_play_is_not_analysed(talk, script):
+    say = talk("coach")
+    say(ASKED, ("analyze_move", QUEEN | {"move": "Nc3"}), "Which move did you play?")
+    assert not say.results
+    assert "needs_input" in script.requests[1]["messages"][-1]["content"]
+
+
+def test_the_reply_is_in_the_persons_language(talk):
+    say = talk("coach")
+    assert "Фg4" in say("После 1.e4 e5 2.Сc4 Кf6 я сыграл Фg4", ("analyze_move", QUEEN | {"lang": "fr"}), 401).text
+
+
+def test_the_prefix_is_small_and_holds_no_clock(talk, script):
+    assert len(system_prompt("")) <= 1200
+    assert system_prompt("Voice", date(2027, 1, 2)).endswith("2027-01-02.")
+    talk("coach")("Hello", "Hello!")
+    assert len(json.dumps(script.requests[0]["tools"], separators=(",", ":"))) <= 1995
+
+
+def test_a_long_conversation_is_trimmed_by_whole_turns(talk, folder, script):
+    folder("short", "tools: [analyze_move]\nlimits: {context_chars: 3500}")
+    say = talk("short")
+    for _ in range(6):
+        say(ASKED, CALL, HONEST)
+    sent = script.requests[0]["messages"][1:]
+    calls = [call["id"] for message in sent for call in message.get("tool_calls", ())]
+    assert sent[0]["role"] == "user"
+    assert calls == [message["tool_call_id"] for message in sent if message["role"] == "tool"]
+    assert 0 < len(calls) < 5
+
+
+def test_points_are_booked_once_and_only_as_told(talk, folder):
+    folder("stars", "tools: [add_points, read_points]")
+    say, five = talk("stars"), ("add_points", {"account": "Anya", "amount": 5, "reason": "dishes"})
+    say("Give Anya 5 stars for the dishes", ("add_points", five[1] | {"amount": 50}), five, five, "Anya has 5 stars.")
+    assert [result.result["balance"] for result in say.results] == [5]
+    assert say("Give Anya 5 stars for the dishes", "Done, 5 stars for Anya!").source == "code"
+    assert say.results[0].result["balance"] == 10
+    assert say("How many stars does Anya have?", "Anya has 5 stars.").source == "code"
+    assert say.results[0].result["balance"] == 10

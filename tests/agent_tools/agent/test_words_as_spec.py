@@ -1,0 +1,129 @@
+"""A model can neither bend, drop nor invent what the person stated."""
+
+import json
+
+import pytest
+
+from agent_tools.agent.answering import Rights
+from specs import NeedsInput
+from specs.agent import MessageRequest
+
+CHECK = "Check a 2KTP-400/10/0.4 with two lines of 600 A, category II."
+ROOMS = "Room 101 is 5 by 2.5 m for 3 people. Room 102 is 5 by 4 m for 2 people."
+
+
+def substation(*amps, **more):
+    return ("design_substation", {"loads": [{"current_a": current} for current in amps]} | more)
+
+
+def audit(*rooms):
+    fields = ("name", "length_mm", "width_mm", "occupants")
+    return ("audit_plan", {"rooms": [dict(zip(fields, room, strict=False)) | {"kind": "bedroom"} for room in rooms]})
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        substation(385, 385),
+        substation(600),
+        substation(400, 400),
+        substation(300, 300, 300, 300),
+        substation(600, 600, transformer_kva=630),
+        substation(600, 600, category=3),
+        ("design_substation", {"loads": [{"current_a": 600, "count": 2, "demand_factor": 0.4}]}),
+    ],
+)
+def test_a_bent_call_is_refused_and_code_tells_the_failure(talk, script, call):
+    say = talk("power")
+    reply = say(CHECK, call, "All checks pass.")
+    assert "spec_deviation" in script.requests[1]["messages"][-1]["content"]
+    assert (reply.source, say.statuses) == ("code", ["FAIL"])
+    assert "600" in reply.understood
+    assert reply.understood in reply.text
+
+
+def test_a_later_message_amends_and_the_old_pass_cannot_be_quoted(talk):
+    say = talk("power")
+    say(CHECK)
+    assert say("Make it two lines of 385 A.", substation(385, 385), "It passes.").source == "model"
+    assert say.results[0].request["transformer_kva"] == 400
+    assert say("Make it two lines of 700 A.", "It passes.").source == "code"
+    assert say.statuses == ["FAIL"]
+
+
+@pytest.mark.parametrize(
+    ("answers", "status"),
+    [
+        (["Yes, please"], "PASS"),
+        (["Да"], "PASS"),
+        (["Why 630 kVA?"], None),
+        (["No"], None),
+        (["Hm", "Yes"], None),
+        (["Yes, but cheaper"], None),
+    ],
+)
+def test_only_a_plain_yes_to_the_offer_unlocks_a_rating(talk, answers, status):
+    say = talk("power")
+    assert "630" in say(CHECK, substation(600, 600), "The transformers are overloaded.").text
+    for answer in answers:
+        say(answer, substation(600, 600, transformer_kva=630), "Noted.")
+    assert say.statuses == ([status] if status else [])
+
+
+def test_a_quantity_with_no_place_is_asked_about_and_may_be_waived(talk):
+    say = talk("power")
+    reply = say("Two lines of 300 A and a 50 hp pump, category III.", substation(300, 300), "Noted.")
+    assert not say.results
+    assert "50 hp" in reply.text
+    assert "50 hp" in say("yes").understood
+    assert say.statuses == ["PASS"]
+
+
+def test_a_brief_may_come_in_parts(talk):
+    say = talk("power")
+    assert "cos" in say("Нужна КТП на нагрузку 250 кВт").text
+    say("cos φ 0,9")
+    assert say.results[0].request["loads"][0]["cos_phi"] == 0.9
+    assert say.results[0].request["lang"] == "ru"
+
+
+def test_a_model_places_what_the_reader_cannot(talk):
+    say = talk("architect")
+    say(ROOMS, audit(("101", 5000, 2500, 3), ("102", 5000, 4000, 2)), 401)
+    assert say.statuses == ["FAIL"]
+    say("Room 101 now has 2 people.", audit(("101", 5000, 2500, 2), ("102", 5000, 4000, 2)), 401)
+    assert [room["occupants"] for room in say.results[0].request["rooms"]] == [2, 2]
+    assert say.results[0].tool == "audit_plan"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        audit(("101", 5000, 2500, 2), ("102", 5000, 4000, 3)),
+        audit(("102", 5000, 4000, 2)),
+        audit(("101", 5000, 2500), ("102", 5000, 4000, 2)),
+        audit(("101", 5000, 4000, 3), ("102", 5000, 4000, 2)),
+    ],
+    ids=["swaps", "drops a room", "drops its people", "reuses a width"],
+)
+def test_it_cannot_bend_them_while_placing(talk, call):
+    say = talk("architect")
+    say(ROOMS, call, "Noted.")
+    assert not say.results
+
+
+def test_a_hosts_spec_is_not_amended_from_the_conversation(fleet, toolbox):
+    spec = toolbox.add_spec("design_substation", {"loads": [{"current_a": 600, "count": 2}]})
+    reply = fleet.send("power", MessageRequest(text="Make it two lines of 385 A."), Rights("k", specs=[spec.id]))
+    assert not reply.results
+    assert "600" in reply.text
+
+
+def test_a_host_gets_the_same_reader(api, toolbox):
+    spec = api.post("/v1/specs", json={"tool": "design_substation", "text": CHECK}).json()
+    assert spec["values"]["transformer_kva"] == 400
+    called = api.post("/v1/tools/design_substation", json={}, headers={"X-Calcgate-Spec": spec["id"]})
+    assert called.json()["status"] == "FAIL"
+    with pytest.raises(NeedsInput, match="50 hp"):
+        toolbox.read_spec("design_substation", "Two lines of 300 A and a 50 hp pump")
+    assert "either" in json.dumps(api.post("/v1/specs", json={"tool": "design_substation"}).json())
