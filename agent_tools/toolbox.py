@@ -210,7 +210,9 @@ class Toolbox:
             return arguments
         if not tool.read_file:
             raise InvalidInput(f"{tool.name} reads no files. Give its arguments as JSON.", "file")
-        fields = repaired(tool.request, tool.read_file(self._store.file(str(file_id)), arguments))
+        read = tool.read_file(self._store.file(str(file_id)), arguments)
+        fields = repaired(tool.request, read)
+        arguments = {name: value for name, value in arguments.items() if read.get(name, value) is not None}
         if twice := [name for name in fields if arguments.get(name, fields[name]) != fields[name]]:
             raise InvalidInput(f"`{twice[0]}` is given both in the file and in the call. Give it once.", twice[0])
         return arguments | fields

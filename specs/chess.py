@@ -46,9 +46,18 @@ class Label(StrEnum):
 
 class Motif(StrEnum):
     MATE_IN_1 = "mate_in_1"
+    MATE_IN_2 = "mate_in_2"
+    BACK_RANK_MATE = "back_rank_mate"
+    SMOTHERED_MATE = "smothered_mate"
     HANGING_PIECE = "hanging_piece"
     FORK = "fork"
     PIN = "pin"
+    SKEWER = "skewer"
+    DISCOVERED_ATTACK = "discovered_attack"
+    DOUBLE_CHECK = "double_check"
+    TRAPPED_PIECE = "trapped_piece"
+    CAPTURING_DEFENDER = "capturing_defender"
+    DEFLECTION = "deflection"
 
 
 class Ending(StrEnum):
@@ -81,6 +90,7 @@ class PlacedPiece(Contract):
 class Tactic(Contract):
     motif: Motif
     move_san: str = Field(description="The move that carries it out")
+    after_san: tuple[str, ...] = Field(default=(), description="The moves of the line before that one")
     fact: str
     squares: tuple[str, ...]
     pieces: tuple[PlacedPiece, ...]

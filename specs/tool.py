@@ -69,7 +69,7 @@ class Tool(Generic[RequestT, ResultT]):
         detail: The model of the full, unrounded outcome, which is stored but never served.
         facts: Further claims that a reply may make, or must not, from the detail (or else the result).
         read_file: Turns the upload that the `file` argument names into request fields. It is also
-            handed the call's other arguments.
+            handed the call's other arguments, and gives None for one that it has used up.
         read_brief: Reads a person's message in the tool's own phrasing. Without it, quantities are placed by
             their units and by what the request's fields are called.
         trace: Raises `NeedsInput` unless a model's request stems from the conversation, which ends with the

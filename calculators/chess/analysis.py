@@ -65,12 +65,21 @@ def normalize(request: AnalyzeMoveRequest) -> AnalyzeMoveRequest:
 
 
 def analyze_move(pool: EnginePool, request: AnalyzeMoveRequest) -> Outcome[MoveAnalysis]:
-    turn, nodes, lang = _read(request), NODES[request.effort], request.lang
-    before, move = turn.board, turn.move
+    turn, nodes = _read(request), NODES[request.effort]
+    after = turn.board.copy()
+    after.push(turn.move)
+    best, *replies = pool.search([turn.board] if ending_of(after) else [turn.board, after], nodes)
+    engine = EngineInfo(name=pool.name(), nodes=nodes)
+    return explain(turn.board, turn.move, best, replies[0] if replies else None, engine, request.lang)
+
+
+def explain(
+    before: chess.Board, move: chess.Move, best: Search, reply: Search | None, engine: EngineInfo, lang: Lang
+) -> Outcome[MoveAnalysis]:
+    """From the searches of the positions before and after a move. `reply` is None where the move ends the game."""
     after = before.copy()
     after.push(move)
-    ending = _ending(after)
-    best, *replies = pool.search([before] if ending else [before, after], nodes)
+    ending, replies = ending_of(after), [reply] if reply else []
     if replies:
         played = Search(-replies[0].score, (move, *replies[0].line))
     else:
@@ -101,7 +110,7 @@ def analyze_move(pool: EnginePool, request: AnalyzeMoveRequest) -> Outcome[MoveA
         outcome=ending,
         fen_after=after.fen(),
         chess960=before.chess960,
-        engine=EngineInfo(name=pool.name(), nodes=nodes),
+        engine=engine,
     )
     detail = MoveDetail(
         fen=before.root().fen(shredder=before.chess960),
@@ -115,7 +124,7 @@ def analyze_move(pool: EnginePool, request: AnalyzeMoveRequest) -> Outcome[MoveA
     return Outcome(analysis, detail)
 
 
-def _ending(board: chess.Board) -> Ending | None:
+def ending_of(board: chess.Board) -> Ending | None:
     if board.is_checkmate():
         return Ending.CHECKMATE
     if board.is_stalemate():
