@@ -1,0 +1,211 @@
+"""Plays the main line of one game's text, or says where and why it cannot."""
+
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+
+import chess
+from chess.engine import Cp, Mate, PovScore
+
+from calculators.chess.moves import read_move
+from calculators.chess.pgn.game import Game
+from calculators.chess.pgn.letters import in_cyrillic, notations_in
+from calculators.chess.pgn.tokens import SQUARE, headers_of, tokens
+from calculators.chess.position import read_position
+from calculators.chess.spelling import readings
+from specs.chess import MAX_PLIES
+from specs.contract import Lang
+from specs.errors import InvalidInput, quoted
+
+MAX_GAME_CHARS = 1_000_000
+
+_LONGEST_WORD = 32
+_STANDARD = ("", "?", "standard", "chess", "normal", "classical", "fromposition")
+_CHESS960 = ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "freestyle", "wild/fr")
+_NULL_MOVES = ("--", "Z0", "0000", "@@@@", "null", "pass")
+_ASSESSMENT = re.compile(
+    r"""
+    (?: [!?‼⁇⁉⁈±∓⩲⩱∞□⨀→↑⇆∆=] | \+ /? [-−–=] | [-−–=] /? \+ | =/ | e\.p\. )++ $
+    | ^ [+\#]+ $
+    """,
+    re.VERBOSE,
+)
+_EVAL = re.compile(
+    r"""
+    \[%eval \s+
+    (?: \# (?P<mate> [+-]? \d{1,4} ) (?: ,\d+ )?
+      | (?P<centipawns> [+-]? \d{1,4} ) ,\d+                    # ChessBase, with the depth
+      | (?P<pawns> [+-]? \d{0,4} \.\d+ | [+-]? \d{1,4} ) (?: ,\d+ )?
+    ) \s* \]
+    """,
+    re.VERBOSE,
+)
+
+
+def read_game(text: str, number: int = 1, notation: Lang | None = None) -> Game:
+    """The game's own piece letters say whether `R` is a rook or a king; failing that, the file's `notation`.
+
+    With neither, it is a rook, as the standard has it, unless only a king makes the game legal.
+
+    >>> read_game("1. e4 e5 2. Re2").moves[-1]
+    Move.from_uci('e1e2')
+    """
+    if len(text) > MAX_GAME_CHARS:
+        raise InvalidInput(f"Game {number} is longer than the limit of {MAX_GAME_CHARS} characters.", "pgn")
+    notations = notations_in(text) or ({notation} if notation else set())
+    try:
+        return _read(text, number, notations or {"en"})
+    except InvalidInput:
+        if not notations:
+            with suppress(InvalidInput):
+                return _read(text, number, {"fr"})
+        raise
+
+
+def _read(text: str, number: int, notations: set[Lang]) -> Game:
+    headers = dict(headers_of(text))
+    tags = {name.lower(): value.strip() for name, value in headers.items()}
+    try:
+        start = _start(tags)
+    except InvalidInput as error:
+        raise InvalidInput(f"Game {number}, before move 1: {error.message}", "pgn") from None
+    line = _MainLine(start.copy(), notations, set_up=bool(tags.get("fen")))
+    try:
+        for token in tokens(text):
+            line.take(token)
+        line.finish()
+    except InvalidInput as error:
+        raise InvalidInput(f"Game {number}, move {line.place()}: {error.message}", "pgn") from None
+    if line.result not in (None, "*"):
+        headers.setdefault("Result", line.result)
+    return Game(number, headers, start, tuple(line.board.move_stack), tuple(line.evals))
+
+
+def _start(tags: Mapping[str, str]) -> chess.Board:
+    variant, fen = re.sub(r"[\s_-]", "", tags.get("variant", "").lower()), tags.get("fen")
+    if variant not in _STANDARD + _CHESS960:
+        raise InvalidInput(f"the variant is {quoted(tags['variant'])}. Only chess and Chess960 are supported.")
+    if not fen and tags.get("setup") == "1":
+        raise InvalidInput("it starts from a set-up position, but has no FEN tag.")
+    if variant in _CHESS960:
+        with suppress(ValueError):
+            board = chess.Board(fen or chess.STARTING_FEN, chess960=True)
+            if board.is_valid() and not board.promoted and (not fen or " " in fen):
+                return board
+    return read_position(fen)
+
+
+class _MainLine:
+    """Takes tokens in order. Variations are only checked for being closed."""
+
+    def __init__(self, board: chess.Board, notations: set[Lang], *, set_up: bool) -> None:
+        self.board, self.notations = board, notations
+        self.evals: list[PovScore | None] = []
+        self.result: str | None = None
+        # People number a set-up position from 1 or from the game's move, whatever its FEN says.
+        self._shift: int | None = None if set_up else 0
+        self._tags: set[str] = set()
+        self._depth = 0
+        self._in_moves = self._after_number = self._hidden_moves = False
+
+    def place(self) -> str:
+        return f"{self._number()} ({chess.COLOR_NAMES[self.board.turn].title()})"
+
+    def take(self, token: re.Match[str]) -> None:
+        kind = token.lastgroup
+        self._in_moves |= kind not in ("tag", "comment", "remark")
+        match kind:
+            case "tag":
+                if self._in_moves or token["name"] in self._tags:
+                    raise InvalidInput(f"{quoted(token[0])} begins another game. Give one game at a time.")
+                self._tags.add(token["name"])
+            case "comment":
+                self._comment(token[0])
+            case "open":
+                self._depth += 1
+            case "close" if self._depth:
+                self._depth -= 1
+            case "close" | "broken_tag":
+                raise InvalidInput(f"{quoted(token[0])} lacks its other bracket or quote.")
+            case _ if self._depth:
+                pass
+            case "remark":
+                self._hidden_moves |= token[0].lstrip("; ").startswith(f"{self._number()}.")
+            case "result":
+                self.result = {"1": "1-0", "0": "0-1", "*": "*"}.get(token[0][0] * ("/" not in token[0]), "1/2-1/2")
+            case "number":
+                self._check_number(token)
+            case "word":
+                self._word(token[0])
+            case "junk":
+                raise InvalidInput(f"{quoted(token[0])} is no part of PGN. Put remarks in {{braces}}.")
+
+    def finish(self) -> None:
+        if self._depth:
+            raise InvalidInput("a variation is opened with '(' and never closed.")
+        if self._hidden_moves and not self.result:
+            raise InvalidInput("';' makes the rest of its line a comment, and moves follow it. Remove the ';'.")
+        if not self.evals:
+            raise InvalidInput("the game has no moves.")
+
+    def _number(self) -> int:
+        return self.board.fullmove_number + (self._shift or 0)
+
+    def _comment(self, text: str) -> None:
+        # Were a square named before a second '{', moves could be lost in a comment that was left open.
+        if not text.endswith("}") or SQUARE.search(text, 0, text.rfind("{")) or "O-O" in text[: text.rfind("{")]:
+            raise InvalidInput("a comment is opened with '{' and never closed.")
+        if not self._depth and self.evals and self.evals[-1] is None and (found := _EVAL.search(text)):
+            self.evals[-1] = _score(found, self.board.turn)
+
+    def _check_number(self, token: re.Match[str]) -> None:
+        if self._shift is None:
+            self._shift = int(token["count"]) - self.board.fullmove_number
+        for_black = "…" in token["dots"] or token["dots"].count(".") > 1
+        if int(token["count"]) != self._number() or (for_black and self.board.turn):
+            raise InvalidInput(f"the text goes on with {quoted(token[0])}. A move is missing or repeated.")
+        self._after_number = True
+
+    def _word(self, word: str) -> None:
+        if len(word) > _LONGEST_WORD:
+            raise InvalidInput(f"{quoted(word)} is not a move.")
+        if not (word := _ASSESSMENT.sub("", word)):
+            return
+        if self.result:
+            raise InvalidInput(f"{quoted(word)} follows the result, {self.result}.")
+        if word in _NULL_MOVES:
+            raise InvalidInput(f"{quoted(word)} is a null move, which the rules of chess do not allow.")
+        if self.notations == {"ru"}:
+            word = in_cyrillic(word)
+        try:
+            moves = [read_move(self.board, word, self.notations)]
+        except InvalidInput:
+            if not (self._after_number and self.board.turn and (moves := _glued(self.board, word, self.notations))):
+                raise
+        for move in moves:
+            if len(self.evals) == MAX_PLIES:
+                raise InvalidInput(f"the game is longer than the limit of {MAX_PLIES} half-moves.")
+            self.board.push(move)
+            self.evals.append(None)
+        self._after_number = self._hidden_moves = False
+
+
+def _glued(board: chess.Board, word: str, notations: Collection[Lang]) -> list[chess.Move]:
+    """Both moves of "2.Nf3Nc6", as a move list copied from a web page has them, if it can be cut in just one way."""
+    pairs = set()
+    for first, second in ((word[:cut], word[cut:]) for cut in range(2, len(word) - 1)):
+        if readings(first, notations) and readings(second, notations):
+            with suppress(InvalidInput):
+                after = board.copy(stack=False)
+                after.push(read_move(after, first, notations))
+                pairs.add((after.peek(), read_move(after, second, notations)))
+    return list(pairs.pop()) if len(pairs) == 1 else []
+
+
+def _score(found: re.Match[str], turn: chess.Color) -> PovScore:
+    """Files give White's view. `#0` has no sign: the side to move is mated."""
+    if found["mate"]:
+        moves = int(found["mate"])
+        return PovScore(Mate(moves), chess.WHITE if moves else turn)
+    centipawns = int(found["centipawns"]) if found["centipawns"] else round(float(found["pawns"]) * 100)
+    return PovScore(Cp(centipawns), chess.WHITE)
