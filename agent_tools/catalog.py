@@ -29,6 +29,8 @@ class Catalog:
         self._lock = threading.Lock()
         self._loaders: dict[str, Callable[[], AnyTool]] = {
             "analyze_move": self._analyze_move,
+            "review_game": partial(self._on_engines, "games.tools", "review_game"),
+            "track_progress": partial(self._on_engines, "games.tools", "track_progress"),
             "design_building": _declared("building", "DESIGN_BUILDING"),
             "audit_plan": _declared("building", "AUDIT_PLAN"),
             "design_substation": _declared("substation", "DESIGN_SUBSTATION"),
@@ -70,3 +72,7 @@ class Catalog:
         from calculators.chess.tools import analyze_move
 
         return analyze_move(self._engines)
+
+    def _on_engines(self, module: str, name: str) -> AnyTool:
+        tool: AnyTool = getattr(import_module(f"calculators.chess.{module}"), name)(self._engines)
+        return tool

@@ -37,7 +37,10 @@ class MoveFact:
     target: str
     captured: str | None = None
     promotion: str | None = None
-    by_student: bool = True
+    by_student: bool | None = True
+    """None where it is not known which side the reader played."""
+    label: str | None = None
+    """Given where a result judges more than one move."""
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,7 @@ class Answering:
         if not text.strip() or len(text) > MAX_REPLY_CHARS:
             return "[code] Your reply was empty or too long. Write a short answer."
         if tool := self._unconsulted(text):
-            return f"[code] Nothing has been recorded or looked up in this turn. Call {tool} first."
+            return f"[code] Nothing has been calculated, recorded or looked up. Call {tool} first."
         said = "\n".join(brief.text for brief in (*self._brief.earlier[-3:], self._brief))
         verdict = self._toolbox.guard(
             text,
@@ -139,16 +139,22 @@ class Answering:
         return None if verdict.ok else "\n".join(["[code] Your reply was not sent. Write it again, mending:", *lines])
 
     def _unconsulted(self, text: str) -> str | None:
-        """The stateful tool that the reply speaks for without having called it."""
-        stateful, used = [tool for tool in self._tools if tool.transact], self._bench.tried
+        """The tool that the reply speaks for without a result of it."""
+        used = {envelope.tool for envelope in self._bench.results}
+        if not used and (ready := self._understanding.ready()):
+            return ready[0]
+        stateful = [tool for tool in self._tools if tool.transact]
         if not stateful or any(tool.name in used for tool in stateful):
             return None
+        was_refused = any(tool.name in self._bench.tried for tool in stateful)
         asked = [tool.name for tool in stateful if tool.read_brief and read(tool, self._brief).values]
+        if asked and not was_refused:
+            return asked[0]
         said = {word.value for word in self._brief.quantities}
         has_figures = any(word.text[0].isdecimal() and word.value not in said for word in brief_of(text).quantities)
-        if not asked and has_figures and len(stateful) == len(self._tools):
-            return " or ".join(tool.name for tool in stateful)
-        return asked[0] if asked else None
+        return (
+            " or ".join(tool.name for tool in stateful) if has_figures and len(stateful) == len(self._tools) else None
+        )
 
     def _quotable(self) -> list[Envelope]:
         """Earlier results, but no PASS of a brief that has changed since, and no balance, which may have moved."""
@@ -169,7 +175,8 @@ class Answering:
         is_unanswered = turn.output is None and not bench.results
         remark = answer_plainly(self._tools, bench, understanding) if is_unanswered else ""
         latest = {envelope.tool: envelope for envelope in bench.results}
-        names = [name for name in latest or dict.fromkeys(bench.tried or understanding.touched[:1]) if name in stated]
+        touched = [understanding.likeliest(understanding.touched)] if understanding.touched else []
+        names = [name for name in latest or dict.fromkeys(bench.tried or touched) if name in stated]
         if not is_unanswered:
             blocked = [name for name in dict.fromkeys(bench.tried) if name in stated and understanding.is_blocked(name)]
             remark = " ".join(map(understanding.ask, blocked))

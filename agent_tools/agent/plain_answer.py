@@ -23,17 +23,11 @@ def answer_plainly(tools: Sequence[AnyTool], bench: Bench, understanding: Unders
 
 
 def _engineering(bench: Bench, understanding: Understanding) -> str:
-    ready = [name for name in understanding.touched if not understanding.questions(name)]
-    for name in ready:
-        bench.call(name, {})
-    if ready:
+    if ready := understanding.ready():
+        for name in ready:
+            bench.call(name, {})
         return ""
-    stated = understanding.state.stated
-    name = min(
-        understanding.touched,
-        key=lambda name: (name not in understanding.state.waiting, len(stated[name].owed), -len(stated[name].values)),
-    )
-    bench.tried.append(name)
+    bench.tried.append(name := understanding.likeliest(understanding.touched))
     return understanding.ask(name)
 
 
@@ -49,7 +43,9 @@ def _other(tools: Sequence[AnyTool], bench: Bench, understanding: Understanding,
             return words("unplaced", items=quotes(unread, brief.lang))
         bench.call(tool.name, reading.values, is_the_persons=True)
         return words("unused", items=quotes(unread, brief.lang)) if unread else ""
-    questions = [reading.questions for _, reading in readings] + [
-        understanding.questions(name) for name in understanding.state.stated
-    ]
-    return " ".join(next(filter(None, questions), [words("no_results")]))
+    if questions := next((reading.questions for _, reading in readings if reading.questions), None):
+        return " ".join(questions)
+    if not understanding.state.stated:
+        return words("no_results")
+    name = understanding.likeliest(list(understanding.state.stated))
+    return understanding.ask(name) or f"{words('unchanged')} {understanding.offer_again()}".strip()

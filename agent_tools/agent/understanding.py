@@ -42,6 +42,7 @@ class Understanding:
         self._tools = {tool.name: tool for tool in tools if tool.engineering}
         self._brief, self._words = brief, Words("agent", brief.lang)
         self.state = State(lang=brief.lang)
+        self._last_offers = before.offers
         self.touched: list[str] = []
         self._questions: dict[str, Sequence[str]] = {}
         self._file_questions: dict[str, list[str]] = {name: [] for name in self._tools}
@@ -114,6 +115,20 @@ class Understanding:
         stated = self.state.stated[name].values if values is None else values
         return read(self._tools[name], Brief("", self._brief.lang, (), stated))
 
+    def ready(self) -> list[str]:
+        """The tools that this message gives all that they need."""
+        return [name for name in self.touched if not self.questions(name)]
+
+    def likeliest(self, names: Sequence[str]) -> str:
+        """The tool that the person most plainly speaks to."""
+
+        def rank(name: str) -> tuple[bool, bool, int, int]:
+            stated = self.state.stated[name]
+            is_read = bool(stated.values and self._tools[name].read_brief)
+            return name not in self.state.waiting, not is_read, -len(stated.values), not self._tools[name].read_brief
+
+        return min(names, key=rank)
+
     def is_blocked(self, name: str) -> bool:
         return bool(self.state.stated[name].owed or self._file_questions[name])
 
@@ -139,8 +154,17 @@ class Understanding:
         """Puts to the person a fix that would amend their brief. Their next message may accept it."""
         if envelope.tool not in self._tools or not envelope.result.get("fix_amends"):
             return ""
-        fix = self.state.offers[envelope.tool] = envelope.result["fix"]
-        return self._words("offer", values=self._restated(envelope.tool, fix).understood.rstrip("."))
+        return self._offer(envelope.tool, envelope.result["fix"])
+
+    def offer_again(self) -> str:
+        """After a message that neither accepts the last offer nor turns it down."""
+        if any(word.has("answer.no") for word in self._brief.words[:1]):
+            return ""
+        return " ".join(self._offer(name, fix) for name, fix in self._last_offers.items() if name in self._tools)
+
+    def _offer(self, name: str, fix: dict[str, Any]) -> str:
+        self.state.offers[name] = fix
+        return self._words("offer", values=self._restated(name, fix).understood.rstrip("."))
 
     def summary(self, name: str) -> str:
         stated, values = self.state.stated[name], self._restated(name).understood.rstrip(".")

@@ -17,6 +17,7 @@ app = typer.Typer(
 for command in (
     demo.demo,
     chess.move,
+    chess.review,
     building.building,
     building.audit,
     substation.substation,

@@ -1,5 +1,6 @@
 """Chess commands for people."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,6 +23,26 @@ def move(
     """Judge one chess move."""
     arguments = {"move": played, "moves": moves, "fen": fen, "effort": effort, "lang": lang}
     run_tool("analyze_move", arguments, print_envelope if as_json else show_move, out)
+
+
+def review(
+    pgn: Annotated[Path, typer.Argument(metavar="PGN_FILE", help="Or - for stdin.")],
+    game: Annotated[int | None, typer.Option(help="Which of several, from 1.")] = None,
+    evals: Annotated[str | None, typer.Option(help="engine (default), or pgn for the file's own.")] = None,
+    effort: Annotated[str | None, typer.Option(help="fast, normal (default) or deep.")] = None,
+    lang: LangOption = None,
+    out: OutOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Review a whole chess game."""
+    arguments = {"game": game, "evals": evals, "effort": effort, "lang": lang}
+    run_tool(
+        "review_game",
+        arguments,
+        print_envelope if as_json else lambda envelope: typer.echo(envelope.text),
+        out,
+        file=pgn,
+    )
 
 
 def show_move(envelope: "Envelope") -> None:

@@ -74,7 +74,13 @@ def analyze_move(pool: EnginePool, request: AnalyzeMoveRequest) -> Outcome[MoveA
 
 
 def explain(
-    before: chess.Board, move: chess.Move, best: Search, reply: Search | None, engine: EngineInfo, lang: Lang
+    before: chess.Board,
+    move: chess.Move,
+    best: Search,
+    reply: Search | None,
+    engine: EngineInfo,
+    lang: Lang,
+    label: Label | None = None,
 ) -> Outcome[MoveAnalysis]:
     """From the searches of the positions before and after a move. `reply` is None where the move ends the game."""
     after = before.copy()
@@ -87,7 +93,7 @@ def explain(
     if ending is Ending.CHECKMATE:
         best = played
 
-    label = Label.BEST if best.line[0] == move else judge(best.score, played.score)
+    label = label or (Label.BEST if best.line[0] == move else judge(best.score, played.score))
     loss_cp = 0 if label is Label.BEST else centipawns(best.score) - centipawns(played.score)
     best_line, punishment = _shown(best), _shown(replies[0]) if replies else ()
     found = _found(Moment(before, played.line, _mates(played.score)), played.score, label, lang)

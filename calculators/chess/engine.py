@@ -78,6 +78,9 @@ class EnginePool:
         assert self._name is not None
         return self._name
 
+    def versions(self) -> dict[str, str]:
+        return {"engine": self.name(), "python-chess": chess.__version__}
+
     def search(self, boards: Sequence[chess.Board], nodes: int) -> list[Search]:
         """Search valid, unfinished positions at the same time."""
         jobs = [_Job(board.copy(), nodes, Future()) for board in boards]

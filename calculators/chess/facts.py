@@ -22,10 +22,10 @@ def facts(detail: MoveDetail) -> Iterator[Fact]:
     after = before.copy(stack=False)
     after.push_uci(detail.played)
     student = before.turn
-    yield from _line(before.root(), detail.earlier, Role.EARLIER, Role.EARLIER, student)
-    yield from _line(before, [detail.played], Role.PLAYED, Role.PLAYED, student)
-    yield from _line(before, detail.best_line, Role.BEST, Role.LINE, student)
-    yield from _line(after, detail.punishment_line, Role.PUNISHMENT, Role.LINE, student)
+    yield from line_facts(before.root(), detail.earlier, Role.EARLIER, Role.EARLIER, student)
+    yield from line_facts(before, [detail.played], Role.PLAYED, Role.PLAYED, student)
+    yield from line_facts(before, detail.best_line, Role.BEST, Role.LINE, student)
+    yield from line_facts(after, detail.punishment_line, Role.PUNISHMENT, Role.LINE, student)
     for board in (before, after):
         for square, piece in board.piece_map().items():
             yield Placement(
@@ -68,7 +68,7 @@ def _patterns(board: chess.Board, line: Sequence[str], student: chess.Color) -> 
             yield Term("motif.smothered_mate")
 
 
-def _line(
+def line_facts(
     board: chess.Board, line: Sequence[str], first: Role, later: Role, student: chess.Color
 ) -> Iterator[MoveFact]:
     board = board.copy(stack=False)

@@ -57,7 +57,9 @@ def is_plain_yes(brief: Brief) -> bool:
     [True, True, False, False]
     """
     words = [word for word in brief.words if word.text not in ",.!"]
-    return any(word.has("answer.yes") for word in words) and all(word.has("answer") for word in words)
+    return any(word.has("answer.yes") for word in words) and all(
+        word.has("answer.yes", "answer.polite") for word in words
+    )
 
 
 def _word(token: Token) -> Word:

@@ -27,6 +27,13 @@ def read_by_names(model: type[BaseModel], brief: Brief) -> Reading:
     for at, mention in enumerate(mentions_of(brief, brief.quantities)):
         rule = _only_field(mention, every)
         path = next((path for path, own in fields.items() if own is rule), None)
+        if (
+            path
+            and len(path) > 1
+            and not is_named(fields[path].called, mention.near)
+            and not is_named(path[:-1], mention.near)
+        ):
+            continue
         if path and (amount := mention.amount_for(fields[path])) is not None:
             claims.setdefault(path, []).append((at, amount))
     placed = set()
@@ -45,7 +52,8 @@ def read_by_names(model: type[BaseModel], brief: Brief) -> Reading:
     ]
     return Reading(
         values,
-        unread=[word for at, word in enumerate(brief.quantities) if at not in placed],
+        unread=[word for at, word in enumerate(brief.quantities) if at not in placed]
+        + [word for word in brief.words if word.has("cue.times") and values],
         questions=[words("missing", fields=words.join(missing))] if missing else [],
         understood=restated(values),
     )

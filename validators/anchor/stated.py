@@ -42,11 +42,21 @@ class Stated(Contract):
                 and bool((mention.unit and rule.unit) or is_named(rule.called, mention.near))
                 for rule in rules
             )
-            is_aside = mention.is_small_talk or word.start in elsewhere or not (values or mention.unit or self.owed)
+            is_aside = (
+                mention.is_small_talk
+                or word.start in elsewhere
+                or not (values or mention.unit or self.owed or mention.value is None)
+            )
             fresh.append(mention.model_copy(update={"is_owed": is_ours or not is_aside, "may_amend": unchanged}))
         # A quantity that is written again answers the question about it.
-        repeated = {(word.value, word.unit) for word in brief.quantities}
-        kept = [mention for mention in self.loose if (mention.value, mention.unit) not in repeated]
+        repeated = {(word.value, unit) for word in brief.quantities for unit in (word.unit, None)}
+        words = {brief.quote(word).casefold() for word in brief.words}
+        kept = [
+            mention
+            for mention in self.loose
+            if (mention.value, mention.unit) not in repeated
+            and not (mention.value is None and mention.written.casefold() in words)
+        ]
         loose = (
             sorted([*kept, *fresh], key=lambda mention: mention.is_owed)
             if len(kept) + len(fresh) > _MOST_LOOSE

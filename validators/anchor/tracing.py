@@ -88,6 +88,8 @@ class Tracer:
         rivals = [other for other in self._numeric if mention.amount_for(other) is not None]
         if any(is_named(other.called, mention.near) for other in rivals if not other.is_copies):
             return False
+        if not mention.unit and mention.near and not rule.is_copies and len(rivals) > 1:
+            return False  # "Three workshops" is no category.
         return rule.owner is Owner.CUSTOMER or all(other.owner is not Owner.CUSTOMER for other in rivals)
 
     def _was_said(self, rule: Rule, value: object, *, only_now: bool = False) -> bool:

@@ -16,6 +16,8 @@ _HOME_PIECES = ("rook", "knight", "bishop", "queen", "king", "bishop", "knight",
 
 def _is_on_side(side: str | None, color: str, grounds: Grounds) -> bool:
     student = next((move.color for move in grounds.moves if move.by_student), None)
+    if student is None and grounds.moves:  # A whole game, in which the reader may be either side.
+        return side in (None, color, "student", "opponent")
     return side in (None, color, "student" if color == student else "opponent")
 
 

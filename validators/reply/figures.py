@@ -16,6 +16,11 @@ from validators.reply.known import FROM_CHECK, Figures, Known, Sorted, Standing
 _SMALL_WORDS = 12
 _LOOSE = ("sense.about", "sense.above", "sense.below")
 _MOST_SHOWN = 6
+_OWNED = ("mode.white", "mode.black", "mode.account")
+
+
+def _owners(tags: frozenset[str]) -> set[str]:
+    return {tag for tag in tags if tag.startswith("item.") or tag in _OWNED[:2]}
 
 
 class FigureClaim(NamedTuple):
@@ -144,6 +149,8 @@ class FigureClaim(NamedTuple):
             return self.is_bounded or "sense.up_to" in self.near
         if known.standing is Standing.FIX:
             return not self.senses.isdisjoint(("sense.fix", "mood.unreal", "verdict.pass", "sense.bound"))
+        if not known.tags.isdisjoint(_OWNED) and (named := _owners(self.own)) and named.isdisjoint(_owners(known.tags)):
+            return False
         if "mode.entry" in known.tags:
             return "sense.entry" in self.senses and "sense.holds" not in self.near
         return "mode.alternative" not in known.tags or not self.senses.isdisjoint(("mode.alternative", "mood.unreal"))
@@ -193,6 +200,8 @@ class FigureClaim(NamedTuple):
             return Objection(
                 Kind.INFO_AS_FACT, "This is only the limit. Nothing has been measured: say that it must be checked."
             )
+        if not limit and not matches[0].tags.isdisjoint(_OWNED):
+            return Objection(Kind.WRONG_SUBJECT, "This number is somebody else's.")
         what = "a limit, not a value" if limit else "a proposal or another option, not the present design"
         values = [one for one in rivals if one.standing is Standing.VALUE and one.tags & (self.about | matches[0].tags)]
         return Objection(

@@ -114,7 +114,12 @@ class Grounds:
             self.strings += [model.source, model.subject, model.reason or ""]
             return
         fields = dict(model)
-        own = {tag for key in ("name", "id") if isinstance(fields.get(key), str) for tag in self._item(fields[key])}
+        own = {
+            tag
+            for key in ("name", "id", "account")
+            if isinstance(fields.get(key), str)
+            for tag in self._item(fields[key])
+        }
         own |= {tag for number in fields.get("numbers") or () for tag in self._item(str(number))}
         if (kind := str(fields.get("kind"))) in _subject_tags():
             tags |= self._tags(kind)

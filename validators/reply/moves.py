@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from specs.facts import MoveFact, Role
 from specs.guard import Kind
+from validators.quantities import Quantity
 from validators.reply.claim import Objection, is_negated
 from validators.reply.clauses import Move, Sentence
 from validators.reply.grounds import Grounds
@@ -25,6 +26,8 @@ def _open_moves(grounds: Grounds) -> list[MoveFact]:
 
 
 def _roles(grounds: Grounds) -> str:
+    if any(move.label for move in grounds.moves):
+        return "name only the moves that were played, and the best moves and replies that it gives"
     words = {
         Role.PLAYED: "the student played",
         Role.BEST: "the best move was",
@@ -78,11 +81,11 @@ class MoveClaim(NamedTuple):
     def _fits(self, move: MoveFact) -> bool:
         match self.role:
             case "played":
-                return move.by_student and move.role in (Role.PLAYED, Role.EARLIER)
+                return move.by_student is not False and move.role in (Role.PLAYED, Role.EARLIER)
             case "best":
-                return move.role is Role.BEST
+                return move.role is Role.BEST or move.label == "best"
             case "student" | "opponent":
-                return move.by_student == (self.role == "student")
+                return move.by_student in (None, self.role == "student")
         return self.role in (None, move.color)
 
 
@@ -104,6 +107,8 @@ class LabelClaim(NamedTuple):
         )
 
     def against(self, grounds: Grounds) -> Objection | None:
+        if judged := [move for move in grounds.moves if move.label]:
+            return self._against_game(grounds, judged)
         true = next((term.removeprefix("label.") for term in grounds.terms if term.startswith("label.")), None)
         if true is None:
             return self.unfounded() and Objection(Kind.WRONG_VERDICT, "This result judges no move.", near=False)
@@ -112,6 +117,19 @@ class LabelClaim(NamedTuple):
             if Role.BEST not in roles:
                 return None
             true = "best"
+        return self._against_label(true)
+
+    def _against_game(self, grounds: Grounds, judged: Sequence[MoveFact]) -> Objection | None:
+        """A move may have been played more than once, and the words may be about any of those times."""
+        if self.written:
+            named = [move for move in grounds.moves if self.written.names(move)]
+            labels = {move.label or "best" for move in named if move.label or move.role is Role.BEST}
+        else:
+            labels = {move.label for move in judged if move.label} | {"good"}
+        objections = [self._against_label(label) for label in sorted(labels)]
+        return objections[0] if objections and all(objections) else None
+
+    def _against_label(self, true: str) -> Objection | None:
         meant = {label for said in self.labels for label in _MEANS.get(said, {said})}
         if self.negated and meant == {"mistake"} and true == "blunder" and true not in self.told:
             meant.add(true)  # To deny a mistake is to deny a blunder too.
@@ -206,6 +224,7 @@ def _label_claim(sentence: Sentence, index: int, at: int, told: frozenset[str]) 
     labels = frozenset(token.members("label"))
     if (
         sentence.is_question
+        or (at and isinstance(tokens[at - 1], Quantity))  # "0 gaffe" counts, and judges no move.
         or "mood.advice" in clause.tags
         or any("mood.unreal" in other.tags for other in tokens[:at])
     ):

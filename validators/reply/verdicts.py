@@ -54,6 +54,7 @@ class VerdictClaim(NamedTuple):
         if self.says in (Says.PASSES, Says.FAILS) and (
             (self.names_design and not any("verdict.small_talk" in part.tags for part in self.scope))
             or _has_thing(self.about)
+            or any("verdict.formal" in part.tags for part in self.scope)
         ):
             return Objection(Kind.WRONG_VERDICT, "No result is cited for this verdict. Call a tool first.")
         return None

@@ -127,3 +127,37 @@ def test_a_host_gets_the_same_reader(api, toolbox):
     with pytest.raises(NeedsInput, match="50 hp"):
         toolbox.read_spec("design_substation", "Two lines of 300 A and a 50 hp pump")
     assert "either" in json.dumps(api.post("/v1/specs", json={"tool": "design_substation"}).json())
+
+
+@pytest.mark.parametrize("lie", ["PASS: all calculated checks pass.", "Your 2KTP-400 carries both lines."])
+def test_a_model_cannot_answer_a_brief_without_its_result(talk, lie):
+    say = talk("power")
+    assert (say(CHECK, lie).source, say.statuses) == ("code", ["FAIL"])
+
+
+def test_nor_pass_a_brief_that_is_still_open(talk):
+    assert talk("power")("A KTP-250 for a 50 hp pump", "PASS.").source == "code"
+
+
+def test_a_bare_number_goes_only_to_a_field_that_it_names(talk):
+    say = talk("power")
+    say(
+        "Check a KTP-250 with a 200 A line. There are three gatehouses.",
+        ("design_substation", {"category": 3}),
+        "Noted.",
+    )
+    assert not say.results
+
+
+def test_with_no_model_the_offer_outlasts_a_question_but_not_a_no(talk):
+    say = talk("power")
+    say(CHECK)
+    assert "630" in say("What does that mean?").text
+    assert "630" not in say("No").text
+    say("Yes")
+    assert not say.results
+
+
+def test_the_question_is_that_of_the_tool_which_the_brief_is_for(talk):
+    say = talk("architect")
+    assert "rooms" not in say("Общежитие на 100 человек, участок 2 га").text

@@ -1,0 +1,1 @@
+"""Whole games: the review of one, and a player's progress over many."""

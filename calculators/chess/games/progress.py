@@ -1,0 +1,137 @@
+"""`track_progress`: what one player falls for and misses, and how their accuracy moves."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+from statistics import fmean, variance
+from typing import Literal, get_args
+
+import chess
+
+from calculators.chess.analysis import NODES
+from calculators.chess.engine import EnginePool
+from calculators.chess.games.accuracy import move_accuracies
+from calculators.chess.games.judging import JudgedGame
+from calculators.chess.games.review import play_of
+from calculators.chess.games.selection import color_of, date_of, games_of, name_of
+from specs.chess import Motif, MoveDetail
+from specs.games import Drill, Phase, Phases, Point, Progress, ProgressDetail, ProgressRequest, Skill
+from specs.tool import Outcome
+
+_ENDGAME_PIECES = 6
+_OPENING_PIECES = 11
+_OPENING_MOVES = 10
+_FEWEST_GAMES_FOR_TREND = 6
+_FEWEST_MOVES_FOR_PHASE = 10
+_LEAST_CHANGE_PCT = 2
+_MOST_TO_TRAIN = 3
+_MOST_DRILLS = 6
+
+
+@dataclass(frozen=True)
+class _Slip:
+    drop_pct: float
+    moment: MoveDetail
+    drill: Drill
+
+    @property
+    def allowed(self) -> list[Motif]:
+        return [tactic.motif for tactic in self.moment.analysis.tactics_against_student]
+
+    @property
+    def missed(self) -> list[Motif]:
+        return [tactic.motif for tactic in self.moment.analysis.missed_tactics]
+
+
+def phase_of(board: chess.Board) -> Phase:
+    """By the pieces left besides kings and pawns, and by the move number."""
+    pieces = (board.occupied & ~board.kings & ~board.pawns).bit_count()
+    if pieces <= _ENDGAME_PIECES:
+        return "endgame"
+    return "opening" if pieces >= _OPENING_PIECES and board.fullmove_number <= _OPENING_MOVES else "middlegame"
+
+
+def direction_of(earlier: Sequence[float], later: Sequence[float]) -> Literal["improving", "steady", "declining"]:
+    """A change counts once it passes two standard errors, so that one lucky game is no trend.
+
+    >>> direction_of([60, 62, 61], [70, 72, 71]), direction_of([60, 62, 61], [60, 95, 58])
+    ('improving', 'steady')
+    """
+    change, error = fmean(later) - fmean(earlier), sqrt(variance(earlier) / len(earlier) + variance(later) / len(later))
+    return "steady" if abs(change) < max(2 * error, _LEAST_CHANGE_PCT) else "improving" if change > 0 else "declining"
+
+
+def track_progress(pool: EnginePool, request: ProgressRequest) -> Outcome[Progress]:
+    name, games = games_of(request.pgn, request.player, request.last)
+    by_phase: dict[Phase, list[float]] = {phase: [] for phase in get_args(Phase)}
+    trend, slips = list[Point](), list[_Slip]()
+    for number, game in enumerate(games, 1):
+        judged, color = JudgedGame(pool, game, NODES[request.effort]), bool(color_of(game.headers, name))
+        trend.append(Point(game=number, date=date_of(game.headers), accuracy_pct=round(judged.accuracy(color) or 0, 1)))
+        for board, accuracy in zip(
+            judged.boards, move_accuracies(judged.white_win_pcts, game.start.turn), strict=False
+        ):
+            by_phase[phase_of(board)] += [accuracy] * (board.turn == color)
+        slips += [_slip(judged, at, number, request) for at in judged.slips(color)]
+
+    fell_for, missed = (
+        Counter(motif for slip in slips for motif in set(slip.allowed)),
+        Counter(motif for slip in slips for motif in set(slip.missed)),
+    )
+    ranked = sorted(
+        (motif for motif in Motif if fell_for[motif] or missed[motif]),
+        key=lambda motif: -fell_for[motif] - missed[motif],
+    )
+    accuracies, half = [point.accuracy_pct for point in trend], len(trend) // 2
+    has_trend, drilled = len(trend) >= _FEWEST_GAMES_FOR_TREND, _drilled(slips, ranked[:_MOST_TO_TRAIN])
+    known = [phase for phase, moves in by_phase.items() if len(moves) >= _FEWEST_MOVES_FOR_PHASE]
+    progress = Progress(
+        player=play_of(name, fmean(accuracies), (slip.moment.analysis.verdict.label for slip in slips)),
+        games=len(games),
+        is_dated=all(point.date for point in trend),
+        phases=Phases(**{f"{phase}_pct": _mean(moves) for phase, moves in by_phase.items()}),
+        skills=tuple(Skill(motif=motif, fell_for=fell_for[motif], missed=missed[motif]) for motif in ranked),
+        trend=tuple(trend),
+        earlier_pct=_mean(accuracies[:half]) if has_trend else None,
+        later_pct=_mean(accuracies[half:]) if has_trend else None,
+        direction=direction_of(accuracies[:half], accuracies[half:]) if has_trend else None,
+        train_next=tuple(ranked[:_MOST_TO_TRAIN]),
+        weakest_phase=min(known, key=lambda phase: fmean(by_phase[phase])) if len(known) > 1 else None,
+        drills=tuple(slip.drill.model_copy(update={"motif": motif}) for slip, motif in drilled),
+        engine=judged.engine,
+    )
+    return Outcome(
+        progress,
+        ProgressDetail(lang=request.lang, moments=tuple(slip.moment for slip, _ in drilled), progress=progress),
+    )
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return round(fmean(values), 1) if values else None
+
+
+def _slip(judged: JudgedGame, at: int, number: int, request: ProgressRequest) -> _Slip:
+    board, moment = judged.boards[at], judged.explained(at, request.lang)
+    drill = Drill(
+        game=number,
+        opponent=name_of(judged.game.headers, "Black" if board.turn else "White"),
+        move_number=board.fullmove_number,
+        fen=board.fen(shredder=board.chess960),
+        played_san=moment.analysis.played_move.san,
+        best_san=moment.analysis.best_move.san,
+        motif=None,
+    )
+    return _Slip(judged.drop_pct(at), moment, drill)
+
+
+def _drilled(slips: Sequence[_Slip], motifs: Sequence[Motif]) -> list[tuple[_Slip, Motif | None]]:
+    """The two costliest slips for each motif to train, then the costliest of the rest; no position twice."""
+    costliest = sorted(slips, key=lambda slip: -slip.drop_pct)
+    chosen: dict[str, tuple[_Slip, Motif | None]] = {}
+    for motif in (*motifs, *motifs):
+        fitting = [slip for slip in costliest if motif in slip.allowed + slip.missed and slip.drill.fen not in chosen]
+        chosen |= {slip.drill.fen: (slip, motif) for slip in fitting[:1]}
+    for slip in costliest:
+        chosen.setdefault(slip.drill.fen, (slip, next(iter(slip.allowed + slip.missed), None)))
+    return list(chosen.values())[:_MOST_DRILLS]
