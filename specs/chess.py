@@ -59,6 +59,10 @@ class Motif(StrEnum):
     CAPTURING_DEFENDER = "capturing_defender"
     DEFLECTION = "deflection"
 
+    @property
+    def is_mate(self) -> bool:
+        return self in (Motif.MATE_IN_1, Motif.MATE_IN_2, Motif.BACK_RANK_MATE, Motif.SMOTHERED_MATE)
+
 
 class Ending(StrEnum):
     CHECKMATE = "checkmate"

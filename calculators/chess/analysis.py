@@ -19,7 +19,6 @@ from specs.chess import (
     Ending,
     EngineInfo,
     Label,
-    Motif,
     Move,
     MoveAnalysis,
     MoveDetail,
@@ -95,10 +94,11 @@ def explain(
 
     label = label or (Label.BEST if best.line[0] == move else judge(best.score, played.score))
     loss_cp = 0 if label is Label.BEST else centipawns(best.score) - centipawns(played.score)
-    best_line, punishment = _shown(best), _shown(replies[0]) if replies else ()
     found = _found(Moment(before, played.line, _mates(played.score)), played.score, label, lang)
     missed = _agreed(Moment(before, best.line, _mates(best.score)), loss_cp, lang) if label is not Label.BEST else ()
     against = _agreed(Moment(after, replies[0].line, _mates(-played.score)), loss_cp, lang) if replies else ()
+    missed = tuple(tactic for tactic in missed if not any(_same(tactic, own) for own in found))
+    best_line, punishment = _shown(best, missed), _shown(replies[0], (*against, *found)) if replies else ()
 
     analysis = MoveAnalysis(
         student=chess.COLOR_NAMES[before.turn],
@@ -110,7 +110,7 @@ def explain(
         punishment_line_san=_sans(after, punishment),
         tactics_against_student=against,
         tactics_by_student=found,
-        missed_tactics=tuple(tactic for tactic in missed if not any(_same(tactic, own) for own in found)),
+        missed_tactics=missed,
         mated_in=(-played.score).mate() if _mates(-played.score) else None,
         missed_mate_in=best.score.mate() if _mates(best.score) and label.marked_down else None,
         outcome=ending,
@@ -142,8 +142,10 @@ def _mates(score: Score) -> bool:
     return score.is_mate() and score > Cp(0)
 
 
-def _shown(search: Search) -> tuple[chess.Move, ...]:
-    return search.line if search.score.is_mate() else search.line[:_SHOWN_PLIES]
+def _shown(search: Search, tactics: tuple[Tactic, ...]) -> tuple[chess.Move, ...]:
+    """The line, as far as each tactic's move, the answer to it, and the move that collects."""
+    plies = max([_SHOWN_PLIES, *(len(tactic.after_san) + 3 for tactic in tactics)])
+    return search.line if search.score.is_mate() else search.line[:plies]
 
 
 def _sans(board: chess.Board, line: tuple[chess.Move, ...]) -> tuple[str, ...]:
@@ -159,13 +161,15 @@ def _agreed(moment: Moment, loss_cp: int, lang: Lang) -> tuple[Tactic, ...]:
 def _found(moment: Moment, score: Score, label: Label, lang: Lang) -> tuple[Tactic, ...]:
     """Praise needs two of three: a sound move, material won in the line, a winning position."""
     signs = (not label.marked_down, moment.line_gain > 0, centipawns(score) >= _MARGIN_WITHOUT)
-    return _tactics(moment, sum(signs) >= 2, lang)
+    tactics = _tactics(moment, sum(signs) >= 2, lang)
+    # What comes later is to the student's credit only if checks and captures lead there.
+    return tuple(tactic for tactic in tactics if all("x" in san or "+" in san for san in tactic.after_san[::2]))
 
 
 def _tactics(moment: Moment, pays: bool, lang: Lang) -> tuple[Tactic, ...]:
     san = moment.board.san(moment.move)
-    findings = motifs.detect(moment)
-    return tuple(worded(finding, san, lang) for finding in findings if pays or finding.motif is Motif.MATE_IN_1)
+    findings = motifs.detect(moment) if pays or moment.mates else []
+    return tuple(worded(finding, san, lang) for finding in findings if pays or finding.motif.is_mate)
 
 
 def _same(one: Tactic, other: Tactic) -> bool:

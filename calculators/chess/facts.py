@@ -5,9 +5,14 @@ from collections.abc import Iterator, Sequence
 import chess
 
 from calculators.chess.exchange import victim_square
-from specs.chess import MoveDetail
+from calculators.chess.motifs import back_rank_mate, discovered_attack, double_check, smothered_mate
+from calculators.chess.motifs.finding import Moment
+from specs.chess import Motif, MoveDetail, Tactic
 from specs.facts import Fact, Figure, MoveFact, Placement, Role, Term
 from specs.units import Unit
+
+_PLAIN_TO_SEE = (double_check.detect, discovered_attack.detect, back_rank_mate.detect, smothered_mate.detect)
+"""True of a move whether or not it pays."""
 
 
 def board_before(detail: MoveDetail) -> chess.Board:
@@ -39,33 +44,39 @@ def facts(detail: MoveDetail) -> Iterator[Fact]:
     for agent, tactics in (("student", students), ("opponent", analysis.tactics_against_student)):
         for tactic in tactics:
             yield from (Term(f"motif.{tactic.motif}"), Term(f"{agent}.motif.{tactic.motif}"))
-            yield from (Term(f"piece.{piece.piece}") for piece in tactic.pieces)
+            yield from _of_tactic(tactic)
     for board, line in ((before, [detail.played]), (before, detail.best_line), (after, detail.punishment_line)):
-        yield from _patterns(board, line, student)
+        yield from _in_sight(board, line, student)
 
 
-def _patterns(board: chess.Board, line: Sequence[str], student: chess.Color) -> Iterator[Fact]:
+def _of_tactic(tactic: Tactic) -> Iterator[Fact]:
+    """The line's moves vouch for where the pieces stand, except for castling, which moves two."""
+    castles = any(san.startswith("O-O") for san in (*tactic.after_san, tactic.move_san))
+    for piece in tactic.pieces:
+        yield Term(f"piece.{piece.piece}")
+        if castles and piece.piece in ("king", "rook"):
+            yield Placement(piece.square, piece.color, piece.piece)
+    if tactic.motif.is_mate:
+        yield Term("motif.mate")
+    if tactic.motif is Motif.MATE_IN_2:
+        yield Figure(2, Unit.COUNT, ("mate_in",))
+
+
+def _in_sight(board: chess.Board, line: Sequence[str], student: chess.Color) -> Iterator[Fact]:
     """What anyone can see in a line, and so may name: how it checks, and how it ends."""
     board = board.copy(stack=False)
     for uci in line:
-        board.push(move := board.parse_uci(uci))
-        if len(board.checkers()) > 1:
-            yield Term("motif.double_check")
-        if board.checkers() - chess.SquareSet([move.to_square]):
+        moment = Moment(board, (board.parse_uci(uci),), mates=False)
+        yield from (Term(f"motif.{finding.motif}") for detect in _PLAIN_TO_SEE if (finding := detect(moment)))
+        board = moment.after
+        if len(board.checkers()) > 1:  # One of the two checks is always a discovered one.
             yield Term("motif.discovered_attack")
     if board.is_stalemate():
         yield Term("motif.stalemate")
-    if board.is_checkmate() and (king := board.king(board.turn)) is not None:
+    if board.is_checkmate():
         yield Term("motif.mate")
         yield Term(f"{'opponent' if board.turn == student else 'student'}.motif.mate")
         yield Figure((len(line) + 1) // 2, Unit.COUNT, ("mate_in",))
-        checker, home_rank = min(board.checkers()), 0 if board.turn == chess.WHITE else 7
-        if chess.square_rank(king) == chess.square_rank(checker) == home_rank:
-            yield Term("motif.back_rank_mate")
-        if board.piece_type_at(checker) == chess.KNIGHT and not board.attacks(king) - chess.SquareSet(
-            board.occupied_co[board.turn]
-        ):
-            yield Term("motif.smothered_mate")
 
 
 def line_facts(

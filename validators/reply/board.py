@@ -1,6 +1,7 @@
 """Claims about the board: which piece stands where, what takes what, and which motif it is."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from specs.facts import MoveFact, Role
@@ -140,8 +141,12 @@ def _agent(before: Sequence[Token], motif: Token) -> str | None:
 def _piece_on(sentence: Sentence, index: int, at: int, square: Move) -> Iterator[PieceClaim]:
     clause, target = sentence.clauses[index], square.written.target
     tokens = clause.tokens
-    in_line = index > 1 and any(part.has_moves for part in sentence.clauses[:index])
+    in_line = (index > 1 and any(part.has_moves for part in sentence.clauses[:index])) or _follows_line(
+        sentence, square
+    )
     follows_link = at and tokens[at - 1].word != "the" and tokens[at - 1].tags & {"link", "piece"}
+    if at and isinstance(tokens[at - 1], Move) and not _is_origin(tokens, at - 1):
+        return  # A pawn's move in a line, as in "после Кd6+ Крf8 g4 ладья связывает коня".
     if at + 1 < len(tokens) and "piece" in tokens[at + 1].tags and not follows_link:  # "the f6 knight"
         yield PieceClaim((square.start, tokens[at + 1].end), (_piece(tokens, at + 1, at),), target, False)
         return
@@ -173,6 +178,21 @@ def _piece_on(sentence: Sentence, index: int, at: int, square: Move) -> Iterator
         if not (token.tags & {"link", "side"} or is_origin):
             return
         links |= token.tags | ({"link.to"} if is_origin else set())
+
+
+def _is_origin(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a square is the first of the two in "the knight g1 f3"."""
+    token = tokens[at]
+    return isinstance(token, Move) and token.written.is_bare and not (at and isinstance(tokens[at - 1], Move))
+
+
+def _follows_line(sentence: Sentence, square: Move) -> bool:
+    """Whether moves in a row, as in "after Rxd8 Kxd8 Nf7+", have set the scene in a later position."""
+    return any(
+        isinstance(one, Move) and isinstance(other, Move) and other.start < square.start
+        for clause in sentence.clauses
+        for one, other in pairwise(clause.tokens)
+    )
 
 
 def _is_listed(sentence: Sentence, index: int) -> bool:

@@ -27,6 +27,36 @@ class Moment:
         return exchange.after(self.board, [self.move])
 
     @cached_property
+    def landing(self) -> chess.Square:
+        """Where the moved piece stands afterwards. Castling may be written as the king taking its rook."""
+        king = self.after.king(self.board.turn)
+        return king if king is not None and self.board.is_castling(self.move) else self.move.to_square
+
+    @cached_property
+    def next(self) -> "Moment | None":
+        """The same side's next move, if the line goes that far."""
+        if len(self.line) < 3:
+            return None
+        return Moment(exchange.after(self.board, self.line[:2]), self.line[2:], self.mates)
+
+    @cached_property
+    def wins(self) -> int:
+        """What the move nets once the exchange on its square is played out."""
+        return exchange.gain(self.board, self.move)
+
+    def then_falls(self, square: chess.Square) -> bool:
+        """Whether the next own move takes the piece that stands on a square after this one, and that pays."""
+        then = self.next
+        if then is None or then.move.to_square != square or self.after.color_at(square) != self.after.turn:
+            return False
+        reply = self.line[1]
+        return square not in (reply.from_square, reply.to_square) and (then.wins > 0 or self.mates)
+
+    def sans(self, plies: int) -> tuple[str, ...]:
+        board = self.board.copy(stack=False)
+        return tuple(board.san_and_push(move) for move in self.line[:plies])
+
+    @cached_property
     def given(self) -> int:
         """What the other side won by the move before, where that is known."""
         if not self.board.move_stack:
@@ -39,6 +69,11 @@ class Moment:
         """The material that the line wins, net of the move before it."""
         return exchange.line_gain(self.board, self.line) - self.given
 
+    @property
+    def stake(self) -> int | None:
+        """The gain of a motif that wins no one piece: that of its line, or None for a mate."""
+        return None if self.mates else max(0, self.line_gain)
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -48,6 +83,13 @@ class Finding:
     sentence: str
     pieces: Mapping[str, tuple[PlacedPiece, ...]]
     gain: int | None
+    line_san: tuple[str, ...] = ()
+    """For a later move of the line, the moves up to and including it. Empty for the first move."""
+
+    @property
+    def ply(self) -> int:
+        """The place in the line of the move that carries it out: 0, 2, 4 or 6."""
+        return max(len(self.line_san) - 1, 0)
 
 
 def placed(board: chess.Board, *squares: chess.Square) -> tuple[PlacedPiece, ...]:

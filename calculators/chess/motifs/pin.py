@@ -36,17 +36,24 @@ def detect(moment: Moment) -> Finding | None:
             "pinned": placed(board, pin.pinned),
             "behind": placed(board, pin.behind),
         }
-        if _may_not_capture(moment, pin):
-            pieces["intruder"] = placed(board, moment.move.to_square)
-            return Finding(Motif.PIN, "pin_binds", pieces, None if moment.mates else max(0, moment.line_gain))
+        if (intruder := _spared(moment, pin)) is not None:
+            pieces["intruder"] = placed(board, intruder)
+            return Finding(Motif.PIN, "pin_binds", pieces, moment.stake)
         if stake := _stands_to_be_lost(moment, pin):
             return Finding(Motif.PIN, "pin_loses", pieces, stake)
     return None
 
 
-def _may_not_capture(moment: Moment, pin: Pin) -> bool:
-    """The piece that has just moved is loose or dear, and only the pin keeps it from being taken."""
-    board, intruder = moment.after, moment.move.to_square
+def _spared(moment: Moment, pin: Pin) -> chess.Square | None:
+    """A piece that the pinned one may not take: the one that has just moved or, before the king, any other."""
+    board, intruders = moment.after, [moment.landing]
+    if board.piece_type_at(pin.behind) == chess.KING:
+        intruders += board.attacks(pin.pinned) & board.occupied_co[not board.turn] & ~board.pawns & ~board.kings
+    return next((intruder for intruder in intruders if _may_not_capture(board, pin, intruder)), None)
+
+
+def _may_not_capture(board: chess.Board, pin: Pin, intruder: chess.Square) -> bool:
+    """The intruder is loose or dear, and only the pin keeps it from being taken."""
     if intruder not in board.attacks(pin.pinned) or intruder in chess.SquareSet(chess.ray(pin.pinner, pin.pinned)):
         return False
     is_loose = not board.is_attacked_by(not board.turn, intruder)
