@@ -40,6 +40,10 @@ def facts(detail: MoveDetail) -> Iterator[Fact]:
     yield Figure(round(abs(verdict.win_before_pct - verdict.win_after_pct), 1), Unit.PERCENT, ("win_drop",))
     analysis = detail.analysis
     yield Term(f"label.{verdict.label}")
+    # The engine's line may stop short of a mate that it has found.
+    for agent, mate_in in (("student", analysis.missed_mate_in), ("opponent", analysis.mated_in)):
+        if mate_in:
+            yield from (Term("motif.mate"), Term(f"{agent}.motif.mate"))
     students = (*analysis.tactics_by_student, *analysis.missed_tactics)
     for agent, tactics in (("student", students), ("opponent", analysis.tactics_against_student)):
         for tactic in tactics:
