@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from agent_tools.cli import agents, building, calls, chess, demo, doctor, serve, substation, upkeep
+from agent_tools.cli import agents, batch, building, calls, chess, demo, doctor, serve, substation, upkeep
 
 app = typer.Typer(
     name="calcgate",
@@ -22,6 +22,7 @@ for command in (
     building.audit,
     substation.substation,
     calls.call,
+    batch.batch,
     calls.tools,
     calls.guard,
     calls.replay,

@@ -3,32 +3,35 @@
 import codecs
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from math import log
+from pathlib import Path
 
 from specs.errors import InvalidInput
 
-SAMPLE_BYTES = 65_536
+_SAMPLE_BYTES = 65_536
+_SAMPLE_LINES = 2000
 
 # UTF-32-LE comes first, as its mark begins with that of UTF-16-LE.
 _WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _FAMILIAR = re.compile(r"[\t-\r -\u017f\u0400-\u045f\u2010-\u2026№€♔-♟]")
 _BINARY_MARKS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0")
-_WORD = re.compile(rb"[A-Za-z\x80-\xff]+[1-8]?")
-_SQUARE = re.compile(r"x?[a-h]?x?[a-h][1-8]$")
+_WORD = re.compile(rb"[A-Za-z0-9\x80-\xff]+")
+_RUSSIAN_MOVE = re.compile(r"(?:Кр|[КФЛС])[a-h1-8]?[xх]?[a-hасе][1-8]")
 
 # How often a character occurs, per cent of those beyond ASCII. Statistical detectors need more text than a row.
-_RUSSIAN = dict(
-    zip(
-        "оеаинтсрвлкмдпуяыьгзбчйхжшюцщэфъё",
-        (11, 8.5, 8, 7.4, 6.7, 6.3, 5.5, 4.7, 4.5, 4.4, 3.5, 3.2, 3, 2.8, 2.6, 2, 1.9, 1.7, 1.7, 1.6, 1.6, 1.4, 1.2)
-        + (1, 0.9, 0.7, 0.6, 0.5, 0.4, 0.3, 0.4, 0.05, 0.3),
-        strict=True,
-    )
-)
+_RUSSIAN = {
+    letter: share
+    for letters, share in {
+        "о": 11, "еаи": 8, "нт": 6.5, "срвл": 4.8, "кмдпу": 3, "яыьгзбч": 1.7, "йхжш": 1, "юцщэфё": 0.4, "ъ": 0.05
+    }.items()
+    for letter in letters
+}  # fmt: skip
 _WESTERN = {"é": 35, "à": 10, "è": 7} | dict.fromkeys("êçüöäáóíñ", 2.5) | dict.fromkeys("âôîûùëïœßúãõøåšž", 0.8)
-_SIGNS = dict.fromkeys("\xa0°²³№«»’“”–—…€×½±·§µ", 1.0)
+_SIGNS = dict.fromkeys("°²³№«»’“”–—…€×½±·§µ", 1.0) | {"\xa0": 4}
 _RARE = 0.02
 _VOWELS = frozenset("аеёиоуыэюя")
 _HANDICAPS = {"cp1251": 0.0, "cp1252": 0.0, "koi8-r": 2.0, "cp866": 2.0}
@@ -41,7 +44,7 @@ def decoded(content: bytes) -> str:
     >>> decoded("Щит;5 кВт\r\n".encode("cp1251")), decoded("Café".encode("latin-1"))
     ('Щит;5 кВт\n', 'Café')
     """
-    encoding = encoding_of(content)
+    encoding = _encoding_of(content)
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError:
@@ -52,24 +55,48 @@ def decoded(content: bytes) -> str:
     return text.removeprefix("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def encoding_of(content: bytes) -> str:
+def decoded_lines(path: Path) -> Iterator[str]:
+    """The lines of a file of any size. Collections are glued from many files, so UTF-8 may stand beside a code page."""
+    with path.open("rb") as file:
+        encoding = _encoding_of(file.read(_SAMPLE_BYTES))
+    if encoding in _WIDE:
+        with path.open(encoding=encoding, errors="replace") as text:
+            yield from (line.removeprefix("\ufeff") for line in text)
+        return
+    sample = islice((line for line in _raw_lines(path) if not _is_utf8(line)), _SAMPLE_LINES)
+    code_page = _code_page(b"".join(sample))
+    for line in _raw_lines(path):
+        yield line.decode("utf-8-sig" if _is_utf8(line) else code_page, "replace")
+
+
+def _raw_lines(path: Path) -> Iterator[bytes]:
+    # Text mode knows all three line ends, and Latin-1 keeps every byte.
+    with path.open(encoding="latin-1") as file:
+        yield from (line.encode("latin-1") for line in file)
+
+
+def _is_utf8(content: bytes) -> bool:
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _encoding_of(content: bytes) -> str:
     """The codec for these bytes. It leaves a byte order mark in the text."""
     if content.startswith(_BINARY_MARKS):
         raise _binary()
     for encoding in ("utf-8", *_WIDE):
         if content.startswith("\ufeff".encode(encoding)):
             return encoding
-    head = content[:SAMPLE_BYTES]
+    head = content[:_SAMPLE_BYTES]
     if _CONTROL.search(head.decode("latin-1")):
         share, encoding = max((_familiar_share(head, encoding), encoding) for encoding in _WIDE)
         if share < 0.8:
             raise _binary()
         return encoding
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        return _code_page(content)
-    return "utf-8"
+    return "utf-8" if _is_utf8(content) else _code_page(content)
 
 
 def _binary() -> InvalidInput:
@@ -98,9 +125,9 @@ def _code_page(content: bytes) -> str:
 
 def _surprise(word: str, frequencies: dict[str, float]) -> float:
     """Roughly -ln of the chance of a word. A chess move such as Кf3 rightly mixes two alphabets."""
+    if _RUSSIAN_MOVE.fullmatch(word):
+        return 2
     total, previous = 0.0, " "
-    if frequencies is _RUSSIAN:
-        word = _SQUARE.sub("", word)
     for character in word:
         if not character.isascii():
             total -= log((frequencies.get(character.lower()) or _SIGNS.get(character, _RARE)) / 100)
@@ -111,8 +138,10 @@ def _surprise(word: str, frequencies: dict[str, float]) -> float:
 
 @cache
 def _pair_surprise(first: str, second: str) -> float:
-    if not second.isalpha() or (first + second).isascii():
+    if (first + second).isascii():
         return 0
+    if not second.isalpha():
+        return 2 * (first.isalpha() and second.isdigit())
     if not first.isalpha():
         return 5 * (second.lower() in "ъыь") + 2 * (second in "йЙ") + 0.7 * second.isupper()
     case = 3 * (first.islower() and second.isupper()) + 0.3 * (first + second).isupper()

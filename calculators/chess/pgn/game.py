@@ -12,7 +12,7 @@ _LINE_WIDTH = 79
 
 @dataclass(frozen=True)
 class Game:
-    """`number` is the place in the file, from 1. `evals` has the `%eval` after each move. Copy `start` to play on it."""
+    """`number` counts from 1. `evals` has the `%eval` after each move. Copy `start` before playing on it."""
 
     number: int
     headers: Mapping[str, str]

@@ -42,8 +42,7 @@ class _Draft:
                 self.ended = True
             case "number":
                 self.numbered = True
-            # A word among the tags is a damaged tag, which must not cut the game in two.
-            case "word" if self.numbered or not token.string.lstrip().startswith("["):
+            case "word":
                 self.has_moves = True
 
 

@@ -17,7 +17,7 @@ TOKEN = re.compile(
     | (?P<number> (?P<count> [1-9][0-9]{0,3} ) (?![\d/-]) (?P<dots> (?: [ \t]* [.…] )* ) )
     | (?P<glyph> \$ \d+ | [.…]+ | e\.\ ?p\.? | ep\b )
     | (?P<word> (?: (?<=[18]) \( [^\W\d] \) | [^\s{}();$,*\[\ufeff\x1a] )++ )
-    | (?P<junk> [^\s,\ufeff\x1a] [^\s{}();]* )
+    | (?P<junk> \[ [^\r\n{}()\[\]]* \]? | [^\s,\ufeff\x1a] )
     """,
     re.VERBOSE,
 )
