@@ -34,7 +34,7 @@ _WESTERN = {"é": 35, "à": 10, "è": 7} | dict.fromkeys("êçüöäáóíñ", 2
 _SIGNS = dict.fromkeys("°²³№«»’“”–—…€×½±·§µ", 1.0) | {"\xa0": 4}
 _RARE = 0.02
 _VOWELS = frozenset("аеёиоуыэюя")
-_HANDICAPS = {"cp1251": 0.0, "cp1252": 0.0, "koi8-r": 2.0, "cp866": 2.0}
+_HANDICAPS = {"cp1251": 0.0, "cp1252": 0.0, "koi8-r": 3.5, "cp866": 2.0}
 """In the units of `_surprise`: the old encodings must win clearly."""
 
 

@@ -6,7 +6,7 @@ from calculators.tables.text import decoded, decoded_lines
 from specs.errors import InvalidInput
 
 RUSSIAN = ["Щит", "Насос;5 кВт", "ИТОГО", "Наименование;Мощность", "1. e4 e5 2. Кf3 Кc6", "Крd8", "Иванов", "ток, А"]
-RUSSIAN += ["освещение", "ВРУ-1;ЩО-2", "Комната 12", "1. d4 Фd6", "Лифт", "да"]
+RUSSIAN += ["освещение", "Ввод;ВРУ-1", "Комната 12", "1. d4 Фd6", "Лифт", "да"]
 WESTERN = ["Café", "Élise", "mat à la fin", "Van Nüss", "12 m²", "Désignation;Quantité", "œuvre", "N° 1", "été", "½-½"]
 WESTERN += ["Peña", "Größe", "l’entrée", "ÉCLAIRAGE", "1\xa0200 €", "façade", "créée", "Où"]
 
