@@ -11,6 +11,7 @@ from agent_tools.store import JournalPoint, Record
 from specs.checks import Status, overall
 from specs.contract import Request
 from specs.envelope import ArtifactLink, Envelope, content_id
+from specs.files import Provenance, described
 from specs.spec import Spec
 from specs.tool import AnyTool, Entry, Outcome
 from specs.vocabulary import Words
@@ -25,6 +26,7 @@ class Calculation:
     spec: Spec | None = None
     point: JournalPoint | None = None
     journal: Sequence[Entry] = ()
+    source: Provenance | None = None
 
     @cached_property
     def _arguments(self) -> dict[str, Any]:
@@ -33,7 +35,8 @@ class Calculation:
     @cached_property
     def id(self) -> str:
         state = [asdict(self.point), self.journal] if self.point else None
-        return content_id("r", [self.tool.name, self._arguments, self.spec and self.spec.id, self.versions, state])
+        parts = [self.tool.name, self._arguments, self.spec and self.spec.id, self.versions, state]
+        return content_id("r", [*parts, self.source.model_dump()] if self.source else parts)
 
     def run(self) -> tuple[Record, Sequence[Entry]]:
         """What to store, and the entries to add to the journal."""
@@ -50,6 +53,8 @@ class Calculation:
         if status is Status.FAIL and tool.fixes:
             result = result.model_copy(update=self._best_fix(tool.fixes(self.request)))
         text = tool.narrate(self.request, result)
+        if self.source:
+            text += "\n" + described(self.source, self.request.lang)
         if tool.engineering and not self.spec:
             text += "\n" + Words("common", self.request.lang)("no_spec")
         envelope = Envelope(
@@ -67,6 +72,7 @@ class Calculation:
             ),
             spec=self.spec.id if self.spec else None,
             versions=self.versions,
+            source=self.source,
         )
         detail = outcome.detail.model_dump_json() if outcome.detail else None
         return Record(envelope, detail, self.point), outcome.entries

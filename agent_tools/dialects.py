@@ -22,7 +22,9 @@ def request_schema(tool: AnyTool) -> Schema:
     schema = plain_schema(request)
     if not tool.read_file:
         return schema
-    file = {"file": {"type": "string", "description": "The id of an upload"}}
+    file: Schema = {"file": {"type": "string", "description": "The id of an upload"}}
+    if tool.file_options:
+        file["file_options"] = plain_schema(tool.file_options) | {"description": "Only to answer a question about it"}
     return {key: value for key, value in schema.items() if key != "required"} | {
         "properties": schema["properties"] | file
     }

@@ -17,10 +17,12 @@ from agent_tools.dialects import describe
 from agent_tools.json_input import parse_object
 from agent_tools.schemas import Schema
 from agent_tools.store import JournalPoint, Record, Store
+from agent_tools.uploads import read_upload
 from agent_tools.versions import code_digest, release
 from specs.contract import Lang, Request
 from specs.envelope import Envelope, content_id
 from specs.errors import AccessDenied, InvalidInput, NeedsInput, NotFound, SpecDeviation, TooLarge, quoted
+from specs.files import Provenance
 from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_CITED_RESULTS, MAX_FILE_BYTES
 from specs.spec import Spec
@@ -106,13 +108,19 @@ class Toolbox:
         tool, context = self.tool(name), context or Context()
         spec = self._bound_spec(tool, context)
         given = parse_object(arguments) if isinstance(arguments, str) else arguments
-        arguments = self._expanded(tool, repaired(tool.request, given))
+        arguments, source = self._expanded(tool, given)
         if spec:
             held = hold(tool.request, spec.values, arguments)
             if held.deviations:
                 raise SpecDeviation(held.deviations)
             arguments = held.arguments
-        calculation = Calculation(tool, self._request(tool, arguments), self._versions(tool), spec)
+        calculation = Calculation(
+            tool,
+            self._request(tool, arguments),
+            self._versions(tool),
+            spec,
+            source=source or (spec.source if spec else None),
+        )
         if tool.transact:
             return self._transact(calculation, context.journal)
         if stored := self._store.reuse(calculation.id):
@@ -124,9 +132,14 @@ class Toolbox:
     def add_spec(self, tool: str, values: Mapping[str, Any]) -> Spec:
         """Register what the customer asked for, as part of a request. Only a host or a person should call this."""
         declared = self.tool(tool)
-        values = self._expanded(declared, repaired(declared.request, values))
+        values, source = self._expanded(declared, values)
         check_part(declared.request, values)
-        spec = Spec(id=content_id("s", [tool, values]), tool=tool, values=values)
+        spec = Spec(
+            id=content_id("s", [tool, values, source.model_dump()] if source else [tool, values]),
+            tool=tool,
+            values=values,
+            source=source,
+        )
         self._store.add_spec(spec)
         return spec
 
@@ -186,7 +199,7 @@ class Toolbox:
         request = self._request(tool, record.envelope.request)
         journal = self._store.entries(point.journal)[: point.length] if point else []
         spec = self._store.spec(record.envelope.spec) if record.envelope.spec else None
-        fresh, _ = Calculation(tool, request, self._versions(tool), spec, point, journal).run()
+        fresh, _ = Calculation(tool, request, self._versions(tool), spec, point, journal, record.envelope.source).run()
         return Replay(record.envelope, fresh.envelope)
 
     def add_file(self, name: str, content: bytes) -> str:
@@ -205,17 +218,20 @@ class Toolbox:
             raise AccessDenied(f"{tool.name} needs a customer's spec here. The host must register one and bind it.")
         return specs[0] if specs else None
 
-    def _expanded(self, tool: AnyTool, arguments: dict[str, Any]) -> dict[str, Any]:
-        if (file_id := arguments.pop("file", None)) is None:
-            return arguments
+    def _expanded(self, tool: AnyTool, given: Mapping[str, Any]) -> tuple[dict[str, Any], Provenance | None]:
+        arguments = repaired(tool.request, given)
+        file_id, options = arguments.pop("file", None), arguments.pop("file_options", None)
+        if file_id is None:
+            if options and (not isinstance(options, dict) or any(options.values())):
+                raise InvalidInput("`file_options` goes with `file`. Leave it out.", "file_options")
+            return arguments, None
         if not tool.read_file:
             raise InvalidInput(f"{tool.name} reads no files. Give its arguments as JSON.", "file")
-        read = tool.read_file(self._store.file(str(file_id)), arguments)
-        fields = repaired(tool.request, read)
-        arguments = {name: value for name, value in arguments.items() if read.get(name, value) is not None}
-        if twice := [name for name in fields if arguments.get(name, fields[name]) != fields[name]]:
+        read = read_upload(tool, self._store.file(str(file_id)), arguments, options)
+        arguments = {name: value for name, value in arguments.items() if name not in read.used_up}
+        if twice := [name for name, value in read.fields.items() if arguments.get(name, value) != value]:
             raise InvalidInput(f"`{twice[0]}` is given both in the file and in the call. Give it once.", twice[0])
-        return arguments | fields
+        return arguments | read.fields, read.source
 
     def _request(self, tool: AnyTool, arguments: Mapping[str, Any]) -> Request:
         request: Request = validated(tool.request, arguments)

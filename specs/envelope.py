@@ -4,8 +4,11 @@ import hashlib
 import json
 from typing import Any
 
+from pydantic import Field
+
 from specs.checks import Status
 from specs.contract import Contract
+from specs.files import Provenance
 
 
 class ArtifactLink(Contract):
@@ -26,6 +29,7 @@ class Envelope(Contract):
     artifacts: tuple[ArtifactLink, ...]
     spec: str | None
     versions: dict[str, str]
+    source: Provenance | None = Field(default=None, exclude_if=lambda source: source is None)
 
 
 def content_id(prefix: str, content: object) -> str:

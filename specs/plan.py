@@ -40,6 +40,7 @@ class RoomKind(StrEnum):
     DUTY = "duty"
     PLANT = "plant"
     OTHER = "other"
+    UNKNOWN = "unknown"
 
     @property
     def is_circulation(self) -> bool:
@@ -57,6 +58,9 @@ class Room(Contract):
     width_mm: Annotated[Length | None, Measure(Unit.MM, "width")] = None
     polygon_mm: Outline | None = Field(default=None, description="Inner faces: [[x,y],…]")
     height_mm: Annotated[Length | None, Measure(Unit.MM, "height")] = Field(default=None, description="Clear")
+    written_area_m2: Annotated[float | None, Measure(Unit.M2, "area")] = Field(
+        default=None, gt=0, le=100_000, description="On the drawing"
+    )
 
     @property
     def key(self) -> str:

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from specs.contract import Contract
 from specs.errors import InvalidInput
+from specs.files import Provenance
 
 
 class NewSpec(Contract):
@@ -24,3 +25,4 @@ class Spec(Contract):
     id: str
     tool: str
     values: dict[str, Any]
+    source: Provenance | None = Field(default=None, exclude_if=lambda source: source is None)

@@ -69,7 +69,9 @@ class Tool(Generic[RequestT, ResultT]):
         detail: The model of the full, unrounded outcome, which is stored but never served.
         facts: Further claims that a reply may make, or must not, from the detail (or else the result).
         read_file: Turns the upload that the `file` argument names into request fields. It is also
-            handed the call's other arguments, and gives None for one that it has used up.
+            handed the call's other arguments, and gives None for one that it has used up. Under `source` it may
+            give a `Provenance`.
+        file_options: The model of the `file_options` argument, which answers `read_file`'s questions.
         read_brief: Reads a person's message in the tool's own phrasing. Without it, quantities are placed by
             their units and by what the request's fields are called.
         trace: Raises `NeedsInput` unless a model's request stems from the conversation, which ends with the
@@ -91,6 +93,7 @@ class Tool(Generic[RequestT, ResultT]):
     artifacts: Sequence[Artifact] = ()
     facts: Callable[[Any], Iterable[Fact]] | None = None
     read_file: Callable[[Upload, Mapping[str, Any]], Mapping[str, Any]] | None = None
+    file_options: type[Contract] | None = None
     read_brief: Callable[[Brief], Reading] | None = None
     trace: Callable[[RequestT, Brief], None] | None = None
     versions: Callable[[], Mapping[str, str]] = dict

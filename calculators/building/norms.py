@@ -53,6 +53,7 @@ def _evacuation(clause: str, evidence: Evidence = _SOURCED) -> Source:
 
 RULES = {
     "area_per_person": Rule(True, Unit.M2, Source("Housing Code, art. 105", _SOURCED), 2),
+    "written_area": Rule(False, Unit.M2, Source("design practice", Evidence.ASSUMED), 2),
     "residents_per_room": Rule(False, Unit.COUNT, _SERVICE_STANDARD),
     "room_width": Rule(True, Unit.MM, Source("SP 379.1325800.2020", _UNCONFIRMED)),
     "room_height": Rule(True, Unit.MM, _SERVICE_STANDARD),
@@ -84,3 +85,7 @@ RULES = {
     "plot_length": Rule(False, Unit.M, _GEOMETRY, 2),
     "plot_width": Rule(False, Unit.M, _GEOMETRY, 2),
 }
+
+# An area written on a drawing may differ from the measured one by the larger of these: rounding, and finishes.
+WRITTEN_AREA_M2 = 0.1
+WRITTEN_AREA_SHARE = 0.02

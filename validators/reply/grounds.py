@@ -13,6 +13,7 @@ from specs.checks import Check, Status
 from specs.contract import Measure
 from specs.envelope import Envelope
 from specs.facts import Fact, Figure, Forbidden, MoveFact, Placement, Term
+from specs.files import described
 from specs.tool import AnyTool
 from specs.units import unit_in_name
 from specs.vocabulary import entries
@@ -70,6 +71,9 @@ class Grounds:
             # Among like items a value may only have moved, so all that are like a changed one count.
             changed = {(one.unit, one.tags) for one in mended - asked}
             known |= {one._replace(standing=Standing.FIX) for one in mended if (one.unit, one.tags) in changed}
+        if source := envelope.source:
+            self.strings += [source.file, described(source, envelope.request["lang"])]
+            known |= {Known(len(traces), "", frozenset()) for traces in (source.read, source.skipped)}
         facts: list[Fact] = list(tool.facts(detail)) if tool.facts else []
         known |= {self._known(fact) for fact in facts if isinstance(fact, Figure)}
         self.checks = [KnownCheck(check, self._english(check.id), self._check_tags(check)) for check in self._checks]
@@ -206,7 +210,7 @@ class Grounds:
         """Numbers in the result's own sentences and names."""
         lang = self.envelope.request["lang"]
         for text in dict.fromkeys([*getattr(result, "assumptions", ()), *self.strings[1:]]):
-            if len(text) < 400 and any(map(str.isdecimal, text)) and " " in text:
+            if len(text) < 2000 and any(map(str.isdecimal, text)) and " " in text:
                 for token in read(normalize(text), lang, chess=False).tokens():
                     if isinstance(token, Quantity):
                         yield Known(

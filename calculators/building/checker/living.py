@@ -27,7 +27,9 @@ def findings(survey: Survey) -> Iterator[Finding]:
         counts[kind] += count * (kind in _FIXTURES.values() and _stands_in(item, survey.by_key[item.room]))
     has_beds = any(survey.beds.values())
     for space in survey.spaces:
-        if space.kind is not RoomKind.BEDROOM and (space.room.occupants or survey.beds[space.room.key]):
+        if space.kind is RoomKind.UNKNOWN:
+            yield Finding("area_per_person", None, norms.AREA_PER_PERSON_M2, space.label, lacks="label", essential=True)
+        elif space.kind is not RoomKind.BEDROOM and (space.room.occupants or survey.beds[space.room.key]):
             yield Finding(
                 "area_per_person",
                 None,
@@ -35,6 +37,12 @@ def findings(survey: Survey) -> Iterator[Finding]:
                 space.label,
                 lacks="kind",
                 essential=space.kind is RoomKind.OTHER,
+            )
+        if written := space.room.written_area_m2:
+            allowed = max(norms.WRITTEN_AREA_M2, norms.WRITTEN_AREA_SHARE * space.area_m2)
+            working = f"|{written:g} - {space.area_m2:.2f}|"
+            yield Finding(
+                "written_area", abs(written - space.area_m2), round(allowed, 2), space.label, working, space.index
             )
     block_heights: dict[int, float] = {}
     for block in plan.modules or ():

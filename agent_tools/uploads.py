@@ -1,0 +1,44 @@
+"""Hands a user's file to a tool's reader."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from agent_tools.arguments import repaired, validated
+from agent_tools.json_input import parse_object
+from specs.contract import LANGS
+from specs.errors import InvalidInput
+from specs.files import Provenance
+from specs.tool import AnyTool, Upload
+
+_JSON_OPENINGS = (b"{", b"\xef\xbb\xbf{", b"\xff\xfe{", b"\xfe\xff\0{")
+
+
+@dataclass(frozen=True)
+class FileRead:
+    fields: dict[str, Any]
+    used_up: frozenset[str] = frozenset()
+    source: Provenance | None = None
+
+
+def read_upload(tool: AnyTool, upload: Upload, arguments: Mapping[str, Any], options: Any = None) -> FileRead:
+    """An engineering tool also takes its own request as a JSON file, such as `plan.json`."""
+    assert tool.read_file
+    if (
+        tool.engineering
+        and upload.content.lstrip().startswith(_JSON_OPENINGS)
+        and not upload.content.startswith(b"{\\rtf")
+    ):
+        fields = repaired(tool.request, parse_object(upload.content))
+        return FileRead({name: value for name, value in fields.items() if name != "lang" or name not in arguments})
+    known = dict(arguments) | {"lang": arguments.get("lang") if arguments.get("lang") in LANGS else "en"}
+    if tool.file_options:
+        given = parse_object(options) if isinstance(options, str) else options or {}
+        known["file_options"] = validated(tool.file_options, repaired(tool.file_options, given))
+    elif options:
+        raise InvalidInput(f"{tool.name} has no `file_options`. Leave it out.", "file_options")
+    read = dict(tool.read_file(upload, known))
+    source = read.pop("source") if isinstance(read.get("source"), Provenance) else None
+    return FileRead(
+        repaired(tool.request, read), frozenset(name for name, value in read.items() if value is None), source
+    )

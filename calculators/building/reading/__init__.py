@@ -1,0 +1,1 @@
+"""Reads a plan from a drawing, a model or a room schedule."""
