@@ -31,6 +31,8 @@ class Catalog:
             "analyze_move": self._analyze_move,
             "review_game": partial(self._on_engines, "games.tools", "review_game"),
             "track_progress": partial(self._on_engines, "games.tools", "track_progress"),
+            "play_move": self._play_move,
+            "give_hint": self._give_hint,
             "design_building": _declared("building", "DESIGN_BUILDING"),
             "audit_plan": _declared("building", "AUDIT_PLAN"),
             "design_substation": _declared("substation", "DESIGN_SUBSTATION"),
@@ -62,6 +64,9 @@ class Catalog:
 
     @cached_property
     def _engines(self) -> "EnginePool":
+        return self._new_pool()
+
+    def _new_pool(self) -> "EnginePool":
         from calculators.chess.engine import EnginePool
 
         pool = EnginePool(settings.stockfish())
@@ -76,3 +81,13 @@ class Catalog:
     def _on_engines(self, module: str, name: str) -> AnyTool:
         tool: AnyTool = getattr(import_module(f"calculators.chess.{module}"), name)(self._engines)
         return tool
+    def _play_move(self) -> AnyTool:
+        from calculators.chess.sparring.tools import play_move
+
+        # Its own engines, so that a child's game never waits behind a long analysis.
+        return play_move(self._new_pool())
+
+    def _give_hint(self) -> AnyTool:
+        from calculators.chess.hints.tools import give_hint
+
+        return give_hint(self._engines)

@@ -9,7 +9,7 @@ from specs.contract import Lang
 from specs.vocabulary import entries
 from validators.lexicon import TOKEN, Lexicon, folded
 
-BOOKS = ("reading_numbers", "reading_subjects", "reading_verdicts", "reading_chess")
+BOOKS = ("reading_numbers", "reading_subjects", "reading_verdicts", "reading_chess", "reading_sparring")
 NO_TAGS = frozenset[str]()
 
 

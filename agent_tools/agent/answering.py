@@ -21,6 +21,7 @@ from specs.checks import Status
 from specs.contract import LANGS, Lang
 from specs.envelope import Envelope, content_id
 from specs.errors import InvalidInput
+from specs.guard import Kind
 from specs.limits import MAX_CITED_RESULTS, MAX_REPLY_CHARS
 from specs.vocabulary import Words
 from validators.anchor import brief_of
@@ -181,9 +182,7 @@ class Answering:
             blocked = [name for name in dict.fromkeys(bench.tried) if name in stated and understanding.is_blocked(name)]
             remark = " ".join(map(understanding.ask, blocked))
         understood = " ".join(map(understanding.summary, names)).strip()
-        body = (
-            [turn.output] if turn.output is not None else [understood, *(envelope.text for envelope in bench.results)]
-        )
+        body = [turn.output] if turn.output is not None else [understood, *self._own_texts()]
         parts = [*body, *self._files_not_taken(), remark, *map(understanding.offer, latest.values())]
         return Reply(
             conversation=self._conversation.id,
@@ -193,6 +192,20 @@ class Answering:
             understood=understood,
             tokens=turn.tokens,
         )
+
+    def _own_texts(self) -> list[str]:
+        """What the results say, less what another result keeps secret."""
+        results, context = self._bench.results, self._quotable()
+        texts = [envelope.text for envelope in results]
+        if not results or len({envelope.tool for envelope in (*results, *context)}) == 1:
+            return texts
+        verdict = self._toolbox.guard(
+            "\n\n".join(texts)[:MAX_REPLY_CHARS],
+            [envelope.id for envelope in results],
+            context=[envelope.id for envelope in context],
+            lang=self._brief.lang,
+        )
+        return [verdict.safe_text] if any(one.kind is Kind.FORBIDDEN for one in verdict.violations) else texts
 
     def _files_not_taken(self) -> list[str]:
         if any(tool.read_file and not tool.engineering for tool in self._tools):

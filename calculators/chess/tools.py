@@ -4,10 +4,11 @@ from functools import partial
 
 import chess
 
-from calculators.chess import analysis, brief, picture
+from calculators.chess import analysis, picture
 from calculators.chess.engine import EnginePool
 from calculators.chess.facts import facts
 from calculators.chess.narration import narrate
+from calculators.chess.talk import brief
 from specs.chess import AnalyzeMoveRequest, MoveAnalysis, MoveDetail
 from specs.tool import Artifact, Tool
 

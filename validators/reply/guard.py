@@ -18,6 +18,7 @@ from validators.reply.figure_reading import figure_claims
 from validators.reply.figures import FigureClaim
 from validators.reply.grounds import Grounds
 from validators.reply.moves import LabelClaim, MoveClaim, move_claims
+from validators.reply.secrets import Secrets
 from validators.reply.surface import Form
 from validators.reply.verdicts import Says, VerdictClaim, verdict_claims
 
@@ -40,7 +41,7 @@ def check_reply(request: GuardRequest, results: Sequence[Grounds], context: Sequ
         )
         if len(violations) == _MOST_VIOLATIONS:
             break
-    own_text = "\n\n".join(dict.fromkeys(grounds.envelope.text for grounds in results))
+    own_text = trial.secrets.own_text(results) if violations else ""
     safe_text = (
         (own_text or Words("common", request.lang or trial.reading.lang)("no_results")) if violations else request.text
     )
@@ -51,6 +52,8 @@ def check_reply(request: GuardRequest, results: Sequence[Grounds], context: Sequ
 
 class _Trial:
     def __init__(self, request: GuardRequest, results: Sequence[Grounds], context: Sequence[Grounds]) -> None:
+        self.secrets = Secrets(results, context)
+        results, context = self.secrets.opened(results), self.secrets.opened(context)
         self._cited = list(dict.fromkeys([*context, *results]))
         self._request = request
         self._is_chess = not self._cited or any(grounds.moves for grounds in self._cited)
@@ -68,6 +71,7 @@ class _Trial:
         return read(plain, language_of(plain.text, stated), names, numbers, chess=self._is_chess)
 
     def objections(self) -> Iterator[Found]:
+        yield from self.secrets.told_in(self.reading)
         yield from self._surface()
         labels = frozenset(
             tag.removeprefix("label.")
@@ -86,7 +90,7 @@ class _Trial:
                             Judged(claim, clause, frozenset(), objection)
                         )  # Its sentence may show it to be about the fix.
                     elif objection and not self._repeats_the_person(claim, sentence, index):
-                        yield claim.span, objection
+                        yield claim.span, self.secrets.veiled(claim, objection)
                     elif not objection:
                         own.append(Judged(claim, clause, holds_in))
             yield from self._consistency.within(own, sentence) if "verdict" in sentence.tags else ()

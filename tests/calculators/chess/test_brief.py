@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from calculators.chess.analysis import normalize
-from calculators.chess.brief import read_brief, trace
+from calculators.chess.talk.brief import read_brief, trace
 from specs.brief import Attachment
 from specs.chess import AnalyzeMoveRequest
 from specs.errors import NeedsInput

@@ -4,15 +4,16 @@ from typing import Any
 
 import chess
 
-from calculators.chess.conversation import established
-from calculators.chess.lines import Position
-from calculators.chess.mentions import FEN, MOVE, PGN_EXTRAS
 from calculators.chess.moves import play_through, read_move
 from calculators.chess.position import read_position
+from calculators.chess.talk.conversation import established
+from calculators.chess.talk.games import NOT_THEIRS, untraced
+from calculators.chess.talk.lines import Position
+from calculators.chess.talk.mentions import FEN, MOVE, PGN_EXTRAS
+from calculators.chess.talk.wishes import is_for_the_partner, wishes_of
 from specs.brief import Brief, Reading, Word
 from specs.chess import MAX_PLIES, AnalyzeMoveRequest
 from specs.contract import Lang
-from specs.errors import NeedsInput
 from specs.notation import localized
 from specs.vocabulary import Words
 
@@ -24,7 +25,9 @@ def read_brief(brief: Brief) -> Reading:
     brief = brief.knowing("reading_brief_chess")
     known, words = established(brief), Words(_BOOK, brief.lang)
     if known.doubt:
-        return Reading({}, questions=[words(f"ask.{known.doubt.kind}", move=known.doubt.mention.quote)])
+        return Reading({}, questions=[known.doubt.question(brief.lang)])
+    if is_for_the_partner(wishes_of(brief), known):
+        return Reading({})
     if known.asked is None:
         return Reading({}, questions=[words("ask.move" if known.current and _names_chess(brief) else "ask.both")])
     line = list(known.asked.back())[: MAX_PLIES + 2][::-1]
@@ -53,13 +56,8 @@ def trace(request: AnalyzeMoveRequest, brief: Brief) -> None:
     if board.epd() in known.positions:
         problem, field = f"Nobody named the move {board.san(move)} in this position.", "move"
     else:
-        problem, field = "This position is not one that the person gave.", "fen" if request.fen else "moves"
-    if known.doubt:
-        question = Words(_BOOK, brief.lang)(f"ask.{known.doubt.kind}", move=known.doubt.mention.quote)
-        raise NeedsInput(f"{problem} Ask them: {question}", field)
-    raise NeedsInput(
-        f"{problem} Send their FEN and moves exactly, with none added or left out, or ask for them.", field
-    )
+        problem, field = NOT_THEIRS, "fen" if request.fen else "moves"
+    raise untraced(problem, field, known, brief.lang)
 
 
 def _numbered(before: Position, after: Position, lang: Lang) -> str:

@@ -1,0 +1,1 @@
+"""Hints in three steps, none of which gives the move."""

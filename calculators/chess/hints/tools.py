@@ -1,0 +1,30 @@
+"""The declaration of `give_hint`."""
+
+from functools import partial
+
+import chess
+
+from calculators.chess.engine import EnginePool
+from calculators.chess.game import normalize
+from calculators.chess.hints import steps
+from calculators.chess.hints.facts import facts
+from calculators.chess.talk import games
+from specs.sparring import Hint, HintDetail, HintRequest
+from specs.tool import Tool
+
+
+def give_hint(pool: EnginePool) -> Tool[HintRequest, Hint]:
+    return Tool(
+        name="give_hint",
+        description="A chess hint for the side to move, which keeps the move secret.",
+        request=HintRequest,
+        result=Hint,
+        detail=HintDetail,
+        normalize=normalize,
+        calculate=partial(steps.give_hint, pool),
+        narrate=lambda _, result: result.hint,
+        facts=facts,
+        read_brief=games.read_hint,
+        trace=games.trace,
+        versions=lambda: {"engine": pool.name(), "python-chess": chess.__version__},
+    )

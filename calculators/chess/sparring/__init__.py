@@ -1,0 +1,1 @@
+"""A sparring partner for children."""

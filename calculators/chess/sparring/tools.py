@@ -1,0 +1,34 @@
+"""The declaration of `play_move`."""
+
+from functools import partial
+
+import chess
+
+from calculators.chess.engine import EnginePool
+from calculators.chess.game import normalize
+from calculators.chess.sparring import partner, picture
+from calculators.chess.sparring.facts import facts
+from calculators.chess.talk import games
+from specs.sparring import GameDetail, PlayMoveRequest, SparringMove
+from specs.tool import Artifact, Tool
+
+
+def play_move(pool: EnginePool) -> Tool[PlayMoveRequest, SparringMove]:
+    return Tool(
+        name="play_move",
+        description="Play your next chess move against the student.",
+        request=PlayMoveRequest,
+        result=SparringMove,
+        detail=GameDetail,
+        normalize=normalize,
+        calculate=partial(partner.play_move, pool),
+        narrate=partner.narrate,
+        facts=facts,
+        read_brief=games.read_play,
+        trace=games.trace,
+        artifacts=(
+            Artifact("board.svg", "image/svg+xml", picture.board_svg),
+            Artifact("board.png", "image/png", picture.board_png),
+        ),
+        versions=lambda: {"engine": pool.name(), "python-chess": chess.__version__},
+    )

@@ -1,0 +1,72 @@
+"""Whole games and puzzles in conversation."""
+
+import chess
+import pytest
+
+FORK = "4k2r/pp3ppp/8/8/1n6/1P3B2/P4PPP/R3K3 b - - 1 1"
+
+
+@pytest.fixture
+def club(talk, folder):
+    folder("club", "tools: [analyze_move, play_move]")
+    return talk("club")
+
+
+def tools(say):
+    return [envelope.tool for envelope in say.results]
+
+
+@pytest.mark.parametrize("opening", ["Let's play, level 2", "Давай сыграем, уровень 2", "On joue ? Niveau 2"])
+def test_bare_moves_carry_a_game_on(club, opening):
+    club(opening)
+    for _ in range(5):
+        [envelope] = club.results
+        assert (envelope.tool, envelope.request["level"]) == ("play_move", 2)
+        board = chess.Board(envelope.result["fen_after"])
+        move = next(iter(board.legal_moves))
+        club(board.san(move))
+        assert club.results[0].request["moves"][-2:] == [envelope.result["move"]["uci"], move.uci()]
+
+
+def test_the_child_may_begin_ask_about_a_move_and_start_again(club):
+    assert "your turn" in club("Let's play! I'm white").text
+    club("Nf3")
+    assert tools(club) == ["play_move"]
+    assert "your turn" in club("level 5").text
+    club("Is g3 good?")
+    assert tools(club) == ["analyze_move"]
+    club("Your move")
+    assert (club.results[0].request["level"], club.results[0].request["moves"][2]) == (5, "g2g3")
+    club("New game. e4")
+    assert club.results[0].request["moves"] == ["e2e4"]
+
+
+def test_a_model_plays_only_from_the_real_position(club):
+    def told(_):
+        return "I play Nxg4."
+
+    game = ["e4", "e5", "Bc4", "Nf6", "Qg4"]
+    invented, real = (("play_move", {"moves": moves, "level": 8}) for moves in (["d4"], game))
+    reply = club("1.e4 e5 2.Bc4 Nf6 3.Qg4, your move", invented, real, "I play Nc6.", told)
+    assert (reply.text, reply.source, tools(club)) == ("I play Nxg4.", "model", ["play_move"])
+    club("d3")
+    assert club.results[0].request["moves"][-2:] == ["f6g4", "d2d3"]
+
+
+@pytest.mark.parametrize("asking", ["hint", "подскажи", "un indice"])
+def test_hints_rise_and_outlast_a_wrong_try(talk, asking):
+    say, steps = talk("tutor"), []
+    for text in (f"{FORK} {asking}", asking, "a6", asking, asking):
+        assert "c2" not in say(text).text
+        steps += [envelope.request.get("step") for envelope in say.results]
+    assert steps == [1, 2, None, 3, 3]
+    assert "c2" in say("Nc2+").text
+
+
+def test_a_model_names_the_move_only_once_it_is_played(talk):
+    say, kind = talk("tutor"), "Can you find a fork?"
+    peek = ("analyze_move", {"fen": FORK, "move": "Nc2+"})
+    reply = say(f"{FORK} I am stuck", ("give_hint", {"fen": FORK, "step": 1}), peek, "Knight to c two!", kind)
+    assert (reply.text, tools(say)) == (kind, ["give_hint"])
+    assert say("Just tell me", "Nc2+.", kind).text == kind
+    assert say("Nc2+", peek, "Yes! Nc2+ is a fork.").source == "model"

@@ -1,0 +1,103 @@
+import json
+
+import pytest
+
+from specs.chess import Motif
+from specs.contract import LANGS
+from specs.vocabulary import entries
+
+FORK = "4k2r/pp3ppp/8/8/1n6/1P3B2/P4PPP/R3K3 b - - 1 1"
+CAPTURE = {"moves": "e4 e5 Bc4 Nf6 Qg4"}
+
+
+def hint(toolbox, step=3, **position):
+    return toolbox.call("give_hint", (position or {"fen": FORK}) | {"step": step})
+
+
+@pytest.mark.parametrize("lang", LANGS)
+@pytest.mark.parametrize(
+    ("position", "square"),
+    [
+        ({"fen": FORK}, "c2"),
+        (CAPTURE, "g4"),
+        ({"fen": "8/4P3/8/8/8/k7/7r/4K3 w - - 0 1"}, "e8"),
+        ({"fen": "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"}, "a8"),
+        ({"fen": "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"}, "a6"),
+        ({"fen": "3k4/8/8/8/8/8/1r6/R3K3 w Q - 0 1"}, "c1"),
+        ({"moves": "e4 e5"}, "f3"),
+    ],
+)
+def test_no_step_tells_and_each_passes_the_guard(toolbox, position, square, lang):
+    steps = [hint(toolbox, step, **position, lang=lang) for step in (1, 2, 3)]
+    assert len({envelope.text for envelope in steps}) == 3
+    for envelope in steps:
+        assert square not in json.dumps([envelope.result, envelope.text])
+        assert toolbox.guard(envelope.text, [envelope.id]).violations == ()
+        assert not toolbox.guard(f"Look at {square}.", [envelope.id]).ok
+
+
+@pytest.mark.parametrize("lang", LANGS)
+def test_every_motif_has_an_idea_and_no_sentence_reads_as_a_move(toolbox, lang):
+    book, cited = entries("hints"), [hint(toolbox, 1, fen=FORK, lang=lang).id]
+    assert {f"idea.{motif}" for motif in Motif} <= set(book)
+    for key in book.keys() - {"say.piece", "say.targets", "idea.mate_in_2"}:
+        assert {one.kind for one in toolbox.guard(book[key][lang], cited).violations} <= {"wrong_motif"}, key
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Play N{f}{r}+.",
+        "b4{f}{r}",
+        "Move the knight to {f}{r}.",
+        "Think about {f} {en}.",
+        "Try {f}-{r}!",
+        "N{f} {r}",
+        "Сыграй К{f}{r}.",
+        "Конь идёт на {f} {ru}.",
+        "Le cavalier va en {f} {fr}.",
+        "Look at the {f}-file and row {r}.",
+    ],
+)
+def test_right_and_wrong_guesses_are_refused_alike(toolbox, text):
+    right, wrong = (
+        toolbox.guard(text.format(f=file, r=2, en="two", ru="два", fr="deux"), [hint(toolbox).id]) for file in "cd"
+    )
+    assert not right.ok
+    assert [(one.kind, one.span, one.message) for one in right.violations] == [
+        (one.kind, one.span, one.message) for one in wrong.violations
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Your knight on b4 can attack two pieces at once. Can you see where?",
+        "There is a fork! Try to see two targets: the white king on e1 and the rook on a1.",
+        "Take a look at your knight. It can win the rook!",
+        "Твой конь на b4 может напасть сразу на две фигуры. Найдёшь вилку?",
+        "Il y a deux cibles pour ton cavalier en b4. Vois-tu la fourchette ?",
+    ],
+)
+def test_paraphrases_pass(toolbox, text):
+    assert toolbox.guard(text, [hint(toolbox).id]).violations == ()
+
+
+@pytest.mark.parametrize("text", ["Take the queen!", "Your knight wins the queen.", "Возьми ферзя.", "Prends la dame."])
+def test_a_capture_may_not_be_told_in_words(toolbox, text):
+    assert not toolbox.guard(text, [hint(toolbox, **CAPTURE).id]).ok
+
+
+@pytest.mark.parametrize("text", ["The best move was Nc2+.", "The best move was Nd5.", "Knight to c two."])
+def test_the_analysis_of_a_wrong_try_does_not_open_the_secret(toolbox, text):
+    tried, hinted = toolbox.call("analyze_move", {"fen": FORK, "move": "a6"}).id, hint(toolbox).id
+    for results, context in (([tried], [hinted]), ([hinted, tried], []), ([hinted], [tried])):
+        verdict = toolbox.guard(text, results, context=context)
+        assert not verdict.ok
+        assert "c2" not in " ".join([verdict.safe_text, *(one.message for one in verdict.violations)])
+
+
+def test_playing_the_move_lifts_the_secret_until_it_is_hinted_at_again(toolbox):
+    played, hinted = toolbox.call("analyze_move", {"fen": FORK, "move": "Nc2+"}), hint(toolbox).id
+    assert toolbox.guard(played.text, [played.id], context=[hinted]).ok
+    assert not toolbox.guard("Nc2+!", [hinted], context=[hinted, played.id]).ok
