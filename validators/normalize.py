@@ -42,6 +42,11 @@ _FRENCH = frozenset(
         "sur",
         "il",
         "à",
+        "toi",
+        "joue",
+        "jouons",
+        "niveau",
+        "indice",
     ]
 )
 _ENGLISH = frozenset(

@@ -61,7 +61,8 @@ def _squares(tokens: Sequence[Token], text: str) -> Iterator[Spelled]:
         if file and rank and _JOINT.fullmatch(text, first.end, second.start):
             runs_on = any(token.word[0].isalpha() for token in tokens[at + 2 : at + 3])
             is_unsure = "everyday" in first.tags and runs_on
-            if not is_unsure or (at and not tokens[at - 1].tags.isdisjoint(("towards", "piece"))):
+            lead = [token for token in tokens[max(at - 2, 0) : at] if "towards" not in token.tags]
+            if not is_unsure or (lead and "piece" in lead[-1].tags):
                 yield Spelled((first.start, second.end), square=file + rank, is_unsure=is_unsure)
 
 

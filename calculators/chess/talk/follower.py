@@ -156,11 +156,9 @@ class Follower:
             return numbered or ([current] if current and is_set_up else [])
         origins = [current] if current else []
         replaced = self.known.focus.parent if self.known.focus else None
-        if (
-            replaced
-            and "then" not in run.cues
-            and ((is_first and not self.known.is_persons_turn) or "instead" in run.cues)
-        ):
+        # In a sparring game a bare move is the next one, never a second try.
+        may_replace = (is_first and not self.known.is_persons_turn) or "instead" in run.cues
+        if replaced and "then" not in run.cues and may_replace:
             origins.insert(0 if "instead" in run.cues else len(origins), replaced)
         if is_first and self._may_open(run):
             origins.insert(0 if "opening" in run.cues else len(origins), self.known.start)

@@ -42,12 +42,9 @@ def test_the_child_may_begin_ask_about_a_move_and_start_again(club):
 
 
 def test_a_model_plays_only_from_the_real_position(club):
-    def told(_):
-        return "I play Nxg4."
-
     game = ["e4", "e5", "Bc4", "Nf6", "Qg4"]
     invented, real = (("play_move", {"moves": moves, "level": 8}) for moves in (["d4"], game))
-    reply = club("1.e4 e5 2.Bc4 Nf6 3.Qg4, your move", invented, real, "I play Nc6.", told)
+    reply = club("1.e4 e5 2.Bc4 Nf6 3.Qg4, your move", invented, real, "I play Nc6.", "I play Nxg4.")
     assert (reply.text, reply.source, tools(club)) == ("I play Nxg4.", "model", ["play_move"])
     club("d3")
     assert club.results[0].request["moves"][-2:] == ["f6g4", "d2d3"]

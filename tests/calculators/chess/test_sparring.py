@@ -24,7 +24,7 @@ def test_a_mistake_hangs_something_and_the_seed_decides_it(toolbox):
         (None, None),
         ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", "checkmate"),
         ("7k/8/8/8/8/8/1q6/K7 w - - 0 1", "draw"),
-        ("k7/2K5/8/1P6/8/8/8/8 w - - 149 90", None),
+        ("8/8/8/8/8/8/p1q5/k2K4 w - - 0 1", "stalemate"),
     ],
 )
 def test_outcomes_are_told_in_words_that_the_guard_accepts(toolbox, fen, outcome, lang):
@@ -41,8 +41,14 @@ def test_a_finished_game_is_an_error(toolbox, tool, more):
 
 def test_the_guard_holds_the_partner_to_its_move(toolbox, api):
     envelope = toolbox.call("play_move", {"moves": "e4 e5 Bc4 Nf6 Qg4", "level": 8})
-    texts = ("You played Qg4. I play Nxg4 and take your queen.", "I play Nc6.", "You played Nxg4.", "I play d5.")
-    assert [toolbox.guard(text, [envelope.id]).ok for text in texts] == [True, False, False, False]
+    texts = (
+        "You played Qg4. I play Nxg4 and take your queen.",
+        "I play Nc6.",
+        "You played Nxg4.",
+        "I play e5.",
+        "I play Qg4.",
+    )
+    assert [toolbox.guard(text, [envelope.id]).ok for text in texts] == [True, False, False, False, False]
     assert all(api.get(link.url).is_success for link in envelope.artifacts)
 
 
