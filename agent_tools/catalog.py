@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from functools import cached_property, partial
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -27,12 +27,14 @@ class Catalog:
     def __init__(self, extra: Iterable[AnyTool] = (), parent: "Catalog | None" = None) -> None:
         self._cleanup = ExitStack()
         self._lock = threading.Lock()
+        self._pools: dict[str, EnginePool] = {}
         self._loaders: dict[str, Callable[[], AnyTool]] = {
-            "analyze_move": self._analyze_move,
-            "review_game": partial(self._on_engines, "games.tools", "review_game"),
-            "track_progress": partial(self._on_engines, "games.tools", "track_progress"),
-            "play_move": self._play_move,
-            "give_hint": self._give_hint,
+            "analyze_move": self._on_engines("tools", "analyze_move"),
+            "review_game": self._on_engines("games.tools", "review_game"),
+            # On engines of its own, so that a child's game never waits behind a long analysis.
+            "play_move": self._on_engines("sparring.tools", "play_move", "partner"),
+            "give_hint": self._on_engines("hints.tools", "give_hint"),
+            "track_progress": self._on_engines("games.tools", "track_progress"),
             "design_building": _declared("building", "DESIGN_BUILDING"),
             "audit_plan": _declared("building", "AUDIT_PLAN"),
             "design_substation": _declared("substation", "DESIGN_SUBSTATION"),
@@ -62,32 +64,13 @@ class Catalog:
     def close(self) -> None:
         self._cleanup.close()
 
-    @cached_property
-    def _engines(self) -> "EnginePool":
-        return self._new_pool()
+    def _on_engines(self, module: str, name: str, pool: str = "analyst") -> Callable[[], AnyTool]:
+        return lambda: getattr(import_module(f"calculators.chess.{module}"), name)(self._pool(pool))
 
-    def _new_pool(self) -> "EnginePool":
+    def _pool(self, name: str) -> "EnginePool":
         from calculators.chess.engine import EnginePool
 
-        pool = EnginePool(settings.stockfish())
-        self._cleanup.callback(pool.close)
-        return pool
-
-    def _analyze_move(self) -> AnyTool:
-        from calculators.chess.tools import analyze_move
-
-        return analyze_move(self._engines)
-
-    def _on_engines(self, module: str, name: str) -> AnyTool:
-        tool: AnyTool = getattr(import_module(f"calculators.chess.{module}"), name)(self._engines)
-        return tool
-    def _play_move(self) -> AnyTool:
-        from calculators.chess.sparring.tools import play_move
-
-        # Its own engines, so that a child's game never waits behind a long analysis.
-        return play_move(self._new_pool())
-
-    def _give_hint(self) -> AnyTool:
-        from calculators.chess.hints.tools import give_hint
-
-        return give_hint(self._engines)
+        if name not in self._pools:
+            self._pools[name] = EnginePool(settings.stockfish())
+            self._cleanup.callback(self._pools[name].close)
+        return self._pools[name]

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import chess
-
 from calculators.chess import analysis, picture
 from calculators.chess.engine import EnginePool
 from calculators.chess.facts import facts
@@ -30,5 +28,5 @@ def analyze_move(pool: EnginePool) -> Tool[AnalyzeMoveRequest, MoveAnalysis]:
             Artifact("board.svg", "image/svg+xml", picture.board_svg),
             Artifact("board.png", "image/png", picture.board_png),
         ),
-        versions=lambda: {"engine": pool.name(), "python-chess": chess.__version__},
+        versions=pool.versions,
     )

@@ -15,7 +15,8 @@ _PEOPLE = r"""(?: чел | жил[ье] | мест | прожив | коек | �
     | pers | people | resid | résid | occup | beds? \b | lits? \b | places? \b | pax | ppl | men \b )"""
 RESIDENTS = re.compile(
     rf"""
-      (?: \b (?: на | for | pour ) \s+ )? (?<! [\d.,] ) (?P<before> \d{{1,3}} ) \s* (?: -? \s* х? \s* -? \s* ) {_PEOPLE} \w* \.?
+      (?: \b (?: на | for | pour ) \s+ )? (?<! [\d.,] ) (?P<before> \d{{1,3}} ) [\s-]* (?: х [\s-]* )?
+      {_PEOPLE} \w* \.?
     | \b {_PEOPLE} \w* \.? \s* [:=–-] \s* (?P<after> \d{{1,3}} ) (?! [\d.,]\d )
     | \b (?: на | for | pour ) \s+ (?P<bare> \d{{1,2}} ) \s* \)? $
     """,

@@ -8,9 +8,9 @@ from typing import Any
 
 import chess
 
-from calculators.chess.conversation import established
 from calculators.chess.games.selection import games_of, name_parts, one_game, players_of, texts_of
 from calculators.chess.pgn import Game, written
+from calculators.chess.talk.conversation import established
 from calculators.tables.text import decoded
 from specs.brief import Brief, Reading
 from specs.errors import InvalidInput, NeedsInput

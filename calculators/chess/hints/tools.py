@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import chess
-
 from calculators.chess.engine import EnginePool
 from calculators.chess.game import normalize
 from calculators.chess.hints import steps
@@ -26,5 +24,5 @@ def give_hint(pool: EnginePool) -> Tool[HintRequest, Hint]:
         facts=facts,
         read_brief=games.read_hint,
         trace=games.trace,
-        versions=lambda: {"engine": pool.name(), "python-chess": chess.__version__},
+        versions=pool.versions,
     )

@@ -14,6 +14,7 @@ from calculators.chess.talk.wishes import is_for_the_partner, wishes_of
 from specs.brief import Brief, Reading, Word
 from specs.chess import MAX_PLIES, AnalyzeMoveRequest
 from specs.contract import Lang
+from specs.errors import NeedsInput
 from specs.notation import localized
 from specs.vocabulary import Words
 
@@ -52,12 +53,22 @@ def trace(request: AnalyzeMoveRequest, brief: Brief) -> None:
     play_through(board, request.moves, "en")
     move, known = read_move(board, request.move, {"en"}), established(brief)
     if known.has(board, move):
-        return
+        return _asked_first(board, move, known.asked, brief)
     if board.epd() in known.positions:
         problem, field = f"Nobody named the move {board.san(move)} in this position.", "move"
     else:
         problem, field = NOT_THEIRS, "fen" if request.fen else "moves"
     raise untraced(problem, field, known, brief.lang)
+
+
+def _asked_first(board: chess.Board, move: chess.Move, asked: Position | None, brief: Brief) -> None:
+    """The verdict on another move must not stand in for the one that the message asks about."""
+    if asked is None or asked.parent is None or (asked.parent.key, asked.move) == (board.epd(), move):
+        return
+    if not any(str(envelope.result.get("fen_after")).startswith(asked.board.board_fen()) for envelope in brief.results):
+        raise NeedsInput(
+            f"The message asks about {_numbered(asked.parent, asked, 'en')}. Analyse that move first.", "move"
+        )
 
 
 def _numbered(before: Position, after: Position, lang: Lang) -> str:

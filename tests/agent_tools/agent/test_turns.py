@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from agent_tools.agent.prompt import system_prompt
-from tests.samples import QUEEN
+from tests.samples import QUEEN, ROOT
 
 ASKED = "After 1.e4 e5 2.Bc4 Nf6 I played Qg4. How was it?"
 CALL = ("analyze_move", QUEEN)
@@ -86,3 +86,36 @@ def test_points_are_booked_once_and_only_as_told(talk, folder):
     assert say.results[0].result["balance"] == 10
     assert say("How many stars does Anya have?", "Anya has 5 stars.").source == "code"
     assert say.results[0].result["balance"] == 10
+
+
+def test_the_verdict_on_another_move_cannot_stand_in(talk):
+    say = talk("coach")
+    say(ASKED, ("analyze_move", {"moves": ["e4"], "move": "e5"}), "Which move?")
+    assert not say.results
+
+
+def test_with_no_model_the_coach_reviews_plays_and_reports(talk, fleet):
+    say, season = talk("coach"), (ROOT / "fixtures/season.pgn").read_bytes()
+    for text, tool in (
+        ("Here is my game: 1. f3 e5 2. g4 Qh4# 0-1. What went wrong?", "review_game"),
+        ("Let's play a new game, level 2. 1. e4", "play_move"),
+        ("Nf3", "play_move"),
+        ("Review our game", "review_game"),
+    ):
+        reply = say(text)
+        assert [result.tool for result in say.results] == [tool], reply.text
+    assert say.results[0].result["plies"] == 4
+    files = (fleet.host.add_file("season.pgn", season),)
+    assert "3 games" in say("Look at these", files=files).text
+    say("game 2")
+    assert say.results[0].result["white"]["name"] == "Vera"
+    assert "3 games" in talk("progress")("How is she doing?", files=files).text
+
+
+@pytest.mark.parametrize(
+    ("pgn", "is_run"), [("1. f3 e5 2. g4 Qh4#", True), ("1. f3 e5", False), ("1. f3 e6 2. g4 Qh4#", False)]
+)
+def test_a_model_reviews_only_the_game_that_was_given(talk, pgn, is_run):
+    say = talk("coach")
+    say("Review this: 1. f3 e5 2. g4 Qh4#", ("review_game", {"pgn": pgn, "effort": "fast"}), "Let us look.")
+    assert bool(say.results) is is_run

@@ -1,2 +1,2 @@
 description: A chess coach for children
-tools: [analyze_move]
+tools: [review_game, analyze_move, play_move]
