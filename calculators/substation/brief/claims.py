@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from calculators.substation.brief.marks import Mark, Sheet, designation
+from calculators.substation.brief.marks import Mark, Sheet, conductor_of, designation
 from specs.substation import Load, Nameplate, SubstationRequest
 from specs.units import converted
 
@@ -221,13 +221,22 @@ def _medium(sheet: Sheet, mark: Mark) -> str:
     return "soil" if "sub_option.laying soil" in mark.clause.tags else "air"
 
 
+def _grade(sheet: Sheet, mark: Mark) -> list[Mark]:
+    """The digit in "СИП-2" and the letter in "NYY-J" belong to the mark."""
+    after = sheet.near(mark, 1)
+    is_joined = sheet.brief.text[mark.word.end : after.word.start] == "-" and len(after.word.text) == 1
+    return [after] if is_joined and after.letter in "n_" and sheet.near(after, 1).letter != "x" else []
+
+
 def _options(sheet: Sheet) -> Iterator[Claim]:
     for mark in sheet.marks:
         word, tags = mark.word, mark.clause.tags
         option = word.tagged("sub_option") or next((_TAGGED[tag] for tag in word.tags if tag in _TAGGED), "")
         field, _, value = option.partition(" ")
         is_equipment = bool(tags & {"thing.transformer", "sub.station", "aspect.fault"})
-        if word.has("thing.transfer"):
+        if metal := conductor_of(word):
+            yield Claim("cable_material", metal, (mark, *_grade(sheet, mark)))
+        elif word.has("thing.transfer"):
             yield Claim("automatic_transfer", True, (mark,))
         elif field == "phases" and is_equipment and sheet.near(mark, 1).letter not in "LFJ":
             mark.is_read = mark.is_free and value == "3"

@@ -6,7 +6,9 @@ from dataclasses import replace
 from calculators.substation.brief.marks import QUANTITIES, Mark, Sheet
 
 _PAIR = re.compile(rf"(?= (?P<first>[{QUANTITIES}]) [A-Z]{{0,2}} [+/]? (?P<second>[{QUANTITIES}]) )", re.VERBOSE)
-_SHARED_UNIT = re.compile(r"(?: (?<=nF) (?:n[,&]){1,20} | (?<=[FLB]) (?:n,){0,20} n& ) [aws]", re.VERBOSE)
+_SHARED_UNIT = re.compile(
+    r"(?: (?<=nF) (?:n[,&]){1,20} | (?<=[FLB]) (?:n,){0,20} n& ) [aws] | (?<=[,aws]) (?:n,){0,20} n&m", re.VERBOSE
+)
 _CHOICE = re.compile(r"(?<![FY]) (?P<first>[nr]) & (?P<second>[nr]) (?=Y) | Y (?P<one>[nr]) & (?P<other>r)", re.VERBOSE)
 _TWO_FACTORS = re.compile(r"[PD] (?P<first>n) [,&/] (?P<second>n) [,&.]", re.VERBOSE)
 _LIST_NUMBER = re.compile(r"(?:^|(?<=\n)) [ ]* \d{1,2} [.)] (?=\s)", re.VERBOSE)

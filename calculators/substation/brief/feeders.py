@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from calculators.substation.brief.claims import Claim, amount
+from calculators.substation.brief.claims import Claim, amount, is_valid
 from calculators.substation.brief.listing import Item
 from calculators.substation.brief.marks import Clause, Mark, Sheet
 from specs.substation import MAX_FEEDERS
@@ -15,6 +15,7 @@ _SIZES = ("current_a", "power_kw", "power_kva")
 _UNITS = {"a": "A", "w": "kW", "s": "kVA", "m": "m"}
 _OWN = (*_SIZES, "name")
 _ENDING_LETTERS = 2
+_FACTORS = {"2": 2, "3": 3, "half": 0.5}
 
 
 class Feeders:
@@ -43,16 +44,36 @@ class Feeders:
             described = set()  # a list with a new load in it is a new list
         fresh = [item for item in items if item.is_sound and not self._amends(item, described)]
         self._remove()
+        if self._stated and not items:
+            self._multiply()
         added = [item for item in fresh if not self._stated or item.size.clause.cue == "add"]
         others = [item for item in fresh if self._stated and item.size.clause.cue in ("", "replace")]
         if sum(item.count or 1 for item in fresh) + len(self.rows) * (not others) <= MAX_FEEDERS:
             if others and all(item.is_sound for item in items):
                 self._replace(others)
             for item in added:
-                if item.size.clause.cue != "remove":
+                if item.size.clause.cue != "remove" and not item.is_uncounted:
                     self._append(item, {})
         self._picked.clear()
         self._describe(claims)
+
+    def _multiply(self) -> None:
+        """ "Make it three lines" recounts loads that are all alike, and "double the load" scales each."""
+        for clause in self._sheet.clauses:
+            letters = "".join(mark.letter if mark.is_free else "?" for mark in clause.marks)
+            if letters in ("nF", "nL") and clause.cue == "replace" and "sub_lead.make" in clause.tags:
+                count = clause.marks[0]
+                is_alike = self.rows == self.rows[:1] * len(self.rows)
+                if is_alike and is_valid("count", amount(count)) and count.value <= MAX_FEEDERS:
+                    self.rows = [dict(self.rows[0]) for _ in range(int(count.value))]
+                    count.is_read = True
+            elif letters == self._sheet.letters.strip(",.") == "oL":
+                verb = clause.marks[0]
+                factor = _FACTORS.get(verb.word.tagged("sub_scale") or "", 0)
+                sizes = [{key: row[key] * factor for key in _SIZES if row.get(key)} for row in self.rows]
+                if factor and all(is_valid(*pair) for size in sizes for pair in size.items()):
+                    self.rows = [row | size for row, size in zip(self.rows, sizes, strict=True)]
+                    verb.is_read = True
 
     def _append(self, item: Item, shared: Mapping[str, Any]) -> None:
         start = len(self.rows)
@@ -136,6 +157,8 @@ class Feeders:
         )
         if is_lone and is_told and (is_for_all or (is_nameless and rows == rows[:1] * len(rows) and not has_ratings)):
             self._resize(first, [at for at, row in enumerate(self.rows) if row])
+        elif any(item.is_uncounted for item in items):
+            self.is_unclear = True
         elif (is_told and not is_lone) or (
             count == len(rows) and not (is_lone and (is_nameless or (first.name and not is_told)))
         ):
@@ -189,13 +212,16 @@ class Feeders:
         # In "two of them are 50 m long" the count leaves open which.
         vague = {mark.clause for mark in self._sheet.marks if mark.letter == "n" and mark.is_free}
         given: dict[tuple[bool, str, int], list[Claim]] = defaultdict(list)
+        in_turn = self._in_turn(claims, listed)
         for claim in claims:
             mark = claim.marks[-1]
             clause, before = mark.clause, bisect_right(places, mark.at)
             is_joined = clause.opener == "+" and not clause.tags & {"sub.plural", "sub_lead.each"}
             is_in_list = 0 < before <= len(items) and items[before - 1].size.clause.sentence == clause.sentence
             rows: list[int] | None = None
-            if "sub_lead.all" in clause.tags:
+            if mark in in_turn:
+                rows = in_turn[mark]
+            elif "sub_lead.all" in clause.tags:
                 pass
             elif clause in by_clause:
                 is_own = before and items[before - 1].size.clause is clause
@@ -221,6 +247,21 @@ class Feeders:
                     self.rows[at][field] = rivals[0].value
                     kept.update(claim.marks[-1] for claim in rivals)
         withdraw([claim for claim in claims if claim.marks[-1] not in kept])
+
+    def _in_turn(self, claims: Sequence[Claim], listed: list[int]) -> dict[Mark, list[int]]:
+        """ "50 m and 400 m respectively" gives one value to each feeder, or none if they are not as many."""
+        sentences = {clause.sentence for clause in self._sheet.clauses if "sub_lead.in_turn" in clause.tags}
+        series = defaultdict(list)
+        for claim in claims:
+            if (mark := claim.marks[-1]).clause.sentence in sentences:
+                series[mark.clause.sentence, claim.field].append(mark)
+        rows = listed if self._placed else [at for at, row in enumerate(self.rows) if row]
+        return {
+            mark: [rows[place]] if len(marks) == len(rows) else []
+            for marks in series.values()
+            for place, mark in enumerate(marks)
+            if len(marks) > 1
+        }
 
     def _all(self, claim: Claim, listed: list[int]) -> list[int]:
         """The message's own loads; else those that lack the cos φ that is given; else every one."""

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from calculators.substation.brief.claims import amount, is_total, is_valid
-from calculators.substation.brief.marks import Mark, Sheet
+from calculators.substation.brief.marks import QUANTITIES, Mark, Sheet
 
 _SIZE_FIELDS = {"a": ("current_a", "A"), "w": ("power_kw", "kW"), "s": ("power_kva", "kVA"), "g": ("power_kva", "kVA")}
 _HEADING = re.compile(r"(?<!x) (?P<count>n) (?P<times>x)? [o_]{0,2} (?P<noun>[FLJ]{1,2})", re.VERBOSE)
 _SHARED_OUT = re.compile(r"[aws] L? _? n [o_]? F", re.VERBOSE)
+_TO_EACH = re.compile(r"[aws] [LF]? _? n [o_]? [FLJ] (?! [aws] )", re.VERBOSE)
 _LONGEST_NAME = 3
 _LONGEST_CLAUSE = 30
 
@@ -23,6 +24,8 @@ class Item:
     count: int | None
     marks: list[Mark]
     is_sound: bool
+    is_uncounted: bool = False
+    """It stands for several loads, and nothing says how many."""
 
     @property
     def load(self) -> dict[str, Any]:
@@ -41,6 +44,8 @@ def listed(sheet: Sheet) -> tuple[list[Item], list[Item]]:
         elif _is_load(mark):
             item = _item(sheet, mark)
             is_shared = _SHARED_OUT.match(sheet.letters, mark.at) and not item.count
+            if _TO_EACH.match(sheet.letters, mark.at) and not item.count and "sub_lead.each" in mark.clause.tags:
+                is_shared = True
             if is_total(mark) or (is_shared and "sub_lead.each" not in mark.clause.tags):
                 totals.append(item)
             elif is_shared:  # "600 A on each of two lines"
@@ -53,13 +58,69 @@ def listed(sheet: Sheet) -> tuple[list[Item], list[Item]]:
         if heading and items:
             _count(sheet, heading, items)
     items = [item for _, items in groups for item in items]
+    for item, following in zip(items, [*items[1:], None], strict=False):
+        item.is_uncounted = _is_repeated(sheet, item) if item.count else _is_plural(sheet, item, following)
+    if len(items) == 1 and not items[0].count:
+        # "A 200 A line. Same for each workshop."
+        nouns = [mark for mark in sheet.marks if mark.letter in "FLJ" and mark.clause is not items[0].size.clause]
+        items[0].is_uncounted |= any("sub_lead.several" in mark.clause.tags for mark in nouns)
     return items, totals
+
+
+def _is_repeated(sheet: Sheet, item: Item) -> bool:
+    """In "two lines to each workshop" the count is that of one workshop."""
+    counted = {sheet.near(mark, step).letter for mark in item.marks for step in (1, 2)}
+    leads = [mark.lead for mark in item.marks if mark.at < item.size.at]
+    return any("sub_lead.each" in lead and "sub_lead.filler" not in lead for lead in leads) or any(
+        mark.letter in "J_" and mark.letter not in counted and _is_per(sheet, mark)
+        for mark in _surroundings(sheet, item.size)
+    )
+
+
+def _is_per(sheet: Sheet, mark: Mark) -> bool:
+    is_led = "sub_lead.per" in mark.lead and not {"sub_lead.to", "cue.replace"} <= mark.lead
+    return mark.letter in "FLJ_" and (is_led or sheet.near(mark, -1).letter == "/")
+
+
+def _surroundings(sheet: Sheet, size: Mark) -> list[Mark]:
+    """Its clause, and those beside it in the sentence that have no quantity of their own."""
+    marks = size.clause.marks[:_LONGEST_CLAUSE]
+    for step in (-1, 1):
+        for distance in range(1, _LONGEST_CLAUSE):
+            mark = sheet.near(size, step * distance)
+            is_other = mark.clause is not size.clause
+            if mark.letter == "." or (is_other and any(one.letter in QUANTITIES for one in mark.clause.marks)):
+                break
+            marks += [mark] * is_other
+    return marks
+
+
+def _is_plural(sheet: Sheet, item: Item, following: Item | None) -> bool:
+    size, marks = item.size, _surroundings(sheet, item.size)
+    if "sub_lead.each" in size.lead or any("sub_lead.several" in m.clause.tags or _is_per(sheet, m) for m in marks):
+        return True
+    consumers = sorted((mark for mark in marks if mark.letter == "J"), key=lambda mark: mark.at)
+    if len({mark.clause for mark in consumers}) > 1 and any(mark.clause.opener == "&" for mark in consumers[1:]):
+        return True  # "workshop and warehouse 200 A"
+    for noun in marks:
+        is_governed = noun.lead - {"cue.add", "sub_lead.make", "cue.replace"} or sheet.near(noun, -1).letter in "Lr"
+        if noun.word.has("sub.many") and not (noun.word.has("sub.genitive") and is_governed):
+            # A plural may head a list that gives each load by itself.
+            has_colon = any("sub_lead.colon" in mark.lead for mark in sheet.marks[noun.at + 1 : size.at + 1])
+            is_bare = following and following.size.clause.marks == [following.size]
+            if not (following and noun.at < size.at and (has_colon or is_bare)):
+                return True
+    return False
 
 
 def _is_count(sheet: Sheet, mark: Mark) -> bool:
     """The number in "line 2 pump" is a label."""
     is_label = sheet.near(mark, -1).letter in "FJ" and not mark.lead and mark.word.text.isdecimal()
-    return not (mark.is_read or is_label)
+    return not (mark.is_read or is_label or (_is_pieces(sheet, mark) and sheet.near(mark, -1).letter in "aws"))
+
+
+def _is_pieces(sheet: Sheet, mark: Mark) -> bool:
+    return mark.letter == "n" and "sub_lead.pieces" in sheet.near(mark, 1).lead
 
 
 def _is_load(mark: Mark) -> bool:
@@ -78,6 +139,10 @@ def _item(sheet: Sheet, size: Mark) -> Item:
     if before.letter == "x" and sheet.near(size, -2).letter == "n":
         count = sheet.near(size, -2)
     elif after.letter == "x" and sheet.near(size, 2).letter == "n":
+        count = sheet.near(size, 2)
+    elif _is_pieces(sheet, after) or (_is_pieces(sheet, before) and sheet.near(size, -2).letter not in "aws"):
+        count = after if _is_pieces(sheet, after) else before
+    elif after.letter == "," and _is_pieces(sheet, sheet.near(size, 2)) and sheet.near(size, 3).letter in ",&.":
         count = sheet.near(size, 2)
     elif before.letter == "n" and not before.is_read and sheet.near(size, -2).letter not in "FJ_":
         count = before
@@ -123,6 +188,7 @@ def _count(sheet: Sheet, heading: Mark, items: list[Item]) -> None:
     is_sound = heading.is_free and is_valid("count", amount(heading)) and all(item.is_sound for item in members)
     if len(members) == 1 and first.count is None:
         is_each = "sub_lead.each" in first.size.clause.tags or "sub.with" in first.size.lead
+        is_each |= any(mark.letter in "FJ" and _is_per(sheet, mark) for mark in first.size.clause.marks)
         is_sound &= not is_apart or is_each or heading.value == 1
         first.count = int(heading.value)
     else:

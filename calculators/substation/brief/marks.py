@@ -6,8 +6,8 @@ model. Words that only join others get no letter: their tags become the `lead` o
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from specs.brief import Brief, Word
 
@@ -19,7 +19,7 @@ _BY_UNIT = {
     "mm²": "q", "m": "m", "km": "m", "ft": "m", "%": "p", "kA": "k", "°C": "c",
 }  # fmt: skip
 _BY_TAG = {
-    "o": "sub_option mode.single_phase mode.three_phase thing.transfer",
+    "o": "sub_option sub_scale mode.single_phase mode.three_phase thing.transfer",
     "O": "sub_beyond sub.foreign thing.compensation thing.busbar thing.earthing aspect.voltage_drop aspect.trip "
     "aspect.setting aspect.losses mode.one_out",
     "Z": "thing.current_transformer", "H": "thing.fuse", "U": "thing.bus_tie sub.tie", "I": "thing.incomer sub.incomer",
@@ -37,6 +37,15 @@ DESIGNATION = re.compile(
     r"""
     x? (?: (?P<station> b?ktp[nbpmstuvk]{0,3} ) | (?P<oil> tm(?:g[a-z]{0,2}|z|f)? ) | (?P<dry> ts(?:z?g?l|z)[a-z]? ) )
     (?P<digits> \d* )
+    """,
+    re.VERBOSE,
+)
+_SPELLED = str.maketrans(dict(zip("авгбпсилцнкр", "avgbpsilcnkr", strict=True)) | {"ш": "sh"})
+_CABLE_MARK = re.compile(
+    r"""
+      (?P<aluminium> a (?: vvg | p?vbb?sh[vp] | p?vbv | pvvg | pvpu?g ) \w* | a[as] (?: b2?l? | shv ) | sip
+                   | na (?: yy | ycw?y | 2x\w+ ) )
+    | (?P<copper> (?: vvg | p?vbb?sh[vp] | p?vbv | pvvg | ppg ) \w* | n (?: ym | yy | ycw?y | 2x\w+ ) )
     """,
     re.VERBOSE,
 )
@@ -84,7 +93,10 @@ class Sheet:
         self.marks: list[Mark] = []
         self.clauses: list[Clause] = []
         for number, sentence in enumerate(brief.sentences):
-            self._add(number, [*sentence, Word(sentence[-1].end, sentence[-1].end, "")])
+            self._add(
+                number,
+                [*_corrected(sentence, is_amendment=bool(brief.stated)), Word(sentence[-1].end, sentence[-1].end, "")],
+            )
         self.letters = "".join(mark.letter for mark in self.marks)
 
     def _add(self, number: int, words: list[Word]) -> None:
@@ -125,6 +137,53 @@ def designation(word: Word) -> re.Match[str] | None:
     return DESIGNATION.fullmatch(word.text.translate(_LATIN))
 
 
+def conductor_of(word: Word) -> str | None:
+    """The metal that a cable's mark stands for.
+
+    >>> [conductor_of(Word(0, 0, text)) for text in ("аввгнг", "аабл", "вббшв", "nym", "xyz")]
+    ['aluminium', 'aluminium', 'copper', 'copper', None]
+    """
+    found = _CABLE_MARK.fullmatch(word.text.translate(_SPELLED))
+    return found.lastgroup if found else None
+
+
+def _corrected(sentence: Sequence[Word], *, is_amendment: bool) -> list[Word]:
+    """ "Not X but Y" says Y, if the two are of one kind. In an amendment X points at what Y replaces."""
+    words = list(sentence)
+    for at in reversed([at for at, word in enumerate(words) if word.has("cue.not") and not word.has("sub.with")]):
+        but = _break_after(words, at)
+        but += words[but : but + 1] != [] and words[but].text == ","
+        if but >= len(words) or not words[but].has("sub_lead.but"):
+            continue
+        end = _break_after(words, but)
+        old, new = (
+            [word for word in part if _letter(word) not in BREAKS]
+            for part in (words[at + 1 : but], words[but + 1 : end])
+        )
+        values = [word for word in old if not _kind(word).isupper()]
+        if len(values) != 1 or not new or _kind(values[0]) == "_":
+            continue
+        if is_amendment and old == values and old[0].unit and _letter(old[0]) == _letter(new[0]):
+            words[at : but + 1] = [
+                replace(words[at], tags=frozenset({"sub_lead", "sub_lead.instead", "cue.replace"})),
+                *old,
+            ]
+        elif [*map(_kind, old)] == [*map(_kind, new[: len(old)])] or (_kind(old[-1]) == "n" and new[0].unit):
+            words[at : but + 1] = old[:-1] if new[0].unit else []
+        elif [*map(_kind, new)] == [_kind(values[0])]:
+            words[at:end] = [new[0] if word is values[0] else word for word in old]
+    return words
+
+
+def _break_after(words: Sequence[Word], at: int) -> int:
+    later = range(at + 1, len(words))
+    return next((to for to in later if words[to].has("sub.comma", "sub_lead.but", "cue.not")), len(words))
+
+
+def _kind(word: Word) -> str:
+    return (word.tagged("sub_option") or _letter(word).replace("r", "n")).partition(" ")[0]
+
+
 def _letter(word: Word) -> str:
     if not word.text:
         return "."
@@ -132,5 +191,7 @@ def _letter(word: Word) -> str:
         return _BY_UNIT.get(word.unit, "u")
     if named := designation(word):
         return "K" if named["station"] else "G"
+    if conductor_of(word):
+        return "C"
     letter = next((letter for letter, tags in _TAGS.items() if word.tags & tags), None)
     return letter or ("" if word.has(*_JOINING) or not any(map(str.isalnum, word.text)) else "_")

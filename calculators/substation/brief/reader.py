@@ -10,7 +10,7 @@ from calculators.substation.brief.claims import Claim, amount, claims_of
 from calculators.substation.brief.doubts import set_aside
 from calculators.substation.brief.feeders import Feeders, withdraw
 from calculators.substation.brief.listing import Item, listed
-from calculators.substation.brief.marks import Mark, Sheet
+from calculators.substation.brief.marks import Mark, Sheet, conductor_of
 from calculators.substation.brief.restating import load_name, restated
 from calculators.substation.brief.subjects import assign_subjects
 from specs.brief import Brief, Reading, Word
@@ -18,6 +18,7 @@ from specs.substation import Load, Nameplate
 from specs.vocabulary import Words
 
 _MOST_QUESTIONS = 5
+_UNITS = ("A", "W", "kW", "MW", "VA", "kVA", "MVA", "m", "km", "ft")
 
 
 def read_brief(brief: Brief) -> Reading:
@@ -36,7 +37,9 @@ def read_brief(brief: Brief) -> Reading:
     _lay_over(values, [claim for claim in claims if claim.field not in Load.model_fields], sheet)
     _check_totals(sheet, totals, [row for row in feeders.rows if row])
     questions = list(dict.fromkeys(_questions(words, sheet, values, totals)))
-    if feeders.is_unclear:
+    if uncounted := [brief.quote(item.size.word) for item in items if item.is_uncounted and not item.size.is_read]:
+        questions = [words("ask.count", amount=uncounted[0]), *(one for one in questions if one != words("ask.loads"))]
+    elif feeders.is_unclear:
         questions.insert(0, words("ask.add_or_replace"))
     return Reading(values, _unread(sheet), questions[:_MOST_QUESTIONS], restated(words, values))
 
@@ -74,14 +77,36 @@ def _unread(sheet: Sheet) -> list[Word]:
     for clause in sheet.clauses:
         if "cue.remove" in clause.tags and not any(mark.is_read for mark in clause.marks):
             spans |= {mark.word.start for mark in clause.marks if mark.letter in "FLJBCIUT"}
+    spans |= {word.start for word in _stray_units(sheet.brief)}
     return [word for word in sheet.brief.words if word.start in spans]
 
 
+def _stray_units(brief: Brief) -> Iterator[Word]:
+    """A unit with no number corrects one that was given: "I meant kW". A single letter may be any word."""
+    for sentence in brief.sentences:
+        is_question = sentence[-1].text == "?" and not any(word.has("cue.not", "cue.replace") for word in sentence)
+        for before, word in zip([sentence[0], *sentence], sentence, strict=False):
+            is_plain = len(word.text) > 1 or (before.has("cue.replace") and brief.quote(word).isupper())
+            if word.value is None and word.tagged("unit") in _UNITS and is_plain and not is_question:
+                yield word
+
+
+def _is_unknown_cable(sheet: Sheet, mark: Mark) -> bool:
+    """A code that stands where a cable's mark does."""
+    before, after = sheet.letters[max(mark.at - 4, 0) : mark.at], sheet.letters[mark.at + 1 : mark.at + 4]
+    is_code = sum(map(str.isupper, sheet.brief.quote(mark.word))) > 1
+    follows, leads = before.endswith(("C", "Co", "C,", "q", "nxn")), after.startswith(("q", "nxn", "nxq"))
+    return mark.letter == "_" and ((follows and leads) or (is_code and (follows or leads or after[:1] == "C")))
+
+
 def _needs_reading(sheet: Sheet, mark: Mark) -> bool:
-    is_category = mark.letter == "r" and "Y" in (sheet.near(mark, -1).letter, sheet.near(mark, 1).letter)
+    around = sheet.letters[max(mark.at - 4, 0) : mark.at + 2]
+    is_category = mark.letter == "r" and "Y" in around and sheet.near(mark, 1).letter not in "FLJT"
     is_denied_model = mark.letter in "KG" and mark.is_barred and not mark.word.has("sub.station")
     is_requirement = mark.letter == "o" or mark.word.has("sub_beyond", "thing.compensation")
-    return mark.word.value is not None or is_category or is_denied_model or is_requirement
+    is_factor = mark.word.has("sub.fold") and sheet.near(mark, -1).letter == "n"
+    is_cable = bool(conductor_of(mark.word)) or _is_unknown_cable(sheet, mark)
+    return mark.word.value is not None or is_category or is_denied_model or is_requirement or is_factor or is_cable
 
 
 def _questions(words: Words, sheet: Sheet, values: Mapping[str, Any], totals: Sequence[Item]) -> Iterator[str]:

@@ -204,3 +204,83 @@ def test_a_long_message_is_read_quickly(phrase):
     start = time.process_time()
     read_brief(brief)
     assert time.process_time() - start < 2
+
+
+LINES = loads(amps(200, 2))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "КТП-250, цех, склад и котельная по 200 А", "KTP 250 kVA, atelier et entrepôt 200 A chacun",
+        "KTP-250, a 200 A line per workshop, workshops A, B and C", "KTP-250, several lines of 200 A", "lines of 200 A",
+        "линии 200 А", "несколько линий по 200 А", "des départs de 200 A", "un départ de 200 A par atelier",
+        "two lines of 200 A to each workshop", "по две линии 200 А на цех", "workshop and warehouse 200 A",
+        "pumps 200 A", "every shop takes 200 A", "a 200 A line for the workshops", "насосы 200 А, вентилятор 5 А",
+        "цеха 200 А", "A 200 A line. Same for each workshop.",
+    ],
+)  # fmt: skip
+def test_loads_with_no_count_are_unread(text):
+    reading = read(text)
+    assert 200 in [word.value for word in reading.unread]
+    assert all(load["current_a"] != 200 for load in reading.values.get("loads", ()))
+
+
+@pytest.mark.parametrize(
+    ("mark", "metal"),
+    [(mark, "aluminium") for mark in ("АВВГ", "АВБбШв", "АПвБШв", "ААБл-1", "СИП", "СИП-2", "AVVG", "АВВГнг(А)-LS")]
+    + [(mark, "copper") for mark in ("ВВГ", "ВБбШв", "NYM", "NYY-J", "ВВГнг-LS")],
+)
+def test_a_cable_mark_gives_the_metal(mark, metal):
+    reading = read(f"две линии по 160 А, кабель {mark} 4х70")
+    assert (reading.values, reading.unread) == (loads(amps(160, 2, cable_mm2=70, cable_material=metal)), [])
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("load 300 A, twice that at peak", "twice"), ("half the load", "half"), ("нагрузка вдвое больше", "вдвое"),
+        ("в пике в два раза больше", "раза"), ("le double en pointe", "double"), ("+20% reserve", "20"),
+        ("Sorry, I meant kW not A", "kw"), ("это не амперы, а кВт", "квт"), ("ce sont des kVA", "kva"),
+        ("кабель ЦЖЩ 4х70", "цжщ"), ("cable 4x70 mm2 QWZ", "qwz"), ("категория не третья", "третья"),
+    ],
+)  # fmt: skip
+def test_a_word_that_changes_a_value_is_never_passed_over(text, word):
+    assert word in [word.text for word in read(text, LINES).unread]
+
+
+@pytest.mark.parametrize(
+    ("stated", "text", "values"),
+    [
+        *[
+            ({}, text, {"category": 1})
+            for text in (
+                "категория не третья, а первая", "не третья категория, а первая", "not category 3 but 1",
+                "category not III but I", "pas la catégorie 3 mais la catégorie 1",
+            )
+        ],
+        *[(LINES, text, loads(amps(400, 2))) for text in ("Double the load", "Удвой нагрузку", "Doublez la charge")],
+        *[(LINES, text, loads(amps(200, 3))) for text in ("Make it three lines", "Сделай три линии", "Mets 3 départs")],
+        *[
+            ({}, text, loads(amps(100, length_m=50), amps(100, length_m=400)))
+            for text in (
+                "two lines of 100 A, 50 m and 400 m respectively", "две линии по 100 А, 50 и 400 м соответственно",
+                "deux départs de 100 A, respectivement 50 m et 400 m",
+            )
+        ],
+        ({}, "насосы 45 кВт - 6 шт., cos 0,8", loads({"name": "насосы", "power_kw": 45, "count": 6, "cos_phi": 0.8})),
+        ({}, "линии 200 А (2 шт.)", LINES),
+        ({}, "two lines, 200 A per line", LINES),
+        ({}, "две линии не 100, а 200 А", LINES),
+        ({}, "ток линии 200 А", loads(amps(200))),
+        ({}, "load 200 A per phase", loads(amps(200))),
+        ({}, "a 200 A line to each of the three workshops", loads(amps(200, 3, name="workshops"))),
+        ({}, "линия 200 А к каждому из трёх цехов", loads(amps(200, 3, name="цехов"))),
+        (MIXED, "not 400 A but 300 A", loads(amps(600), amps(300))),
+        (LINES, "кабель не медный, а алюминиевый", loads(amps(200, 2, cable_material="aluminium"))),
+    ],
+    ids=str,
+)  # fmt: skip
+def test_counts_factors_and_corrections_are_read(stated, text, values):
+    reading = read(text, stated)
+    assert (reading.values, reading.unread) == (values, [])
