@@ -10,7 +10,7 @@ from specs.vocabulary import Words
 
 __all__ = ["read_brief"]
 
-_REQUIREMENTS = ("wish", "extra", "ensuite", "separate", "men", "women", "sides")
+_REQUIREMENTS = ("wish", "extra", "ensuite", "separate", "men", "women", "sides", "buildings", "scale")
 
 
 def read_brief(brief: Brief) -> Reading:

@@ -29,6 +29,9 @@ def terms_of(brief: Brief) -> list[Word]:
     terms = [_END]
     for words in brief.sentences:
         sentence = [_END, *_without_articles([term for word in words for term in _expanded(word)]), _END]
+        sentence = _without_corrected(sentence, brief)
+        _mark_plots(sentence)
+        _mark_buildings(sentence)
         _mark_ranges(sentence, brief)
         _mark_denials(sentence, brief)
         _mark_reservations(sentence, is_aside=_is_aside(words))
@@ -77,6 +80,38 @@ def _without_articles(terms: Sequence[Word]) -> Iterator[Word]:
             yield term
         elif first.has("person") or (first.has("few") and second.has("sized", "people") and third.has("room")):
             yield _number(term, 1)
+
+
+def _without_corrected(terms: list[Word], brief: Brief) -> list[Word]:
+    """ "For not 40 but 60 people" says 60. A stated value stays, since it shows which field is meant."""
+    for at, term in enumerate(terms[:-4]):
+        but = at + 2 + (terms[at + 2].text == ",")
+        is_pair = term.has("not") and terms[at + 1].has("n") and terms[but].has("but") and terms[but + 1].has("n")
+        if is_pair and not brief.stated:
+            return [*terms[:at], *terms[but + 1 :]]
+    return terms
+
+
+def _mark_plots(terms: list[Word]) -> None:
+    """The sides of a plot are in metres where no unit is written."""
+    for at in range(1, len(terms) - 3):
+        first, sign, second, after = terms[at : at + 4]
+        is_bare = all(side.value and not side.unit and not side.is_doubtful for side in (first, second))
+        if is_bare and sign.has("by") and after.has("stop", "and", "with", "for", "plot"):
+            head = next(term for term in terms[at - 1 :: -1] if not term.has("of", "colon"))
+            if head.has("plot") or after.has("plot"):
+                terms[at : at + 3 : 2] = [replace(side, unit="m", tags=frozenset("L")) for side in (first, second)]
+
+
+def _mark_buildings(terms: list[Word]) -> None:
+    """A request is for one building, so what is said of several gives no head count."""
+    for at, term in enumerate(terms[1:-1], 1):
+        before, after = terms[at - 1], terms[at + 1]
+        is_counted = before.has("rough") or (before.has("few") and before.value != 1)
+        if term.has("building") and (is_counted or (after.has("apiece") and not after.has("to") and before is _END)):
+            terms[at] = _with(term, "buildings")
+    if any(term.has("buildings") for term in terms):
+        terms[:] = [_hedged(term) if term.has("n") and not term.has("few") else term for term in terms]
 
 
 def _was_stated(term: Word, brief: Brief) -> bool:

@@ -132,7 +132,7 @@ UNREAD = [
     ("5 people work nights", ["5"]),
     ("single rooms for managers", ["single rooms"]),
     ("a plot of 800 m²", ["800 m²"]),
-    ("участок 40 на 20", ["40", "20"]),
+    ("40 на 20", ["40", "20"]),
     ("rooms 3 x 5 m", ["3", "5 m"]),
     ("modules 20 x 2.4 m", ["20", "2.4 m"]),
     ("ceiling height 2.7 m", ["ceiling", "2.7 m"]),
@@ -198,3 +198,37 @@ def test_every_field_is_restated(lang):
 def test_any_jumble_gives_a_valid_part_of_a_request(words):
     read(" ".join(words))
     read(" ".join(words), SEXES | mix((14, 3)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "two buildings for 40 each", "dormitories for 40 people", "два общежития на 40 человек",
+        "несколько общежитий по 40 человек", "deux foyers de 40 personnes", "40 people per building",
+    ],
+)  # fmt: skip
+def test_several_buildings_give_no_head_count(text):
+    reading, unread = read(text)
+    assert ("people" in reading.values, "40" in unread) == (False, True)
+
+
+@pytest.mark.parametrize("text", ["Double it", "half of them are students", "вдвое больше", "la moitié"])
+def test_a_multiplier_is_unread(text):
+    assert read(text, DORM)[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        (
+            "Dormitory for 60 boys and 60 girls, 2 per room, plot 40x20 m",
+            {"people": 120, "women": 60, "separate_sanitary": True, "per_room": 2} | PLOT,
+        ),
+        *[(text, PLOT) for text in ("участок 40х20", "a 40 by 20 plot", "terrain de 20 sur 40")],
+        ("Общежитие на не 40, а 60 человек", {"people": 60}),
+        ("A dorm for not 40 but 60 people", {"people": 60}),
+    ],
+)
+def test_sexes_bare_plots_and_corrections_are_read(text, values):
+    reading, unread = read(text)
+    assert (reading.values, unread) == (values, [])
