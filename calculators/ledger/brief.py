@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from calculators.ledger.amounts import Amount, amounts, signs
+from calculators.ledger.names import nominative
 from specs.brief import Brief, Reading, Word
 from specs.ledger import MAX_AMOUNT
 from specs.vocabulary import Words
@@ -19,7 +20,10 @@ def read_booking(brief: Brief) -> Reading:
     words = [word for word in brief.words if not word.has("answer.polite")]
     if len(found) != 1 or not found[0].sign or found[0].size > MAX_AMOUNT:
         return unsure
-    if any(word.has("cue.not", "points.undo", "points.ask", "points.if") or word.text == "?" for word in words):
+    if any(
+        word.has("cue.not", "points.undo", "points.ask", "points.if", "points.each") or word.text == "?"
+        for word in words
+    ):
         return unsure
     head, tail = _parted(brief, words, found[0])
     reason = brief.text[tail[0].start : tail[-1].end].strip(" .,!:") if tail else ""
@@ -69,4 +73,6 @@ def _name(brief: Brief, words: Sequence[Word]) -> str | None:
     is_one_name = len(rest) == 1 or "-" in name or rest[0] != brief.words[0]
     parts = name.replace("-", " ").split(" ")
     is_plain = len(parts) == len(rest) and all(part.isalpha() and part[0].isupper() for part in parts)
+    if len(rest) == 1 and (at := words.index(rest[0])) and words[at - 1].has("points.has"):
+        name = nominative(name, is_inflected=True)
     return name if is_one_name and is_plain and len(name) <= _LONGEST_TEXT else None

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, TypeVar
 
-from calculators.ledger.names import differs_by_ending, identity
+from calculators.ledger.names import differs_by_ending, identity, is_case_of, is_given_name, looks_inflected, nominative
 from specs.contract import Contract
 from specs.errors import InvalidInput, NeedsInput
 from specs.ledger import (
@@ -20,6 +20,8 @@ from specs.ledger import (
 from specs.tool import Entry, Outcome
 from specs.vocabulary import Words
 
+_Request = TypeVar("_Request", bound=ReadPointsRequest)
+
 
 class _Posting(Contract):
     """`kind` sets it apart from what other stateful tools write to the same journal."""
@@ -33,12 +35,14 @@ class _Posting(Contract):
 
 def read_points(request: ReadPointsRequest, journal: Sequence[Entry]) -> Outcome[Statement]:
     """An unknown account has no points, and its statement lists the accounts that there are."""
-    return _statement(request, _postings(journal))
+    postings = _postings(journal)
+    return _statement(_addressed(request, postings), postings)
 
 
 def add_points(request: AddPointsRequest, journal: Sequence[Entry]) -> Outcome[Booking]:
     """Adds one entry, or none if its key has been used. A balance never falls below zero."""
     postings = _postings(journal)
+    request = _addressed(request, postings)
     added = [] if _is_repeat(request, postings) else [_admitted(request, postings)]
     after = _statement(request, [*postings, *added])
     return Outcome(Booking(**dict(after.result), repeated=not added), after.detail, [one.model_dump() for one in added])
@@ -50,6 +54,18 @@ def _postings(journal: Sequence[Entry]) -> list[_Posting]:
 
 def _accounts(postings: Sequence[_Posting]) -> dict[str, str]:
     return {identity(account): account for account in dict.fromkeys(posting.account for posting in postings)}
+
+
+def _addressed(request: _Request, postings: Sequence[_Posting]) -> _Request:
+    """With an inflected name replaced by the one account that it can mean, or else by its nominative."""
+    accounts, name = _accounts(postings), nominative(request.account)
+    if identity(request.account) in accounts:
+        return request
+    found = [known for known in accounts.values() if is_case_of(name, nominative(known))]
+    # "Александра" is a case of "Александр", and also a name of her own.
+    if name.endswith(("а", "я")) and (isinstance(request, AddPointsRequest) or is_given_name(name)):
+        found = [known for known in found if nominative(known).endswith(("а", "я"))]
+    return request.model_copy(update={"account": found[0] if len(found) == 1 else name})
 
 
 def _is_repeat(request: AddPointsRequest, postings: Sequence[_Posting]) -> bool:
@@ -67,6 +83,8 @@ def _admitted(request: AddPointsRequest, postings: Sequence[_Posting]) -> _Posti
         account = request.account
         if alike := [known for known in accounts.values() if differs_by_ending(account, known)]:
             raise NeedsInput(say("refusal.ending", account=account, known=say.join(alike)), "account")
+        if looks_inflected(account):
+            raise NeedsInput(say("refusal.nominative", account=account), "account")
     balance = sum(posting.amount for posting in postings if posting.account == account)
     if balance + request.amount < 0:
         held, wanted = say.count("points", balance), say.count("points", -request.amount)

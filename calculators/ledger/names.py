@@ -8,6 +8,20 @@ _CASE_ENDINGS = ("а", "я", "ы", "и", "е", "у", "ю", "ь", "й", "ой", "
 _FLEETING_VOWEL = re.compile(r"[ео] (?= [лкц] $ )", re.VERBOSE)
 _IRREGULAR_STEMS = {"лев": "льв"}
 _SHORTEST_STEM = 2
+_INFLECTED = re.compile(r"[А-ЯЁ] [а-яё]+ [еуюиы]", re.VERBOSE)
+_ENDINGS = {"а": "ы и е у ой ей", "я": "и е ю ей", "й": "я ю е и ем", "ь": "я ю е и ем ью"}
+# An ending does not tell "Оля" from "Ола", so only a known name is put back into the nominative.
+_GIVEN_NAMES = """
+    Александр Александра Алексей Алёна Алёша Алина Алиса Анастасия Андрей Анна Антон Аня Арина Арсений Артём Богдан
+    Борис Боря Вадим Валентин Валентина Валерий Валерия Валя Ваня Варвара Варя Василий Василиса Вася Вера Вероника Вика
+    Виктор Виктория Витя Влад Влада Владимир Владислав Владислава Вова Володя Галя Георгий Глеб Гоша Григорий Гриша
+    Даниил Данила Даня Дарья Даша Денис Диана Дима Дмитрий Ева Евгений Евгения Егор Екатерина Елена Елизавета Женя Захар
+    Злата Зоя Иван Игорь Илья Ира Ирина Катя Кира Кирилл Коля Константин Костя Кристина Ксения Ксюша Лев Лена Лёня Лера
+    Лёша Лиза Люба Макар Максим Марина Мария Марк Матвей Маша Мила Милана Мирослав Мирослава Митя Михаил Миша Надя Настя
+    Наталья Наташа Ника Никита Николай Нина Олег Олеся Ольга Оля Павел Паша Пётр Петя Полина Рита Рома Роман Саша Света
+    Семён Сергей Серёжа Слава Соня София Софья Стёпа Степан Таня Татьяна Тёма Тимофей Тимур Толя Ульяна Фёдор Федя Юлия
+    Юля Юра Юрий Ян Яна Ярослав Ярослава Анри Гарри Генри Дети Лили Мари Мэри Нелли Софи Элли Эмили
+"""
 
 
 def identity(account: str) -> str:
@@ -16,6 +30,52 @@ def identity(account: str) -> str:
     True
     """
     return " ".join(unicodedata.normalize("NFKC", account).casefold().split())
+
+
+def _plain(name: str) -> str:
+    return identity(name).replace("ё", "е")
+
+
+def _cases(name: str) -> set[str]:
+    if name[-1] in _ENDINGS:
+        return {name[:-1] + ending for ending in _ENDINGS[name[-1]].split()}
+    stems = {name, _IRREGULAR_STEMS.get(name) or _FLEETING_VOWEL.sub("", name)}
+    return {stem + ending for stem in stems for ending in ("а", "у", "е", "ом", "ем")}
+
+
+def is_case_of(form: str, name: str) -> bool:
+    """
+    >>> is_case_of("Оле Ивановой", "Оля Иванова"), is_case_of("Оля", "Оле"), is_case_of("Ивана", "Иванна")
+    (True, False, False)
+    """
+    forms, names = _plain(form).split(), _plain(name).split()
+    return len(forms) == len(names) and all(one in {own, *_cases(own)} for one, own in zip(forms, names, strict=True))
+
+
+def is_given_name(name: str) -> bool:
+    return _plain(name) in _plain(_GIVEN_NAMES).split()
+
+
+def nominative(name: str, *, is_inflected: bool = False) -> str:
+    """The name as it is, unless it is a case of just one known name.
+
+    >>> nominative("Оле"), nominative("Александра"), nominative("Александра", is_inflected=True)
+    ('Оля', 'Александра', 'Александр')
+    """
+    if name.isascii() or (is_given_name(name) and not is_inflected):
+        return name
+    found = [known for known in _GIVEN_NAMES.split() if _plain(name) in _cases(_plain(known))]
+    return found[0] if len(found) == 1 else name
+
+
+def looks_inflected(name: str) -> bool:
+    """
+    >>> [looks_inflected(name) for name in ("Гульнаре", "Мэри", "Гульнара", "Оле Ивановой", "Гульнаре К.")]
+    [True, False, False, True, False]
+    """
+    first, *rest = name.split()
+    is_known = nominative(first) != first
+    return is_known if rest else bool(_INFLECTED.fullmatch(first)) and not is_given_name(first)
 
 
 def _stems(word: str) -> set[str]:

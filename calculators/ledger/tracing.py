@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from calculators.ledger.amounts import amounts, clause_of, signs
-from calculators.ledger.names import identity, is_named
+from calculators.ledger.amounts import amounts, clause_of, is_denied, orders, signs
+from calculators.ledger.names import identity, is_case_of, is_named
+from calculators.ledger.owners import owned, text_of, unknown
 from specs.brief import Brief
 from specs.envelope import Envelope
 from specs.errors import NeedsInput
@@ -19,12 +20,12 @@ def trace(request: AddPointsRequest, brief: Brief) -> None:
     shown = {identity(name) for one in statements for name in (one.account, *one.known_accounts) if _is_open(one, name)}
     if identity(request.account) not in shown and not any(is_named(request.account, one.text) for one in conversation):
         raise NeedsInput(say("refusal.account", account=request.account), "account")
-    own = [one for one in statements if identity(one.account) == identity(request.account)]
+    own = [one for one in statements if _is_same(one.account, request.account)]
     booked, pending = _bookings(brief), _since_last_booking(conversation)
     twins = [one for one in booked if _is_alike(one, request)]
     if request.key and any(one.request.get("key") == request.key for one in twins):
         return  # The journal will count it once.
-    if not _is_stated(request.amount, pending, booked) and (twins or not _is_implied(request.amount, pending, own)):
+    if not _is_due(request, conversation, pending) and (twins or not _is_implied(request.amount, pending, own)):
         raise NeedsInput(say("refusal.amount", amount=f"{request.amount:+}"), "amount")
 
 
@@ -45,8 +46,7 @@ def _bookings(brief: Brief) -> list[Envelope]:
 
 
 def _is_alike(booking: Envelope, request: AddPointsRequest) -> bool:
-    booked = booking.request
-    return (identity(booked["account"]), booked["amount"]) == (identity(request.account), request.amount)
+    return _amounts_of(request.account, [booking]) == [request.amount]
 
 
 def _since_last_booking(conversation: Sequence[Brief]) -> Sequence[Brief]:
@@ -54,14 +54,60 @@ def _since_last_booking(conversation: Sequence[Brief]) -> Sequence[Brief]:
     return conversation[settled:]
 
 
-def _is_stated(amount: int, pending: Sequence[Brief], booked: Sequence[Envelope]) -> bool:
+def _is_due(request: AddPointsRequest, conversation: Sequence[Brief], pending: Sequence[Brief]) -> bool:
     """An amount with no sign of its own answers the request before it; failing that, it is earned."""
-    stated, sign = [], 1
-    for brief in pending:
-        stated += [one.size * (one.sign or sign) for one in amounts(brief)]
+    settled = conversation[: len(conversation) - len(pending)]
+    last = _bookings(settled[-1]) if settled else []
+    previous = next(reversed(_amounts_of(request.account, last)), 0)
+    booked = _amounts_of(request.account, _bookings(conversation[-1]))
+    stated: list[int] = []
+    latest, sign = {one.request["amount"] for one in last}, 1
+    for at, brief in enumerate(pending, len(settled)):
+        own = list(owned(request.account, brief, [*conversation[at + 1 :], *conversation[:at][::-1]]))
+        if len(own) == 1 and _corrects(brief, stated[-1] if stated else previous):
+            if not stated:
+                # The difference is booked at once, or the entry is reversed and then booked anew.
+                right = own[0].size * (own[0].sign or (1 if previous > 0 else -1))
+                return request.amount == right - previous - sum(booked) or (request.amount == -previous and not booked)
+            stated.pop()
+        if previous < 0 and any(word.has("points.again", "points.filler") for word in brief.words):
+            sign = -1
+        stated += [one.size * (one.sign or sign) for one in own]
+        latest = {one.size * (one.sign or sign) for one in amounts(brief)} or latest
+        if not own and len(latest) == 1 and _is_likewise(request.account, brief):
+            stated += latest
         if cued := signs(brief.words):
             sign = cued.pop() if len(cued) == 1 else 0
-    return stated.count(amount) > sum(one.request["amount"] == amount for one in booked)
+    return stated.count(request.amount) > booked.count(request.amount)
+
+
+def _amounts_of(account: str, bookings: Sequence[Envelope]) -> list[int]:
+    return [one.request["amount"] for one in bookings if _is_same(one.result["account"], account)]
+
+
+def _is_same(account: str, other: str) -> bool:
+    return is_case_of(account, other) or is_case_of(other, account)
+
+
+def _corrects(brief: Brief, amount: int) -> bool:
+    """ "It should be 3" and "3, not 5" replace an amount of 5."""
+    denied = [
+        word.value for words in orders(brief) for at, word in enumerate(words) if word.value and is_denied(words, at)
+    ]
+    return bool(amount) and (abs(amount) in map(abs, denied) or _is_asked("points.correct", [brief]))
+
+
+def _is_likewise(account: str, brief: Brief) -> bool:
+    """ "Same for Hal", in a clause that says nothing else."""
+    for words in orders(brief):
+        for at, word in enumerate(words):
+            if word.has("points.same") and not is_denied(words, at):
+                before, after = clause_of(words, at)
+                start = max((place for place, one in enumerate(before) if one.has("points.and")), default=0)
+                names = unknown([*before[start:], *after])
+                if is_named(account, text_of(names, brief)) and all(brief.quote(one).istitle() for one in names):
+                    return True
+    return False
 
 
 def _is_implied(amount: int, pending: Sequence[Brief], statements: Sequence[Statement]) -> bool:
@@ -79,8 +125,8 @@ def _is_implied(amount: int, pending: Sequence[Brief], statements: Sequence[Stat
 
 def _is_asked(cue: str, briefs: Sequence[Brief]) -> bool:
     return any(
-        word.has(cue) and not any(other.has("cue.not") for other in clause_of(sentence, at)[0])
+        word.has(cue) and not is_denied(sentence, at)
         for brief in briefs
-        for sentence in brief.sentences
+        for sentence in orders(brief)
         for at, word in enumerate(sentence)
     )

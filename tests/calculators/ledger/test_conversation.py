@@ -105,10 +105,94 @@ def test_an_uncertain_booking_is_a_question(text):
     [
         ("How many stars does Anya have?", "Anya"),
         ("What is Anya's balance?", "Anya"),
-        ("Сколько звёзд у Ани?", "Ани"),
+        ("Сколько звёзд у Ани?", "Аня"),
         ("Combien d'étoiles a Léa ?", "Léa"),
         ("How many stars do I have?", None),
     ],
 )
 def test_questions_are_read(text, account):
     assert read_question(said(text)).values.get("account") == account
+
+
+def allowed(brief, *accounts):
+    return {(name, amount) for name in accounts for amount in range(-10, 11) if amount and traces(brief, amount, name)}
+
+
+@pytest.mark.parametrize(
+    ("text", "bob", "max_"),
+    [
+        *[
+            (text, 5, 2)
+            for text in (
+                "Give Bob 5 stars and Max 2 stars", "give bob 5 stars and max 2", "Give 5 stars to Bob and 2 to Max",
+                "Bob +5, Max +2", "Donne 5 étoiles à Bob et 2 à Max", "5 stars for Bob, 2 stars for Max",
+                "Bob gets 5 stars for helping Max. Max gets 2.", "Bob +5 Max +2",
+            )
+        ],
+        *[
+            (text, 2, 2)
+            for text in (
+                "Give Bob and Max 2 stars each", "Donne 2 étoiles chacun à Bob et Max", "Give Bob 2 stars, same for Max"
+            )
+        ],
+        *[
+            (text, 5, 0)
+            for text in (
+                "Give Bob 5 stars for helping Max", "Can you give Bob 5 stars? Max is away.",
+                "Give Bob 5 stars, not Max", "Max was rude, give Bob 5 stars", "Give Bob 5 stars, how many has Max?",
+            )
+        ],
+        *[
+            (text, 0, 0)
+            for text in (
+                "If Bob cleans his room he gets 10 stars", "Bob will get 5 stars tomorrow", "did you give Bob 5 stars",
+                "Si Bob range sa chambre, il gagne 5 étoiles", "Bob aura 5 étoiles", "Give Bob and Max 2 stars",
+                "Give Bob 2 stars for each book", "Tu as donné 5 étoiles à Bob ?",
+            )
+        ],
+    ],
+)  # fmt: skip
+def test_each_amount_is_its_owners(text, bob, max_):
+    assert allowed(said(text), "Bob", "Max") == {pair for pair in (("Bob", bob), ("Max", max_)) if pair[1]}
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("Дай Оле 5 звёзд, а Пете 2", {("Оля", 5), ("Петя", 2)}),
+        ("Оле и Пете по 2 звезды", {("Оля", 2), ("Петя", 2)}),
+        ("Если Оля уберёт комнату, дай ей 5 звёзд", set()),
+        ("Ты начислил Оле 5 звёзд?", set()),
+    ],
+)
+def test_inflected_owners_are_found(text, pairs):
+    assert allowed(said(text), "Оля", "Петя") == pairs
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        *[(text, set()) for text in ("Did you give Sam 5 stars?", "Hal was there too", "One more thing", "Undo that?")],
+        *[(text, {("Hal", 5)}) for text in ("Same for Hal", "Hal too", "Pareil pour Hal")],
+        *[(text, {("Sam", 1)}) for text in ("and one more", "и ещё одну", "et encore une")],
+        *[
+            (text, {("Sam", -2), ("Sam", -5)})
+            for text in (
+                "Sorry, it should be 3, not 5", "I meant 3", "3 instead of 5", "Извини, не 5, а 3",
+                "Pardon, pas 5 mais 3",
+            )
+        ],
+    ],
+)  # fmt: skip
+def test_a_follow_up_refers_to_the_last_booking(add, text, pairs):
+    assert allowed(said(text, said("Give Sam 5 stars", results=[add("Sam", 5)])), "Sam", "Hal") == pairs
+
+
+def test_each_child_and_each_correction_is_booked_once(add):
+    assert allowed(said("Give Ida and Joe 2 stars each", results=[add("Ida", 2)]), "Ida", "Joe") == {("Joe", 2)}
+    first = said("Give Sam 5 stars", results=[add("Sam", 5)])
+    assert not allowed(said("It should be 3", first, results=[add("Sam", -2)]), "Sam")
+
+
+def test_points_that_change_hands_are_not_taken_from_both():
+    assert allowed(said("Take 2 stars from Bob and give them to Max"), "Bob", "Max") == {("Bob", -2)}

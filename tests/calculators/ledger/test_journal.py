@@ -41,16 +41,24 @@ def test_refusals_say_why(add, account, amount, said):
 
 def test_an_unknown_account_lists_the_known_ones(box, add):
     add("Аня", 5)
-    read = box.call("read_points", {"account": "Ани"})
+    read = box.call("read_points", {"account": "Оля"})
     assert (read.result["balance"], read.result["known_accounts"]) == (0, ["Аня"])
     assert box.artifact(read.id, "points.xlsx")
 
 
 @pytest.mark.parametrize(("known", "form"), [("Аня", "Ане"), ("Андрей", "Андрею"), ("Пётр", "Петру"), ("Лев", "Льву")])
-def test_an_inflected_name_opens_no_account(add, known, form):
-    add(known, 5)
-    with pytest.raises(NeedsInput, match=known):
-        add(form, 1)
+def test_an_inflected_name_finds_its_account(box, add, known, form):
+    assert add(form, 5).result["account"] == known
+    assert add(form, 1).result["balance"] == box.call("read_points", {"account": form}).result["balance"] == 6
+
+
+def test_a_name_that_is_not_certain_is_asked_for(add):
+    add("Александр", 1)
+    for name in ("Александра", "Гульнаре"):
+        with pytest.raises(NeedsInput, match=name):
+            add(name, 1)
+    add("Гульнара", 1)
+    assert add("Гульнаре", 1).result["balance"] == 2
 
 
 def test_like_names_stay_possible(add):
