@@ -51,6 +51,16 @@ MIGRATIONS = (
         ),
     ),
     Migration("keys_for_profiles", ("ALTER TABLE keys ADD COLUMN profiles TEXT NOT NULL DEFAULT 'null'",)),
+    Migration(
+        "runs_and_jobs",
+        (
+            "CREATE TABLE runs (id TEXT PRIMARY KEY, run TEXT NOT NULL)",
+            """CREATE TABLE jobs (
+                run TEXT PRIMARY KEY, queue TEXT NOT NULL, job TEXT NOT NULL, starts INTEGER NOT NULL,
+                is_published INTEGER NOT NULL)""",
+            "CREATE INDEX open_jobs ON jobs (queue) WHERE NOT is_published",
+        ),
+    ),
 )
 
 
@@ -174,9 +184,11 @@ class Store:
         return file_id
 
     def prune(self, age_s: float, *, dry_run: bool = False) -> dict[str, int]:
-        """Remove results and files of at least this age, but for results that a journal cites. Says how many."""
+        """Remove results and files of at least this age, but none that a journal or a run cites. Says how many."""
         old = {
-            "results": "FROM results WHERE stored_at <= ? AND id NOT IN (SELECT result FROM entries)",
+            "results": """FROM results WHERE stored_at <= ? AND id NOT IN (SELECT result FROM entries) AND id NOT IN (
+                SELECT cited.value FROM runs, json_each(run, '$.phases') phase,
+                json_each(phase.value, '$.output.results') cited)""",
             "files": "FROM files WHERE stored_at <= ?",
         }
         before, counts = (time.time() - age_s,), {}

@@ -1,5 +1,6 @@
 """Hands a user's file to a tool's reader."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,11 @@ from specs.errors import InvalidInput
 from specs.files import Provenance
 from specs.tool import AnyTool, Upload
 
-_JSON_OPENINGS = (b"{", b"\xef\xbb\xbf{", b"\xff\xfe{", b"\xfe\xff\0{")
+_JSON_OPENING = re.compile(rb'(?: \xef\xbb\xbf | \xff\xfe | \xfe\xff )? [\s\0]* \{ [\s\0]* ["}]', re.VERBOSE)
+
+
+def is_json(content: bytes) -> bool:
+    return bool(_JSON_OPENING.match(content))
 
 
 @dataclass(frozen=True)
@@ -24,11 +29,7 @@ class FileRead:
 def read_upload(tool: AnyTool, upload: Upload, arguments: Mapping[str, Any], options: Any = None) -> FileRead:
     """An engineering tool also takes its own request as a JSON file, such as `plan.json`."""
     assert tool.read_file
-    if (
-        tool.engineering
-        and upload.content.lstrip().startswith(_JSON_OPENINGS)
-        and not upload.content.startswith(b"{\\rtf")
-    ):
+    if tool.engineering and is_json(upload.content):
         fields = repaired(tool.request, parse_object(upload.content))
         return FileRead({name: value for name, value in fields.items() if name != "lang" or name not in arguments})
     known = dict(arguments) | {"lang": arguments.get("lang") if arguments.get("lang") in LANGS else "en"}

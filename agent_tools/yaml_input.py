@@ -29,15 +29,20 @@ class _Loader(yaml.SafeLoader):
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 
 
-def read_text(path: Path) -> str:
-    """UTF-8 or UTF-16, with any line ends."""
+def read_bytes(path: Path, limit: int = MAX_JSON_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_JSON_BYTES + 1)
+            raw = file.read(limit + 1)
     except OSError as error:
         raise NotFound(f"Cannot read {path.name}: {error.strerror}.") from None
-    if len(raw) > MAX_JSON_BYTES:
-        raise TooLarge(f"{path.name} is larger than the limit of {MAX_JSON_BYTES} bytes.")
+    if len(raw) > limit:
+        raise TooLarge(f"{path.name} is larger than the limit of {limit} bytes.")
+    return raw
+
+
+def read_text(path: Path) -> str:
+    """UTF-8 or UTF-16, with any line ends."""
+    raw = read_bytes(path)
     is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         return raw.decode("utf-16" if is_wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")

@@ -6,6 +6,7 @@ from specs.contract import COPIES, DESIGNER, FREE, Contract, Lang, Measure, Requ
 from specs.envelope import Envelope
 from specs.errors import CalcgateError, InvalidInput, NeedsInput
 from specs.facts import Figure, Forbidden
+from specs.flows import Flow, Gate, Phase
 from specs.guard import GuardVerdict
 from specs.spec import Spec
 from specs.tool import Artifact, Outcome, Tool, Upload
@@ -23,13 +24,16 @@ __all__ = [
     "Envelope",
     "Evidence",
     "Figure",
+    "Flow",
     "Forbidden",
+    "Gate",
     "GuardVerdict",
     "InvalidInput",
     "Lang",
     "Measure",
     "NeedsInput",
     "Outcome",
+    "Phase",
     "Reading",
     "Request",
     "Source",

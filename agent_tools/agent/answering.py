@@ -1,7 +1,9 @@
 """One turn of a conversation: hear the message, run the loop, and let only checked words out."""
 
 import json
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -15,6 +17,7 @@ from agent_tools.agent.profile import Profile
 from agent_tools.agent.prompt import system_prompt
 from agent_tools.agent.shelf import Shelf
 from agent_tools.agent.understanding import State, Understanding
+from agent_tools.json_input import parse_object
 from specs.agent import Exchange, MessageRequest, Reply
 from specs.brief import Attachment, Brief
 from specs.checks import Status
@@ -23,9 +26,11 @@ from specs.envelope import Envelope, content_id
 from specs.errors import InvalidInput
 from specs.guard import Kind
 from specs.limits import MAX_CITED_RESULTS, MAX_REPLY_CHARS
+from specs.units import unit_in_name
 from specs.vocabulary import Words
 from validators.anchor import brief_of
 from validators.anchor.stated import read
+from validators.gate import find_object
 
 _MOST_VIOLATIONS = 6
 _LONGEST_NOTE = 1500
@@ -40,9 +45,20 @@ class Rights:
     specs: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class Errand:
+    """What a flow adds to a message. `notes` are not the person's words, and `results` count as this turn's."""
+
+    notes: Sequence[str] = ()
+    results: Sequence[str] = ()
+    wants_json: bool = False
+
+
 class Answering:
-    def __init__(self, profile: Profile, conversation: Conversation, message: MessageRequest, rights: Rights) -> None:
-        if not message.text.strip() and not message.files:
+    def __init__(
+        self, profile: Profile, conversation: Conversation, message: MessageRequest, rights: Rights, errand: Errand
+    ) -> None:
+        if not message.text.strip() and not message.files and not errand.notes:
             raise InvalidInput("The message is empty. Write something, or attach a file.", "text")
         self._profile, self._toolbox, self._conversation, self._message = (
             profile,
@@ -63,6 +79,10 @@ class Answering:
         self._stated_before = before.stated
         turn_id = f"{conversation.id}:{conversation.length}"
         self._bench = Bench(self._toolbox, shelf, self._brief, self._understanding, bound, turn_id)
+        self._errand = errand
+        for record in map(self._toolbox.store.record, errand.results):
+            self._toolbox.store.add_record(record)
+            self._bench.results.append(record.envelope)
 
     def _heard(self, usual: Lang) -> Brief:
         earlier = [
@@ -121,11 +141,18 @@ class Answering:
                 shown = json.dumps(values, ensure_ascii=False)
                 shown = shown if len(shown) <= _LONGEST_NOTE else ", ".join(values)
                 notes.append(f"Locked for {name}, and filled in if you leave it out: {shown}")
-        return {"role": "user", "content": "\n[code] ".join([self._message.text, *notes])}
+        return {
+            "role": "user",
+            "content": "\n[code] ".join([self._message.text, *notes, *filter(None, self._errand.notes)]),
+        }
 
     def _objection(self, text: str) -> str | None:
         if not text.strip() or len(text) > MAX_REPLY_CHARS:
             return "[code] Your reply was empty or too long. Write a short answer."
+        if self._errand.wants_json:
+            with suppress(InvalidInput):  # The flow's gate says what is wrong with its form.
+                found = find_object(text)
+                text = re.sub(r"```\w*", "", text).replace(found, f"\n{_as_prose(parse_object(found))}\n")
         if tool := self._unconsulted(text):
             return f"[code] Nothing has been calculated, recorded or looked up. Call {tool} first."
         said = "\n".join(brief.text for brief in (*self._brief.earlier[-3:], self._brief))
@@ -210,13 +237,17 @@ class Answering:
     def _files_not_taken(self) -> list[str]:
         if any(tool.read_file and not tool.engineering for tool in self._tools):
             return []
-        words, unreadable = Words("agent", self._brief.lang), self._understanding.unreadable
-        return [
-            words(
-                "file",
-                name=file.name,
-                reason=unreadable[file.id][0].message if unreadable[file.id] else words("no_reader"),
-            )
-            for file in self._brief.files
-            if file.id in unreadable
-        ]
+        words = Words("agent", self._brief.lang)
+        reasons = [(file, self._understanding.refusal_of(file.id)) for file in self._brief.files]
+        return [words("file", name=file.name, reason=reason) for file, reason in reasons if reason]
+
+
+def _as_prose(value: object, name: str = "") -> str:
+    """So that the guard can read the claims in a JSON answer."""
+    if isinstance(value, dict):
+        return "\n".join(_as_prose(part, key) for key, part in value.items())
+    if isinstance(value, list):
+        return "\n".join(_as_prose(part, name) for part in value)
+    unit = unit_in_name(name)
+    label = (name.rpartition("_")[0] if unit else name).replace("_", " ")
+    return f"{'not ' * (not value)}{label}" if isinstance(value, bool) else f"{label}: {value} {unit or ''}"

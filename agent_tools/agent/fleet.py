@@ -10,7 +10,7 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from agent_tools import settings
-from agent_tools.agent.answering import Answering, Rights
+from agent_tools.agent.answering import Answering, Errand, Rights
 from agent_tools.agent.memory import Conversation
 from agent_tools.agent.models import connect
 from agent_tools.agent.profile import Profile
@@ -100,7 +100,13 @@ class Fleet:
         return None
 
     def send(
-        self, name: str, message: MessageRequest, rights: Rights = AS_OPERATOR, *, may_start: bool = False
+        self,
+        name: str,
+        message: MessageRequest,
+        rights: Rights = AS_OPERATOR,
+        *,
+        may_start: bool = False,
+        errand: Errand | None = None,
     ) -> Reply:
         """Messages of one conversation are answered in turn. With `may_start`, an unknown id names a new one."""
         profile = self.get(name)
@@ -115,7 +121,9 @@ class Fleet:
                 conversation = Conversation(message.conversation, rights.owner)
             else:
                 conversation = profile.memory.open(message.conversation, rights.owner)
-            return Answering(profile, conversation, message, rights).answer(connect(profile.config.model))
+            return Answering(profile, conversation, message, rights, errand or Errand()).answer(
+                connect(profile.config.model)
+            )
 
     @contextmanager
     def on_schedule(self) -> Iterator[None]:

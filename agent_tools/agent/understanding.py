@@ -6,11 +6,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from agent_tools.arguments import repaired
-from specs.brief import Attachment, Brief, Reading
+from agent_tools.agent.attachments import FilesRead, Waiting, read_files
+from specs.brief import Brief, Reading
 from specs.envelope import Envelope
-from specs.errors import InvalidInput, NeedsInput
-from specs.tool import AnyTool, Upload
+from specs.tool import AnyTool
 from specs.vocabulary import Words
 from validators.anchor import Stated, is_plain_yes
 from validators.anchor.briefs import without_questions
@@ -29,7 +28,7 @@ class State(BaseModel):
     stated: dict[str, Stated] = {}
     offers: dict[str, dict[str, Any]] = {}
     asked: list[str] = []
-    waiting: dict[str, list[str]] = {}
+    waiting: dict[str, Waiting] = {}
     lang: str | None = None
 
 
@@ -45,21 +44,21 @@ class Understanding:
         self._last_offers = before.offers
         self.touched: list[str] = []
         self._questions: dict[str, Sequence[str]] = {}
-        self._file_questions: dict[str, list[str]] = {name: [] for name in self._tools}
-        self.unreadable: dict[str, list[InvalidInput]] = {file.id: [] for file in brief.files}
-        """For each file that no tool has taken, why not."""
+        self._files: dict[str, FilesRead] = {}
 
         starts = {name: self._start(name, before, bound.get(name, {})) for name in self._tools}
         placed = {name: self._placed(name, start) for name, start in starts.items()}
         for name, start in starts.items():
             elsewhere = {start for other, own in placed.items() if other != name for start in own}
-            heard, _ = start.hearing(self._tools[name], brief, elsewhere)
-            stated, reading = self._with_files(name, start, heard, before.waiting.get(name, [])).hearing(
-                self._tools[name], brief, elsewhere
-            )
-            self.state.stated[name], self._questions[name] = stated, reading.questions
+            stated, reading = self._hear(name, start, before.waiting.get(name, Waiting()), elsewhere)
+            self.state.stated[name], self._questions[name], files = stated, reading.questions, self._files[name]
             old = before.stated.get(name, Stated(values=dict(bound.get(name, {}))))
-            if (stated.values, stated.owed) != (old.values, old.owed) or placed[name] or self._file_questions[name]:
+            if (
+                (stated.values, stated.owed) != (old.values, old.owed)
+                or placed[name]
+                or files.questions
+                or files.fields
+            ):
                 self.touched.append(name)
 
     def _start(self, name: str, before: State, bound: Mapping[str, Any]) -> Stated:
@@ -74,42 +73,31 @@ class Understanding:
         unread = {word.start for word in read(self._tools[name], brief).unread}
         return {word.start for word in brief.quantities} - unread
 
-    def _with_files(self, name: str, start: Stated, heard: Stated, waiting: Sequence[str]) -> Stated:
-        """`start` with what the files state. A file is read in the light of the words `heard` with it."""
-        tool, found = self._tools[name], dict[str, Any]()
-        earlier = [file for brief in self._brief.earlier for file in brief.files if file.id in waiting]
-        is_restated = bool(self._brief.files) or any(
-            isinstance(value, list) and value != start.values.get(key) for key, value in heard.values.items()
-        )
-        for file in self._brief.files if is_restated else earlier:
-            fields = self._read_file(tool, file, heard.values)
-            if any(key in found for key in fields):
-                self._ask_about(name, file, self._words("two_files"))
-            found |= fields
-        if any(word.has("cue.add") for word in self._brief.words) and not self._brief.quantities:
-            found = {
-                key: [*start.values.get(key, ()), *value] if isinstance(value, list) else value
-                for key, value in found.items()
-            }
-        return start.model_copy(update={"values": start.values | found})
+    def _hear(self, name: str, start: Stated, waiting: Waiting, elsewhere: set[int]) -> tuple[Stated, Reading]:
+        """The files first, and the message's own words laid over them."""
+        tool, brief = self._tools[name], self._brief
+        heard, reading = start.hearing(tool, brief, elsewhere)
+        if any(isinstance(value, list) and value != start.values.get(key) for key, value in heard.values.items()):
+            waiting = Waiting()  # The person has written out what the file was to give.
+        files = self._files[name] = read_files(tool, brief, heard.values, waiting)
+        if files.questions:
+            self.state.waiting[name] = files.waiting
+        if not files.fields and not files.is_answer:
+            return heard, reading
+        adds = any(word.has("cue.add") for word in brief.words) and not brief.quantities
+        fields = {
+            key: [*start.values.get(key, ()), *value] if adds and isinstance(value, list) else value
+            for key, value in files.fields.items()
+        }
+        start = start.model_copy(update={"values": start.values | fields})
+        return start.hearing(tool, Brief("", brief.lang, ()) if files.is_answer else brief, elsewhere)
 
-    def _read_file(self, tool: AnyTool, file: Attachment, values: Mapping[str, Any]) -> dict[str, Any]:
-        if not tool.read_file:
-            return {}
-        try:
-            fields = repaired(tool.request, tool.read_file(Upload(file.name, file.read()), values))
-        except NeedsInput as error:
-            self._ask_about(tool.name, file, error.message)
-            fields = {}
-        except InvalidInput as error:
-            self.unreadable.get(file.id, []).append(error)
-            return {}
-        self.unreadable.pop(file.id, None)
-        return fields
-
-    def _ask_about(self, name: str, file: Attachment, reason: str) -> None:
-        self.state.waiting.setdefault(name, []).append(file.id)
-        self._file_questions[name].append(self._words("file", name=file.name, reason=reason))
+    def refusal_of(self, file_id: str) -> str | None:
+        """Why no tool has taken a file of this message; None if one has."""
+        readers = [self._files[name] for name, tool in self._tools.items() if tool.read_file]
+        if not all(file_id in files.refused for files in readers):
+            return None
+        return readers[0].refused[file_id].message if readers else self._words("no_reader")
 
     def _restated(self, name: str, values: Mapping[str, Any] | None = None) -> Reading:
         stated = self.state.stated[name].values if values is None else values
@@ -130,17 +118,17 @@ class Understanding:
         return min(names, key=rank)
 
     def is_blocked(self, name: str) -> bool:
-        return bool(self.state.stated[name].owed or self._file_questions[name])
+        return bool(self.state.stated[name].owed or self._files[name].questions)
 
     def questions(self, name: str) -> list[str]:
         """What stands between the brief and a result."""
         asked = self.state.stated[name].questions(Reading({}, questions=self._questions[name]), self._brief.lang)
-        return self._file_questions[name] or asked
+        return [*self._files[name].questions] or asked
 
     def ask(self, name: str) -> str:
         """The questions as code puts them to the person, who may then waive what could not be placed."""
         questions = self.questions(name)
-        if self.state.stated[name].owed and not self._file_questions[name] and not self._restated(name).questions:
+        if self.state.stated[name].owed and not self._files[name].questions and not self._restated(name).questions:
             self.state.asked.append(name)
             questions.append(self._words("or_waive"))
         return " ".join(questions)
@@ -174,5 +162,5 @@ class Understanding:
             for mention in stated.loose
             if not mention.is_owed and (mention.written in written or is_plain_yes(self._brief))
         ]
-        sentences = [self._words("understood", values=values)] * bool(values)
+        sentences = [self._words("understood", values=values)] * bool(values) + self._files[name].told
         return " ".join(sentences + [self._words("unused", items=quotes(unused, self._brief.lang))] * bool(unused))

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from agent_tools.cli import agents, batch, building, calls, chess, demo, doctor, serve, substation, upkeep
+from agent_tools.cli import agents, batch, building, calls, chess, demo, doctor, flows, serve, substation, upkeep
 
 app = typer.Typer(
     name="calcgate",
@@ -27,12 +27,15 @@ for command in (
     calls.guard,
     calls.replay,
     agents.chat,
+    flows.gate,
+    flows.worker,
     serve.serve,
     serve.mcp,
     upkeep.prune,
     doctor.doctor,
 ):
     app.command()(command)
+app.add_typer(flows.flow, name="flow")
 app.add_typer(agents.profile, name="profile")
 app.add_typer(upkeep.keys, name="keys")
 

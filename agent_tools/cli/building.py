@@ -7,12 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agent_tools.cli.shared import (
+    AnswersOption,
+    FileOption,
     JsonOption,
     LangOption,
     OutOption,
     RequestArgument,
     SpecOption,
+    file_options,
     print_envelope,
+    request_or_file,
     run_tool,
     with_options,
 )
@@ -68,19 +72,17 @@ def building(
 def audit(
     request: RequestArgument = None,
     per_room: Annotated[int | None, typer.Option(help="Residents of bedrooms with no head count.")] = None,
+    file: FileOption = None,
+    answer: AnswersOption = None,
     lang: LangOption = None,
     spec: SpecOption = None,
     out: OutOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check a dormitory's plan."""
-    run_tool(
-        "audit_plan",
-        with_options(request, per_room=per_room, lang=lang),
-        print_envelope if as_json else _show,
-        out,
-        spec,
-    )
+    """Check a dormitory's plan: JSON, DXF, IFC or a room schedule."""
+    request, file = request_or_file(request, file)
+    arguments = with_options(request, per_room=per_room, file_options=file_options(answer), lang=lang)
+    run_tool("audit_plan", arguments, print_envelope if as_json else _show, out, spec, file, customers=("per_room",))
 
 
 def _show(envelope: "Envelope") -> None:

@@ -1,12 +1,12 @@
 """Commands for programs: JSON in, JSON out."""
 
 import json
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from agent_tools.cli.shared import (
+    FileOption,
     LangOption,
     OutOption,
     ProfileOption,
@@ -26,7 +26,7 @@ def call(
     source: Annotated[
         str | None, typer.Argument(metavar="[JSON_FILE | -]", help="The arguments; default stdin.")
     ] = None,
-    file: Annotated[Path | None, typer.Option(metavar="PATH", help="A file for the tool to read.")] = None,
+    file: FileOption = None,
     spec: SpecOption = None,
     out: OutOption = None,
     profile: ProfileOption = None,

@@ -12,11 +12,17 @@ if TYPE_CHECKING:
     from agent_tools.agent.fleet import Fleet
     from agent_tools.toolbox import Toolbox
     from specs.envelope import Envelope
+    from specs.spec import Spec
 
-RequestArgument = Annotated[Path | None, typer.Argument(metavar="[JSON_FILE]", help="A request, which options add to.")]
+RequestArgument = Annotated[
+    Path | None, typer.Argument(metavar="[FILE]", help="A request in JSON, which options add to, or a file to read.")
+]
 LangOption = Annotated[str | None, typer.Option("--lang", help="en (default), ru or fr.")]
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Save the artifacts in this folder.")]
-SpecOption = Annotated[Path | None, typer.Option("--spec", metavar="JSON_FILE", help="Hold the call to this spec.")]
+SpecOption = Annotated[
+    Path | None,
+    typer.Option("--spec", metavar="FILE", help="Hold the call to this spec: JSON, or a file that the tool reads."),
+]
 SpecsOption = Annotated[
     list[Path] | None,
     typer.Option("--spec", metavar="JSON_FILE", help="Hold calls to this spec, or spec id; one for each tool."),
@@ -27,6 +33,11 @@ ProfileOption = Annotated[
 ProfilesOption = Annotated[
     Path | None,
     typer.Option("--profiles", metavar="DIR", help="Default CALCGATE_PROFILES, else CALCGATE_HOME/profiles."),
+]
+FileOption = Annotated[Path | None, typer.Option("--file", metavar="PATH", help="A file for the tool to read.")]
+AnswersOption = Annotated[
+    list[str] | None,
+    typer.Option("--file-option", metavar="NAME=VALUE", help="Answers a question about the file; may repeat."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the envelope instead.")]
 
@@ -89,14 +100,42 @@ def with_options(request: Path | None, **options: object) -> dict[str, Any]:
     }
 
 
-def register_spec(toolbox: "Toolbox", source: Path, tool: str | None = None) -> str:
-    """A spec's id, or a file with `{"tool": …, "values": …}`; where the tool is known, the values alone will do."""
+def file_options(answers: Sequence[str] | None) -> dict[str, Any] | None:
+    """
+    >>> file_options(["unit=m", "layers=Walls,Rooms"])
+    {'unit': 'm', 'layers': ['Walls', 'Rooms']}
+    """
+    pairs = [answer.partition("=")[::2] for answer in answers or ()]
+    return {name: value.split(",") if name == "layers" else value for name, value in pairs} or None
+
+
+def request_or_file(request: Path | None, file: Path | None) -> tuple[Path | None, Path | None]:
+    """A command's argument may be the user's own file as well as a request."""
+    is_file = request and not file and str(request) != "-" and request.suffix.lower() not in ("", ".json")
+    return (None, request) if is_file else (request, file)
+
+
+def register_spec(
+    toolbox: "Toolbox", source: Path, tool: str | None = None, beside: Mapping[str, Any] | None = None
+) -> str:
+    """A spec's id, or a file with `{"tool": …, "values": …}`.
+
+    Where the tool is known, the values alone will do, or a file that it reads, with the values `beside` it.
+    """
     from agent_tools.arguments import validated
+    from agent_tools.uploads import is_json
     from specs.errors import InvalidInput
+    from specs.limits import MAX_FILE_BYTES
     from specs.spec import NewSpec
 
     if str(source).startswith("s_") and not source.suffix and not source.exists():
         spec = toolbox.spec(str(source))
+    elif (
+        str(source) != "-"
+        and source.suffix.lower() != ".json"
+        and not is_json(content := read_input(source, MAX_FILE_BYTES))
+    ):
+        spec = _file_as_spec(toolbox, toolbox.add_file(source.name, content), tool, beside or {})
     else:
         document = read_json(source)
         new = validated(
@@ -110,6 +149,28 @@ def register_spec(toolbox: "Toolbox", source: Path, tool: str | None = None) -> 
     if tool not in (None, spec.tool):
         raise InvalidInput(f"{source} is a spec for {spec.tool}, not for {tool}.", "--spec")
     return spec.id
+
+
+def _file_as_spec(toolbox: "Toolbox", file_id: str, tool: str | None, beside: Mapping[str, Any]) -> "Spec":
+    """With no tool named, it is for the engineering tool that can read it."""
+    from specs.errors import InvalidInput, NeedsInput
+
+    readers = (
+        [name for name in toolbox.names() if toolbox.tool(name).engineering and toolbox.tool(name).read_file]
+        if not tool
+        else []
+    )
+    refusals = []
+    for name in readers:
+        try:
+            return toolbox.add_spec(name, {"file": file_id})
+        except NeedsInput:
+            raise
+        except InvalidInput as error:
+            refusals.append(f"For {name}: {error.message}")
+    if not tool:
+        raise InvalidInput(f"No tool can take this file as its spec. {' '.join(refusals)}", "--spec")
+    return toolbox.add_spec(tool, {**beside, "file": file_id})
 
 
 def register_specs(toolbox: "Toolbox", sources: Sequence[Path] | None) -> list[str]:
@@ -147,8 +208,12 @@ def run_tool(
     spec: Path | None = None,
     file: Path | None = None,
     profile: str | None = None,
+    customers: Sequence[str] = (),
 ) -> None:
-    """Call a tool and show its result. A computed FAIL ends in exit code 4."""
+    """Call a tool and show its result. A computed FAIL ends in exit code 4.
+
+    `customers` are arguments that the person has typed, which join a `spec` that is read from a file.
+    """
     from agent_tools.toolbox import Context
     from specs.checks import Status
     from specs.errors import EXIT_FAIL
@@ -157,7 +222,10 @@ def run_tool(
     with open_toolbox(profile) as toolbox:
         if file:
             arguments = {**arguments, "file": toolbox.add_file(file.name, read_input(file, MAX_FILE_BYTES))}
-        envelope = toolbox.call(name, arguments, Context(specs=[register_spec(toolbox, spec, name)] if spec else []))
+        beside = {field: arguments[field] for field in (*customers, "lang", "file_options") if field in arguments}
+        specs = [register_spec(toolbox, spec, name, beside)] if spec else []
+        arguments = {field: value for field, value in arguments.items() if field != "file_options" or not spec or file}
+        envelope = toolbox.call(name, arguments, Context(specs=specs))
         show(envelope)
         if out:
             typer.echo(save_artifacts(toolbox, envelope, out), err=True)

@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agent_tools.cli.shared import (
+    AnswersOption,
+    FileOption,
     JsonOption,
     LangOption,
     OutOption,
     RequestArgument,
     SpecOption,
+    file_options,
     print_envelope,
+    request_or_file,
     run_tool,
     with_options,
 )
@@ -58,12 +62,15 @@ def substation(
     transformer_kva: Annotated[int | None, typer.Option(help="The rating to verify.")] = None,
     transformer_type: Annotated[str | None, typer.Option(help="oil (default) or dry.")] = None,
     incomer_a: Annotated[int | None, typer.Option(help="The rating to verify.")] = None,
+    file: FileOption = None,
+    answer: AnswersOption = None,
     lang: LangOption = None,
     spec: SpecOption = None,
     out: OutOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Size or verify a package substation."""
+    request, file = request_or_file(request, file)
     arguments = with_options(
         request,
         category=category,
@@ -72,11 +79,20 @@ def substation(
         transformer_kva=transformer_kva,
         transformer_type=transformer_type,
         incomer_a=incomer_a,
+        file_options=file_options(answer),
         lang=lang,
     )
     if load and isinstance(listed := arguments.get("loads", []), list):
         arguments["loads"] = [*listed, *map(parse_load, load)]
-    run_tool("design_substation", arguments, print_envelope if as_json else _show, out, spec)
+    run_tool(
+        "design_substation",
+        arguments,
+        print_envelope if as_json else _show,
+        out,
+        spec,
+        file,
+        customers=("category", "hv_kv"),
+    )
 
 
 def _show(envelope: "Envelope") -> None:

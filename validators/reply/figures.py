@@ -120,7 +120,7 @@ class FigureClaim(NamedTuple):
             if any(
                 one.tags & self.nouns
                 and self._may_be(one)
-                and (one.unit or one in counts or one.standing is Standing.LIMIT)
+                and (self._may_drop_its_unit(one) if one.unit else one in counts or one.standing is Standing.LIMIT)
                 for one in matches
             ):
                 return None
@@ -133,6 +133,11 @@ class FigureClaim(NamedTuple):
         related = grounds.figures.by_value.about(self.about)
         right = f" For this it has {self._shown(related, grounds)}." if related else " Leave it out."
         return Objection(Kind.INVENTED_NUMBER, f"This number is not in the result.{right}", near=bool(related))
+
+    def _may_drop_its_unit(self, known: Known) -> bool:
+        """ "Transformer: 630" is the rating, but "7 bedrooms" is no way to say 6.69 m²."""
+        value = self.quantity.value
+        return value % 1 > 0 or (value == known.value and value > _SMALL_WORDS)
 
     def _absent(self, grounds: Grounds) -> Objection | None:
         alike = grounds.figures.like(self.unit).all

@@ -1,0 +1,59 @@
+"""The gate finds the answer among prose, and never a part or an example of it."""
+
+import json
+
+import pytest
+
+from specs import InvalidInput
+from specs.errors import NotJson
+from validators.gate import breaches, find_object
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ('Sure {name}!\n```json\n{"a": "a } brace"}\n```\nDone {ok}', {"a": "a } brace"}),
+        ('An open { brace, then {"a": {"b": 1}} and {}', {"a": {"b": 1}}),
+        ('You asked for {"a": "example", "b": 0}. Here: {"a": 1}', {"a": 1}),
+        ('{"a": 1} (compare {"other": 2})', {"a": 1}),
+        ('<think>{"a": 0}</think>{"a": 1}', {"a": 1}),
+        ('The form is {"a": ...}, so {"a": 1}', {"a": 1}),
+        ('```json\n{"a": 1}\n```\nnot {"a": 2}', {"a": 1}),
+    ],
+)
+def test_the_answer_is_found(text, found):
+    assert json.loads(find_object(text, ["a"])) == found
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "I could not.",
+        '{"cut": {"a": 1}, "off": ',
+        '{"x": oops, "y": {"a": 1}}',
+        '[{"a": 1}, {"a": 2}]',
+        "{'a': 1}",
+        '{"a":' * 50_000,
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_part_of_something_else_is_no_answer(text):
+    with pytest.raises(NotJson):
+        find_object(text, ["a"])
+
+
+def test_breaches_name_the_key_and_the_place():
+    schema = {"properties": {"rooms": {"items": {"type": "integer"}}}}
+    found = breaches({"a": None, "b": False, "rooms": [1, "x"]}, ["a", "b", "rooms.1"], schema)
+    assert [("'a'" in found[0]), ("$.rooms[1]" in found[1]), len(found)] == [True, True, 2]
+    with pytest.raises(InvalidInput, match="not inside it"):
+        breaches({}, [], {"$ref": "other.json"})
+
+
+@pytest.mark.parametrize(
+    ("text", "code"), [('So: {"a": 1}', 0), ("None.", 2), ('{"b": 1}', 3), ('{"a": 1, "a": 2}', 3)]
+)
+def test_exit_codes(cli, text, code):
+    done = cli("gate", "--require", "a", stdin=text)
+    assert (done.returncode, done.stdout) == (code, '{"a": 1}\n' * (not code))
