@@ -35,6 +35,11 @@ class LoadListOptions(Contract):
     cos_phi: Annotated[float | None, Measure(Unit.COUNT, "cos_phi")] = Field(
         default=None, ge=0.1, le=1, description="For rows with none"
     )
+    per: Literal["unit", "row"] | None = None
+    standby: Literal["count", "skip"] | None = None
+    decimal_mark: Literal[",", "."] | None = None
+    skip_rows: tuple[int, ...] = Field(default=(), max_length=1000)
+    keep_rows: tuple[int, ...] = Field(default=(), max_length=1000)
 
 
 class PlanOptions(Contract):

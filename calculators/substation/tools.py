@@ -8,10 +8,12 @@ from calculators.substation.facts import facts
 from calculators.substation.fixes import fixes
 from calculators.substation.narration import narrate, narrate_faults
 from calculators.substation.outcome import design_substation
+from calculators.substation.reading.load_list import read_load_list
 from calculators.substation.report import report
 from calculators.substation.short_circuit import calculate_faults
 from calculators.tables.workbook import workbook
 from specs.faults import Faults, FaultsRequest
+from specs.files import LoadListOptions
 from specs.substation import Substation, SubstationDetail, SubstationRequest
 from specs.tool import Tool
 
@@ -27,6 +29,8 @@ DESIGN_SUBSTATION = Tool(
     facts=facts,
     narrate=narrate,
     read_brief=read_brief,
+    read_file=read_load_list,
+    file_options=LoadListOptions,
     artifacts=(
         files.dxf("diagram.dxf", diagram),
         files.pdf("diagram.pdf", diagram),

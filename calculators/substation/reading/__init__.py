@@ -1,0 +1,1 @@
+"""Reads load lists from files."""

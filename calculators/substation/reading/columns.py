@@ -1,0 +1,135 @@
+"""What the columns of a load list mean, and which of them holds the loads."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from calculators.tables.grid import Row
+from calculators.tables.headers import Column, Meaning, Subject
+from calculators.tables.numbers import is_blank, is_number, written
+from calculators.tables.sheet import Sheet, agree
+from calculators.tables.terms import term_in, term_of
+from specs.errors import NeedsInput, quoted
+from specs.files import LoadListOptions
+
+SIZE_UNITS = {"A": 1, "kA": 1000, "kW": 1, "W": 0.001, "MW": 1000, "kVA": 1, "VA": 0.001, "MVA": 1000}
+_FACTORS = ("cos", "tan", "demand", "use", "coincidence")
+_RATINGS_A = frozenset(
+    {6, 10, 16, 20, 25, 32, 40, 50, 63, 80, 100, 125, 160, 200, 250, 315, 320, 400, 500, 630, 800, 1000, 1250, 1600}
+)
+
+
+def base_unit(unit: str) -> str:
+    """
+    >>> [base_unit(unit) for unit in ("W", "MVA", "kA", "")]
+    ['kW', 'kVA', 'A', '']
+    """
+    return next((base for base in ("kVA", "kW", "A") if unit.endswith(base.removeprefix("k"))), "")
+
+
+@lru_cache(maxsize=4096)
+def meaning(titles: tuple[str, ...]) -> Meaning:
+    """The lowest title decides where it can, since the upper ones are shared with other columns.
+
+    >>> [meaning(titles)[:2] for titles in (("Мощность, кВт", "Руст"), ("Кол. фаз",), ("Breaker (A)",))]
+    [('size', 'kW'), ('phases', ''), ('breaker', 'A')]
+    """
+    whole, last = " ".join(titles), titles[-1]
+    own_unit, own_role = term_in("unit", last), term_in("load", last)
+    unit = next(filter(None, (term_in("unit", title) for title in reversed(titles))), "")
+    size = term_in("size", last) or term_in("size", whole)
+    # Folded, the English "Ph" is the Russian "Рн".
+    if last.lower().rstrip(".") == "ph" and unit not in SIZE_UNITS:
+        return Meaning("phases")
+    if own_role in (*_FACTORS, "length", "voltage") and own_unit not in (*SIZE_UNITS, "kvar"):
+        return Meaning(own_role, own_unit)
+    if unit == "energy":
+        return Meaning("other")
+    if unit == "kvar" or (size == "reactive" and own_unit not in SIZE_UNITS):
+        return Meaning("reactive", "kvar", _tags(titles)) if unit == "kvar" else Meaning()
+    role = own_role or term_in("load", whole)
+    if own_unit not in SIZE_UNITS and role in ("count", "phases", "index", "unit", "remark", *_FACTORS, "length"):
+        is_whole_word = role == "unit" and size
+        if not is_whole_word and (own_role or not size):
+            return Meaning("standby" if role == "count" and term_in("standby", whole) else role, own_unit)
+    if barred := term_in("no_load", whole):
+        is_design = "design" in _tags(titles[-1:]) and unit in SIZE_UNITS and not term_in("no_load", last)
+        if not is_design and (unit in SIZE_UNITS or role not in ("name", "tag")):
+            return Meaning(barred, unit)
+    if unit in SIZE_UNITS or (size and (role != "name" or term_in("stage", whole)) and unit in ("", "hp")):
+        return Meaning("size", unit or ("A" if size == "current" else ""), _tags(titles))
+    return Meaning("name", tags=frozenset({"weak"})) if role == "tag" else Meaning(role, unit * (role != "name"))
+
+
+def _tags(titles: Sequence[str]) -> frozenset[str]:
+    found = (next(filter(None, (term_in(group, own) for own in reversed(titles))), "") for group in ("stage", "per"))
+    return frozenset(filter(None, found))
+
+
+def _is_header(columns: Sequence[Column]) -> bool:
+    roles = [column.meaning.role for column in columns]
+    return "breaker" in roles or any(
+        column.meaning.role == "size" and (column.meaning.unit or len(columns) > 1 or len(column.title) < 12)
+        for column in columns
+    )
+
+
+LOAD_LIST = Subject("a load list: a table with a column of currents or powers under a header", meaning, _is_header)
+
+
+def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) -> list[Column]:
+    """The best first. The others serve rows that are empty in it."""
+    if options.column:
+        named = (column for column in sheet.table.columns if column.at == options.column - 1)
+        chosen = next(named, Column(options.column - 1, f"#{options.column}", Meaning()))
+        return [chosen._replace(meaning=chosen.meaning._replace(role="size"))]
+    columns = [column for column in sheet.columns("size") if any(is_number(row[column.at]) for row in rows)]
+    columns = columns or [column for column in sheet.columns("size") if not sheet.column("breaker")]
+    if not columns or all(_holds_ratings(sheet, column, rows) for column in columns):
+        rating = (columns or sheet.columns("breaker"))[-1]
+        raise NeedsInput(
+            f"The list gives only what look like breaker ratings ({quoted(rating.title)}), and a rating is not a load. "
+            f"Ask for the loads in A, kW or kVA. If the column does hold them, set `file_options.column` to "
+            f"{rating.at + 1}.",
+            "file_options.column",
+        )
+    has_cos = options.cos_phi or sheet.column("cos", "tan", "reactive")
+    order = ("kW", "kVA", "A", "") if has_cos else ("kVA", "A", "kW", "")
+
+    def rank(column: Column) -> tuple[bool, bool, int, int]:
+        tags, unit = column.meaning.tags, base_unit(column.meaning.unit)
+        per = 0 if "unit" in tags else 1 if "row" in tags else 2
+        return _holds_ratings(sheet, column, rows), "design" not in tags, order.index(unit), per
+
+    columns.sort(key=rank)
+    best, *rivals = (column for column in columns if rank(column) == rank(columns[0]))
+    for rival in rivals:
+        if is_product(sheet, rows, best, rival, sheet.columns("count")):
+            columns.insert(0, columns.pop(columns.index(rival)))
+            best = rival
+        elif not any(is_product(sheet, rows, rival, best, own) for own in (sheet.columns("count"), [])):
+            choices = "; ".join(f"{column.at + 1} for {quoted(column.title)}" for column in (best, rival))
+            raise NeedsInput(
+                f"Which column holds the loads? Set `file_options.column` to {choices}.", "file_options.column"
+            )
+    return [column for column in columns if not _holds_ratings(sheet, column, rows)]
+
+
+def _holds_ratings(sheet: Sheet, column: Column, rows: Sequence[Row]) -> bool:
+    """A "rated current" that is a standard rating in every row is the breaker's."""
+    if column.meaning.unit != "A" or "rated" not in column.meaning.tags:
+        return False
+    return all(value in _RATINGS_A for row in rows for value in sheet.stated(row, column)[:1])
+
+
+def is_product(sheet: Sheet, rows: Sequence[Row], result: Column, first: Column, others: Sequence[Column]) -> bool:
+    """Whether one column is another times some more, in every row that has both."""
+    for row in rows:
+        if (stated := sheet.stated(row, result)) and (values := sheet.stated(row, first)):
+            for column in others:
+                factor = None if is_blank(row[column.at]) else written(row[column.at])
+                if factor:
+                    is_percent = "percent" in (term_of("unit", factor.unit), column.meaning.unit)
+                    values[0] *= factor.value / (100 if is_percent else 1)
+            if not agree(stated[0], values[0]):
+                return False
+    return True

@@ -1,0 +1,90 @@
+"""Tells the loads of a list from its headings, totals, spare ways and standby units."""
+
+from collections.abc import Sequence
+
+from calculators.tables.grid import Row
+from calculators.tables.headers import Column
+from calculators.tables.numbers import is_blank
+from calculators.tables.sheet import Sheet, agree
+from calculators.tables.terms import term_in
+from specs.errors import NeedsInput, quoted
+from specs.files import LoadListOptions
+
+
+def sorted_rows(
+    sheet: Sheet, rows: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions
+) -> tuple[list[Row], list[Row]]:
+    """The loads and the totals. Every other row is recorded as skipped, or asked about."""
+    loads, totals, values = list[Row](), list[Row](), list[float]()
+    is_after_total = False
+    for at, row in enumerate(rows):
+        name = sheet.name(row)
+        cells = [row[column.at] for column in sizes if not is_blank(row[column.at])]
+        stated = sheet.stated(row, sizes[0])[:1]
+        remarks = [name or row.text, *(row[column.at].text for column in sheet.columns("remark", ""))]
+        is_standby = any(term_in("standby", text) for text in remarks)
+        if cells and row.number in options.keep_rows:
+            loads.append(row)
+            values += stated
+        elif sheet.is_total(row) or sheet.is_bare_total(row, sizes[0], values):
+            totals.append(row)
+            is_after_total = True
+        elif term_in("load_row", name) == "summary":
+            sheet.skip(row, "text")
+            sheet.note("summary", text=row.text[:80])
+        elif is_standby and not any(char in "123456789=#" for cell in cells for char in cell.text):
+            sheet.skip(row, "spare")
+        elif not cells or (len(row.filled) == 1 and sizes[0].at == 0 and not stated and " " in row.text):
+            if sheet.has_figures(row):
+                raise _doubt(sheet, row, "has numbers but no load. Ask for its load, or")
+            sheet.skip(row, "no_load")
+        elif cells[0].down:
+            sheet.skip(row, "merged")
+        elif term_in("part", name) and is_after_total:
+            sheet.skip(row, "part")
+        elif term_in("part", name) or term_in("load_row", name):
+            raise _doubt(sheet, row, "may be no load of its own. Add it to `file_options.keep_rows` if it is, or else")
+        elif _is_group(sheet, rows[at:], sizes[0]):
+            sheet.skip(row, "group")
+        elif is_standby and options.standby is None:
+            raise NeedsInput(
+                f"{quoted(name)} in {sheet.where(row)} is a spare or standby load. Do such loads run with the others? "
+                'Set `file_options.standby` to "count" or "skip".',
+                "file_options.standby",
+            )
+        elif is_standby and options.standby == "skip":
+            sheet.skip(row, "standby")
+        else:
+            if is_standby:
+                sheet.note("standby")
+            loads.append(row)
+            values += stated
+            is_after_total = False
+    sheet.note_hidden_totals(loads, sizes[0])
+    return loads, totals
+
+
+def _is_group(sheet: Sheet, rows: Sequence[Row], size: Column) -> bool:
+    """Row 2 over rows 2.1 and 2.2 that add up to it."""
+    if not (index := sheet.column("index")) or not (own := rows[0][index.at].text.rstrip(".")):
+        return False
+    parts = []
+    for row in rows[1:]:
+        head, _, tail = row[index.at].text.rstrip(".").rpartition(".")
+        if not f"{head}.".startswith(f"{own}.") or not tail:
+            break
+        parts += sheet.stated(row, size)[:1] * (head == own)
+    if parts and not any(agree(sum(parts), value) for value in sheet.stated(rows[0], size)):
+        raise _doubt(
+            sheet,
+            rows[0],
+            "heads rows that do not add up to it. Add it to `file_options.keep_rows` if it is a load, or",
+        )
+    return bool(parts)
+
+
+def _doubt(sheet: Sheet, row: Row, what: str) -> NeedsInput:
+    return NeedsInput(
+        f"{quoted(row.text)} in {sheet.where(row)} {what} add {row.number} to `file_options.skip_rows`.",
+        "file_options.skip_rows",
+    )

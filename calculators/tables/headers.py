@@ -1,0 +1,121 @@
+"""Finds the headers in a grid, and the rows under each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from calculators.tables.grid import Grid, Row
+from calculators.tables.numbers import is_number
+from calculators.tables.terms import folded
+
+_DEEPEST = 5
+_LONGEST_TITLE = 120
+
+
+class Meaning(NamedTuple):
+    """`role` is "" for a column that is not understood."""
+
+    role: str = ""
+    unit: str = ""
+    tags: frozenset[str] = frozenset()
+
+
+class Column(NamedTuple):
+    at: int
+    title: str
+    meaning: Meaning
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a reader looks for. `meaning` takes a column's titles from the top down."""
+
+    wanted: str
+    meaning: Callable[[tuple[str, ...]], Meaning]
+    is_header: Callable[[Sequence[Column]], bool]
+
+
+@dataclass
+class Block:
+    """Rows under one header. Those above the first header have no columns."""
+
+    grid: Grid
+    header: Sequence[Row] = ()
+    columns: Sequence[Column] = ()
+    rows: list[Row] = field(default_factory=list)
+
+    @property
+    def titles(self) -> list[tuple[int, str]]:
+        return [(column.at, folded(column.title)) for column in self.columns]
+
+
+def has_numbers(row: Row) -> bool:
+    return any(map(is_number, row.filled.values()))
+
+
+def blocks(grid: Grid, subject: Subject) -> list[Block]:
+    """A header that is repeated, as on a new page, starts no new block."""
+    found = [Block(grid)]
+    words: list[Row] = []
+    for row in grid.rows:
+        if not row.filled:
+            continue
+        if not has_numbers(row):
+            words.append(row)
+            continue
+        start, end, columns = _header(words, subject, row if len(found) == 1 else None)
+        found[-1].rows += words[:start]
+        block = Block(grid, words[start:end], columns)
+        if columns and block.titles != found[-1].titles:
+            found.append(block)
+        found[-1].rows += [*words[end:], row]
+        words = []
+    start, end, columns = _header(words, subject, None) if len(found) == 1 else (0, 0, [])
+    found[-1].rows += words[:start]
+    found += [Block(grid, words[start:end], columns)] * bool(columns)
+    found[-1].rows += words[end:]
+    return found
+
+
+def _header(rows: Sequence[Row], subject: Subject, first: Row | None) -> tuple[int, int, list[Column]]:
+    """The fewest rows that explain the most columns. One known title will do only over the grid's `first` numbers."""
+    best: tuple[int, int, list[Column]] = (0, 0, [])
+    best_score = (0, 0)
+    for start in range(max(len(rows) - 40, 0), len(rows)):
+        for end in range(start + 1, min(start + _DEEPEST, len(rows)) + 1):
+            own = rows[start:end]
+            edge = min(min(row.filled) for row in own)
+            if len(own) > 1 and any(_is_caption(row, edge) for row in own):
+                break
+            columns = [
+                Column(at, " ".join(" ".join(parts).split()), subject.meaning(parts)) for at, parts in _titles(own)
+            ]
+            known = {column.meaning for column in columns if column.meaning.role}
+            is_over_numbers = first and any(is_number(first[own.at]) for own in columns if own.meaning.role)
+            if (len(known) > 1 or (is_over_numbers and (len(columns) > 1 or end == len(rows)))) and subject.is_header(columns):
+                merged = sum(any(cell.down for cell in row.cells) for row in own[1:])
+                score = (sum(2 + bool(one.unit) + bool(one.tags) for one in known) + merged, -len(own))
+                if score >= best_score:
+                    best, best_score = (start, end, columns), score
+    return best
+
+
+def _is_caption(row: Row, edge: int) -> bool:
+    (at, cell), *others = row.filled.items()
+    return not others and (at == edge or len(cell.text) > 30) and not cell.down
+
+
+def _titles(rows: Sequence[Row]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    width = max(len(row.cells) for row in rows)
+    texts = [[row[at].text[:_LONGEST_TITLE] for at in range(width)] for row in rows]
+    # Saved as CSV, a merged title stays in its first column only.
+    if not any(cell.across or cell.down for row in rows for cell in row.cells):
+        for level, upper in enumerate(texts[:-1]):
+            for at in range(1, width):
+                is_same_group = not any(row[at].text for row in rows[: level + 1])
+                if is_same_group and all(any(lower[own] for lower in texts[level + 1 :]) for own in (at - 1, at)):
+                    upper[at] = upper[at - 1]
+    for at in range(width):
+        parts = tuple(dict.fromkeys(row[at] for row in texts if row[at]))
+        if any(row[at].text and not row[at].across for row in rows):
+            yield at, parts

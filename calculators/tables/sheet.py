@@ -1,0 +1,211 @@
+"""A table that is being read: its numbers, its totals, and the record of what became of each row."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import fsum, inf, isclose
+
+from pydantic import ValidationError
+
+from calculators.tables.grid import Grid, Row
+from calculators.tables.headers import Block, Column, has_numbers
+from calculators.tables.numbers import decimal_marks, is_blank, is_number, written
+from calculators.tables.terms import term_in, term_of
+from specs.contract import Contract, Lang
+from specs.errors import InvalidInput, NeedsInput, quoted
+from specs.files import Provenance, Trace
+from specs.vocabulary import Words
+
+_WORDY = ("", "name", "index", "other", "remark", "kind")
+_LONGEST_NAME = 100
+
+
+def place(grid: Grid, row: Row | None = None, lang: Lang = "en") -> str:
+    words = Words("tables", lang)
+    name = row.page if row and row.page else grid.name
+    parts = [words(f"place.{grid.kind}", name=name)] if grid.kind != "text" and name else []
+    return ", ".join(parts + ([words("place.row", n=row.number)] if row else []))
+
+
+def agree(first: float, second: float) -> bool:
+    """But for rounding."""
+    return isclose(first, second, rel_tol=0.003, abs_tol=0.051)
+
+
+@dataclass
+class Sheet:
+    """`mark` is the user's word on the decimal mark, and `mark_advice` how to give it."""
+
+    file: str
+    format: str
+    table: Block
+    lang: Lang
+    mark: str | None = None
+    mark_advice: str = "Write it with no thousands separator, or with other than three decimals"
+    read: list[Trace] = field(default_factory=list)
+    skipped: list[Trace] = field(default_factory=list)
+    notes: dict[str, None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.words = Words("tables", self.lang)
+        numeric = [column for column in self.table.columns if column.meaning.role not in _WORDY]
+        self._marks = decimal_marks(row[column.at] for row in self.table.rows for column in numeric)
+        # A list with no column called "name" still names its rows, in its first column of words.
+        wordy = (column for column in self.columns("") if self._is_wordy(column))
+        self._names = sorted(self.columns("name"), key=lambda column: bool(column.meaning.tags)) or list(wordy)[:1]
+        self._has_names = any(map(self.name, self.table.rows))
+
+    def _is_wordy(self, column: Column) -> bool:
+        cells = [row[column.at] for row in self.table.rows if row[column.at].text]
+        return 2 * sum(map(is_number, cells)) < len(cells)
+
+    def columns(self, *roles: str) -> list[Column]:
+        return [column for role in roles for column in self.table.columns if column.meaning.role == role]
+
+    def column(self, *roles: str) -> Column | None:
+        return next(iter(self.columns(*roles)), None)
+
+    def name(self, row: Row) -> str:
+        texts = (row[column.at].text for column in self._names)
+        return " ".join(next(filter(None, texts), "").split())[:_LONGEST_NAME]
+
+    def where(self, row: Row, column: Column | None = None) -> str:
+        """For an error."""
+        where = place(self.table.grid, row)
+        return f"{quoted(row[column.at].text)} in {where}, column {quoted(column.title)}" if column else where
+
+    def body(self) -> Iterator[Row]:
+        """The rows, less those that only number the columns or sign the sheet."""
+        width = max(len(row.cells) for row in self.table.header)
+        for row in self.table.rows:
+            texts = [cell.text.strip("()") for cell in row.filled.values()]
+            in_turn = texts == [str(at + 1) for at in range(len(texts))]
+            if in_turn and len(texts) >= max(len(self.table.columns) - 1, 3 - bool(self.column("name"))):
+                self.skip(row, "column_numbers")
+            elif term_in("footer", row.text):
+                self.skip(row, "text")
+            elif self.table.grid.name == "," and self.format == "text" and any(map(is_number, row.cells[width:])):
+                raise InvalidInput(
+                    f"There are more cells in {self.where(row)} than in the header. If a comma stands within a number "
+                    "or a name, put quotes around it, or save the file with semicolons.",
+                    "file",
+                )
+            else:
+                yield row
+
+    def has_figures(self, row: Row) -> bool:
+        """Whether a row holds numbers besides its own place in the list."""
+        labels = {column.at for column in (*self.columns("index"), *self._names)}
+        return any(is_number(cell) and not cell.down for at, cell in row.filled.items() if at not in labels)
+
+    def number(
+        self, row: Row, column: Column | None, units: Mapping[str, float], within: tuple[float, float] = (0, inf)
+    ) -> tuple[float, str] | None:
+        """A cell's value as written and its unit, the cell's or else the header's. None only for an empty cell.
+
+        `within` is what makes sense, in the units' common measure, and may settle what "1,200" is.
+        """
+        if column is None or is_blank(cell := row[column.at]):
+            return None
+        number = written(cell)
+        unit = (term_of("unit", number.unit) or number.unit) if number else ""
+        if number is None or number.value < 0 or (unit and unit not in units):
+            fault = cell.fault or "is not a number that this column takes. Write one plain number there"
+            raise InvalidInput(f"{self.where(row, column)} {fault}.", "file")
+        unit = unit or column.meaning.unit
+        if number.grouped is None:
+            return number.value, unit
+        readings = (number.value, number.grouped)
+        sensible = [value for value in readings if within[0] <= value * units.get(unit, 1) <= within[1]]
+        marks = {self.mark} if self.mark else self._marks
+        if len(sensible) == 1:
+            return sensible[0], unit
+        if marks == {number.mark}:
+            return number.value, unit
+        # A point among decimal commas is as often a slip as a separator of thousands.
+        if self.mark or marks == {"."}:
+            self.note("grouped", text=cell.text, value=number.grouped)
+            return number.grouped, unit
+        raise NeedsInput(
+            f"Is {self.where(row, column)} {number.value:g} or {number.grouped:g}? {self.mark_advice}.", "file_options"
+        )
+
+    def whole(self, row: Row, column: Column | None, *units: str) -> int | None:
+        found = self.number(row, column, dict.fromkeys(units, 1), (0, 999))
+        if found and not found[0].is_integer():
+            raise InvalidInput(f"{self.where(row, column)} is not a whole number.", "file")
+        return int(found[0]) if found else None
+
+    def is_total(self, row: Row) -> bool:
+        labels = [cell.text for cell in row.filled.values() if not is_number(cell)][:1]
+        return any(term_in("total", text) for text in (self.name(row), *labels))
+
+    def stated(self, row: Row, column: Column) -> list[float]:
+        """The readings of a cell that is only compared with, and so may be anything."""
+        number = None if row[column.at].across else written(row[column.at])
+        return [value for value in (number.value, number.grouped) if value is not None] if number else []
+
+    def adds_up(self, row: Row, column: Column, values: Sequence[float], least: int = 1) -> bool:
+        """Whether the cell is the sum of the last few of the values, as a total or a subtotal is."""
+        stated, total = self.stated(row, column), 0.0
+        for count, value in enumerate(reversed(values), 1):
+            total += value
+            if count >= least and any(agree(total, own) for own in stated):
+                return True
+        return False
+
+    def check_total(self, row: Row, column: Column, *ways: Sequence[float]) -> None:
+        """Skips a total, and notes if it is no sum of the rows in any of these ways."""
+        self.skip(row, "total")
+        if (stated := self.stated(row, column)) and not any(self.adds_up(row, column, values) for values in ways):
+            self.note("total_differs", where=self._place(row), stated=stated[0], sum=round(fsum(ways[0]), 2))
+
+    def is_bare_total(self, row: Row, column: Column, values: Sequence[float]) -> bool:
+        """A sum with no label: nothing names or numbers the row, though others have names."""
+        is_unnamed = not self.name(row) and not any(row[own.at].text for own in self.columns("index"))
+        return is_unnamed and self._has_names and self.adds_up(row, column, values, least=2)
+
+    def note_hidden_totals(self, rows: Sequence[Row], column: Column) -> None:
+        """A first or last row that equals all the others may be a total by another name."""
+        values = [sum(self.stated(row, column)[:1]) for row in rows]
+        for at in (0, -1) if len(rows) > 2 else ():
+            if values[at] and agree(values[at], fsum(values) - values[at]):
+                self.note("like_total", text=rows[at].text[:60])
+
+    def check(self, row: Row, model: type[Contract], fields: Mapping[str, object]) -> None:
+        """Validates here, where the row can be named."""
+        try:
+            model.model_validate(fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            found = f"`{first['loc'][0]}` is {first['input']}" if first["loc"] else "the size is zero"
+            raise InvalidInput(f"In {self.where(row)}, {found}. {first['msg']}.", "file") from None
+
+    def note_unknown_columns(self, rows: Sequence[Row]) -> None:
+        known = {column.at for column in self.table.columns if column.meaning.role or column in self._names}
+        titles = {column.at: column.title for column in self.table.columns}
+        unknown = sorted({at for row in rows for at, cell in row.filled.items() if at not in known and is_number(cell)})
+        if named := [titles.get(at) or f"#{at + 1}" for at in unknown if at or at in titles]:
+            self.note("unknown_columns", titles="; ".join(named[:10]))
+
+    def _place(self, row: Row) -> str:
+        return place(self.table.grid, row, self.lang)
+
+    def take(self, row: Row, what: str) -> None:
+        self.read.append(Trace(where=self._place(row), what=what))
+        if row.hidden:
+            self.note("hidden_rows")
+
+    def skip(self, row: Row, why: str) -> None:
+        text = (row.text if has_numbers(row) and why in ("text", "above") else self.name(row) or row.text)[:60]
+        self.skipped.append(Trace(where=self._place(row), what=self.words(f"skip.{why}", text=text)))
+
+    def skip_table(self, table: Block, why: str) -> None:
+        where = place(table.grid, next(iter([*table.header, *filter(has_numbers, table.rows)]), None), self.lang)
+        self.skipped.append(Trace(where=where, what=self.words(f"skip.{why}", where=where)))
+
+    def note(self, key: str, /, **slots: object) -> None:
+        self.notes[self.words(f"note.{key}", **slots)] = None
+
+    def provenance(self) -> Provenance:
+        read, skipped = tuple(self.read), tuple(self.skipped)
+        return Provenance(file=self.file, format=self.format, read=read, skipped=skipped, notes=tuple(self.notes))

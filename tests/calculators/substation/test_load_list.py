@@ -1,0 +1,178 @@
+from contextlib import suppress
+from datetime import date
+
+import pytest
+
+from calculators.substation.reading.load_list import read_load_list
+from specs.errors import CalcgateError, InvalidInput, NeedsInput, TooLarge
+from specs.files import LoadListOptions
+from specs.substation import SubstationRequest
+from specs.tool import Upload
+from tests.samples import ROOT
+from tests.tables import WAYS, as_docx, as_xlsx, spoiled
+
+FILES = ROOT / "fixtures/files"
+LIST = [
+    ["Наименование", "Кол-во", "Рн ед., кВт", "Кс", "cos f"],
+    ["Насос", "2", "18,5", "0,8", "0,85"],
+    ["Котельная", "1", "74", "0,75", "0,9"],
+    ["Резерв", "", "", "", ""],
+    ["Столовая", "3", "9,6", "0,6", "0,95"],
+    ["Итого", "", "139,8", "", ""],
+]
+
+
+def read(content, **options):
+    content = content.replace(" / ", "\n").encode() if isinstance(content, str) else content
+    return read_load_list(Upload("loads", content), {"lang": "en", "file_options": LoadListOptions(**options)})
+
+
+def demand(content, **options):
+    """In the list's own unit."""
+    return sum(
+        load["count"]
+        * load.get("demand_factor", 1)
+        * sum(load.get(own, 0) for own in ("current_a", "power_kw", "power_kva"))
+        for load in read(content, **options)["loads"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "total_a"),
+    [
+        ("loads_clean.csv", 544.8),
+        ("nagruzki_cp1251.csv", 487.15),
+        ("nagruzki_utf16.txt", 444.2),
+        ("perechen_itogo_rezerv.csv", 422),
+        ("nagruzki_units_in_cells.csv", 1772.5),
+        ("bilan_puissance_fr.csv", 405.91),
+        ("raschet_rr_beside_rust.csv", 539.46),
+        ("nagruzki_second_sheet.xlsx", 340.95),
+        ("zadanie_table.docx", 431.6),
+        ("vedomost_ruled.pdf", 428.82),
+    ],
+)
+def test_samples(toolbox, name, total_a):
+    file = toolbox.add_file(name, (FILES / name).read_bytes())
+    envelope = toolbox.call("design_substation", {"file": file, "category": 2, "lang": "ru"})
+    assert envelope.result["load"]["total_a"] == pytest.approx(total_a, rel=1e-3)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_every_way_of_saving_gives_the_same_loads(way):
+    found = read(WAYS[way](LIST))
+    figures = [(load["count"], load["power_kw"], load["demand_factor"], load["cos_phi"]) for load in found["loads"]]
+    assert figures == [(2, 18.5, 0.8, 0.85), (1, 74, 0.75, 0.9), (3, 9.6, 0.6, 0.95)]
+    assert len(found["source"].notes) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ток, А / 12,5 / 20", 32.5),
+        ("Name,Current, A / Saw,12 / Kiln,20", 32),
+        ("Load,Qty,kVA,DF / Saw,2,10,50% / Kiln,1,20,1", 30),
+        ("Load name;Power (W);PF / Saw;1 500;0,9 / Kiln;2 MW;0,9", 2001.5),
+        ('Name,Current (A) / Saw,"1,200" / Kiln,12.5', 1212.5),
+        ("Name;Current (A) / Saw;1,200 / Kiln;12,5", 13.7),
+        ("Name;Qty;Total power, kVA / Saw;4;100", 100),
+        ("Имя;n;Рн, кВт;Руст, кВт;Кс;tg φ / Насос;2;10;20;0,5;0,75", 10),
+        ("Имя;n;Рн, кВт;Кс;Рр, кВт;Qр, квар / Насос;2;10;0,6;12;9", 12),
+        ("Имя;Кол.;Руст, кВА / Насос;2;10 / Кран;3;30 / Итого;;40", 40),
+        ("Наименование;Мощность, кВА;;Кс / ;установленная;расчётная; / Цех;100;60;0,6", 60),
+        ("Désignation;P (kVA);Ku;Ks / Four;100;0,8;0,5", 40),
+        ("Name;Current, A / Saw;10 / Kiln;20 / ;30", 30),
+        ("№;Name;Current, A / 1;Shop;30 / 1.1;Saw;10 / 1.2;Kiln;20 / 2;Yard;5", 35),
+        ("Name;Ток, А / Цех 1; / Пила;10 / Итого по цеху;10 / Резервуар;20 / Всего;30", 30),
+        ("Name;Value;Load;Unit / Saw;;10;kVA", 10),
+        ("Name;Ph;Load, kVA;Load, A / Saw;3;10; / Lamp;1;;5", 15),
+        ("Наименование;Iр, А;Пусковой ток, А;Iн автомата, А / Насос;10;70;16", 10),
+        ("Наименование;Руст, кВт;Ки;cosφ/tgφ / Насос;10;0,5;0,8/0,75", 5),
+        ("Consumer;Connected load (kVA);Demand factor;Demand load (kVA) / Saw;10;0.5;5", 5),
+        ("Наименование нагрузки;Кол-во фаз;Нагрузка, кВ·А;Длина кабеля, м / Цех;3;10;50", 10),
+    ],
+)
+def test_understood(text, expected):
+    assert demand(text) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "option", "answer", "expected"),
+    [
+        ((FILES / "avtomaty_only.csv").read_bytes(), "column", 4, 1380),
+        ((FILES / "loads_no_unit.csv").read_bytes(), "unit", "kW", 325),
+        ("Name;Iн, А / Saw;250 / Kiln;100", "column", 2, 350),
+        ("Name;Winter, kVA;Summer, kVA / Saw;10;20", "column", 3, 20),
+        ("Name;Power, kW / Saw;10", "cos_phi", 0.9, 10),
+        ("Name;Current, A / Saw;1,200", "decimal_mark", ".", 1200),
+        ("Name;Qty;Installed, kVA / Saw;2;10", "per", "row", 10),
+        ("Name;Current, A / Pump;10 / Pump (standby);10", "standby", "skip", 10),
+        ("Name;Qty;Current, A / Pump;1;10 / Fan;2;", "skip_rows", (3,), 10),
+        ("Name;Current, A / Shop;10 / of which lighting;2", "keep_rows", (3,), 12),
+        ("Name;Voltage, kV;Load, kVA / Saw;0,4;10 / Mill;6;500", "skip_rows", (3,), 10),
+        (as_xlsx([["Name", "kVA"], ["Saw", 1]], [["Name", "kVA"], ["Saw", 2]]), "sheet", 2, 2),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_question_names_the_option_that_settles_it(content, option, answer, expected):
+    with pytest.raises(NeedsInput, match=f"file_options.{option}"):
+        read(content)
+    assert demand(content, **{option: answer}) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ((FILES / "scan0007.pdf").read_bytes(), "scan"),
+        ((FILES / "eksplikaciya.xlsx").read_bytes(), "does not hold a load list"),
+        ("Dear all, / the load is 400 A, as agreed.", "does not hold a load list|No row"),
+        ("Name;Current, A / Saw;2x15", "'2x15' in row 2"),
+        ("Name;Current, A / Saw;10 / Kiln;TBD", "'TBD' in row 3"),
+        ("Name,Current (A) / Saw,10 / Kiln,12,5", "more cells in row 3"),
+        ("Name;Current, A;Kd / Saw;10;80", "row 2, `demand_factor`"),
+        (as_xlsx([["Name", "kVA"], ["Saw", 1], ["Kiln", "=B2*2"]]), "row 3.*no saved value"),
+        (as_xlsx([["Name", "kVA"], ["Saw", date(2025, 5, 12)]]), "stored as a date"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusals_name_the_cause(content, message):
+    with pytest.raises(InvalidInput, match=message) as caught:
+        read(content)
+    assert caught.value.code == "invalid_input"
+
+
+def test_what_could_change_the_load_is_noted():
+    notes = " ".join(read("Name;Current, A;Growth / Saw;10;1,2 / Total;25;")["source"].notes)
+    assert "is 25, but the rows add up to 10" in notes
+    assert "Growth" in notes
+
+
+def test_hidden_rows_count_and_hidden_sheets_do_not():
+    def change(book):
+        book.worksheets[0].row_dimensions[3].hidden = True
+        book.worksheets[0]["C2"].number_format = "0%"
+        book.worksheets[1].sheet_state = "hidden"
+
+    content = as_xlsx(*[[["Name", "kVA", "Kd"], ["Saw", 10, 0.5], ["Kiln", 20, 1]]] * 2, change=change)
+    source = read(content)["source"]
+    assert (demand(content), source.notes) == (25, ("Hidden rows were counted too.",))
+    assert "hidden sheet" in source.skipped[0].what
+
+
+def test_a_load_merged_over_two_rows_counts_once():
+    first, next_ = '<w:vMerge w:val="restart"/>', "<w:vMerge/>"
+    header = [[("Name", first), ("Power, kVA", '<w:gridSpan w:val="2"/>')], [("", next_), "installed", "design"]]
+    assert demand(as_docx([*header, ["Saw", "9", ("7", first)], ["Kiln", "", ("", next_)]])) == 7
+
+
+def test_limits():
+    with pytest.raises(TooLarge, match="rows"):
+        read("Name;kVA" + " / Saw;1" * 30_000)
+    with pytest.raises(TooLarge, match="cells"):
+        read(as_xlsx([["Name"]], change=lambda book: book.worksheets[0].merged_cells.add("A1:XFD1048576")))
+
+
+def test_spoiled_files_end_in_a_result_or_a_refusal():
+    for content in spoiled(LIST, 400):
+        with suppress(CalcgateError):
+            SubstationRequest(loads=read(content)["loads"])
