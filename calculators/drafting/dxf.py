@@ -32,6 +32,7 @@ _STYLE = "unicode"  # LibreCAD picks a font by the name of the style, and this o
 _DASH_DOT = "AXIS"
 _VIEWPORTS = Layer("G-VIEWPORT")
 _SHEET_GAP_MM = 20
+_ATTRIBUTE_MM = 100
 _ALIGNMENTS = {
     "left": TextEntityAlignment.LEFT,
     "center": TextEntityAlignment.CENTER,
@@ -151,16 +152,26 @@ class _Writer:
                     )
                     text.set_placement(shape.at, align=_ALIGNMENTS[shape.align])
                 case Insert():
-                    if shape.block.name not in self._doc.blocks:
-                        self._add(self._doc.blocks.new(shape.block.name), shape.block.shapes)
-                    placing = {"rotation": shape.rotation, "xscale": -1 if shape.mirrored else 1}
-                    space.add_blockref(shape.block.name, shape.at, dxfattribs=on_layer | placing)
+                    self._insert(space, shape)
                 case Dimension():
                     base = (shape.line, shape.start[1]) if shape.is_vertical else (shape.start[0], shape.line)
                     style = self._dimension_style(shape.scale)
                     space.add_linear_dim(
                         base, shape.start, shape.end, angle=90 * shape.is_vertical, dimstyle=style, dxfattribs=on_layer
                     ).render()
+
+    def _insert(self, space: BaseLayout, insert: Insert) -> None:
+        name, on_layer = insert.block.name, {"layer": self._layer(insert.layer)}
+        hidden = on_layer | {"flags": ezdxf.const.ATTRIB_INVISIBLE, "style": _STYLE, "height": _ATTRIBUTE_MM}
+        pitch = 1.5 * _ATTRIBUTE_MM
+        if name not in self._doc.blocks:
+            self._add(block := self._doc.blocks.new(name), insert.block.shapes)
+            for row, (tag, _) in enumerate(insert.attributes):
+                block.add_attdef(tag, (0, -row * pitch), dxfattribs=hidden)
+        placing = {"rotation": insert.rotation, "xscale": -1 if insert.mirrored else 1}
+        reference = space.add_blockref(name, insert.at, dxfattribs=on_layer | placing)
+        for row, (tag, value) in enumerate(insert.attributes):
+            reference.add_attrib(tag, literal(value), (insert.at[0], insert.at[1] - row * pitch), dxfattribs=hidden)
 
     def _dimension_style(self, scale: int) -> str:
         name = f"GOST-{scale}"

@@ -115,13 +115,17 @@ class Block:
 
 @dataclass(frozen=True)
 class Insert:
-    """A block, mirrored in its own x if asked, turned by a multiple of 90°, and moved to `at`."""
+    """A block, mirrored in its own x if asked, turned by a multiple of 90°, and moved to `at`.
+
+    `attributes` are tags and values that no sheet shows, for a CAD program to list and extract.
+    """
 
     layer: Layer
     block: Block
     at: Point
     rotation: int = 0
     mirrored: bool = False
+    attributes: Sequence[tuple[str, str]] = ()
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,12 @@ from calculators.building.sheets import symbols
 from calculators.building.sheets.grid import FIRST_CHAIN_MM, Grid, bounds
 from calculators.building.sheets.symbols import AREAS, DOORS, FIRE_WALLS, FURNITURE, GLAZING, LABELS, POSTS, STAIRS
 from calculators.drafting.lettering import SMALLEST_MM, width_of
-from calculators.drafting.model import LETTERING_MM, Box, Fill, Insert, Line, Shape, Text
+from calculators.drafting.model import LETTERING_MM, Block, Box, Fill, Insert, Layer, Line, Shape, Text
 from specs.building import BuildingDetail
 from specs.plan import Door, Room, RoomKind, Stair, Window
 
+_TAGS = Layer("A-AREA-IDEN")
+_ROOM_TAG = Block("ROOM_TAG", ())
 _LEAST_FOR_AREA_MM2 = 150
 """On paper. A smaller room has only its number, which can then keep clear of its door and fixtures."""
 
@@ -95,6 +97,7 @@ def floor_plan(detail: BuildingDetail, storey: int, grid: Grid) -> Iterator[Shap
     for key, room in rooms.items():
         yield Line(AREAS, [(x, y) for x, y in room.polygon_mm or ()], closed=True)
         yield from _label(room, taken[key], grid)
+        yield _tag(room)
     yield from grid.shapes()
     yield from _clear_widths([box for key, box in boxes.items() if box.top + panel == grid.ys[-1]], boxes, rooms, grid)
 
@@ -155,6 +158,19 @@ def _stair(stair: Stair, flights: Box, bottom: float) -> Iterator[Shape]:
     up, on, top = flights.left + width / 2, flights.right - width / 2, flights.top
     yield Line(STAIRS, ((up, top), (up, turn - width / 2), (on, turn - width / 2), (on, top)))
     yield Line(STAIRS, ((on - 150, top - 400), (on, top), (on + 150, top - 400)))
+
+
+def _tag(room: Room) -> Insert:
+    """The room's data as block attributes, from which a CAD program makes a schedule."""
+    inside = Polygon(room.polygon_mm).point_on_surface()
+    values = {
+        "NUMBER": room.key,
+        "NAME": room.name,
+        "KIND": room.kind.value,
+        "RESIDENTS": str(room.occupants or ""),
+        "STOREY": str(room.storey),
+    }
+    return Insert(_TAGS, _ROOM_TAG, (inside.x, inside.y), attributes=tuple(values.items()))
 
 
 def _label(room: Room, taken: Sequence[Box], grid: Grid) -> Iterator[Shape]:

@@ -1,0 +1,124 @@
+"""From a DXF file to the fields of `audit_plan`, with an account of what was read and what was not."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from shapely.errors import GEOSException
+
+from calculators.building.reading.dxf.curves import ring_of
+from calculators.building.reading.dxf.grouping import storeys_of
+from calculators.building.reading.dxf.layers import best_reading
+from calculators.building.reading.dxf.sketch import Origin, Reading, Sketch, Skip
+from calculators.building.reading.dxf.texts import labels_of, sorted_out
+from calculators.building.reading.dxf.units import PAPER_SCALES, UNITS_MM, chosen_unit
+from calculators.building.reading.labels import notes_on, room_of
+from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
+from specs.files import PlanOptions, Provenance, Trace
+from specs.plan import MAX_ROOMS
+from specs.tool import Upload
+from specs.vocabulary import Words, capitalized
+
+_MOST_LAYERS_SHOWN = 20
+_MOST_HANDLES_SHOWN = 10
+
+
+def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Gives `rooms` and `source`. Every room label ends up in a room of its own, or is asked about."""
+    from calculators.building.reading.dxf.entities import sketch_of  # ezdxf is slow to import.
+
+    options: PlanOptions = arguments.get("file_options") or PlanOptions()
+    words = Words("dxf", arguments.get("lang", "en"))
+    sketch, declared = sketch_of(upload.content)
+    if not sketch.strokes:
+        raise InvalidInput(
+            "The drawing has no lines in model space. Bind external references, explode special objects, "
+            "and export it again.",
+            "file",
+        )
+    try:
+        sorted_out(sketch)
+        kept = _on_layers(sketch, options.layers)
+        read = partial(best_reading, kept, are_chosen=bool(options.layers))
+        unit, reading = (
+            (UNITS_MM[options.unit], read(UNITS_MM[options.unit])) if options.unit else chosen_unit(read, declared)
+        )
+        if reading.doubt or not reading.rooms:
+            raise _question(reading, sketch)
+        if len(reading.rooms) > MAX_ROOMS:
+            raise TooLarge(f"The drawing has more than {MAX_ROOMS} rooms. Audit it in parts.", "file")
+        rings = [ring_of(room.shape) for room in reading.rooms]
+    except GEOSException as error:
+        raise InvalidInput(f"The drawing's geometry is broken: {quoted(str(error), 120)}.", "file") from error
+
+    labels = labels_of(reading.rooms)
+    storeys = storeys_of(reading.rooms, [note.scaled(unit) for note in kept.notes])
+    rooms: list[dict[str, Any]] = [
+        room_of(label, capitalized(Words("building", words.lang)("room", name=f"#{number}")))
+        | {"polygon_mm": ring}
+        | ({"written_area_m2": label.area_m2} if label.area_m2 else {})
+        | ({"storey": storeys[room]} if room in storeys else {})
+        for number, (room, label, ring) in enumerate(zip(reading.rooms, labels, rings, strict=True), 1)
+    ]
+    how = "unit" if options.unit or unit == declared else "paper_scale" if unit in PAPER_SCALES else "unit_guessed"
+    notes = [words(how, mm=unit), *[words("rebuilt", layers=", ".join(reading.layers))] * bool(reading.wall_layers)]
+    source = Provenance(
+        file=upload.name,
+        format="DXF",
+        read=tuple(
+            Trace(where=words("where", **room.origin._asdict()), what=fields["name"])
+            for room, fields in zip(reading.rooms, rooms, strict=True)
+        ),
+        skipped=tuple(_skipped(sketch, reading, words)),
+        notes=(*notes, *notes_on(labels, words.lang)),
+    )
+    return {"rooms": rooms, "source": source}
+
+
+def _layers(sketch: Sketch) -> str:
+    counts = Counter(stroke.origin.layer for stroke in sketch.strokes)
+    shown = ", ".join(f"{quoted(layer)} ({count})" for layer, count in counts.most_common(_MOST_LAYERS_SHOWN))
+    return f"Layers, with their numbers of lines: {shown}{', …' * (len(counts) > _MOST_LAYERS_SHOWN)}."
+
+
+def _on_layers(sketch: Sketch, layers: Sequence[str]) -> Sketch:
+    """If a layer with only texts is among them, the labels are taken from the named layers alone."""
+    if not layers:
+        return sketch
+    drawn = {stroke.origin.layer.casefold() for stroke in sketch.strokes}
+    written = {note.origin.layer.casefold() for note in sketch.notes}
+    if unknown := [layer for layer in layers if layer.casefold() not in drawn | written]:
+        raise InvalidInput(f"Nothing is drawn on layer {quoted(unknown[0])}. {_layers(sketch)}", "file_options.layers")
+    wanted = {layer.casefold() for layer in layers}
+    return replace(
+        sketch,
+        strokes=[stroke for stroke in sketch.strokes if stroke.origin.layer.casefold() in wanted],
+        notes=[note for note in sketch.notes if wanted <= drawn or note.origin.layer.casefold() in wanted],
+    )
+
+
+def _question(reading: Reading, sketch: Sketch) -> NeedsInput:
+    example = json.dumps({"layers": reading.layers[:1] or [sketch.strokes[0].origin.layer]}, ensure_ascii=False)
+    return NeedsInput(
+        f"{reading.doubt} Which layers hold the rooms' outlines, or else the walls? Answer with `file_options`, such "
+        f"as {example}; add the labels' layer to leave other texts out, and `unit` if it is in doubt. If the layers "
+        f"are right, mend the drawing: each room needs a closed outline and one label. {_layers(sketch)}",
+        "file_options.layers",
+    )
+
+
+def _skipped(sketch: Sketch, reading: Reading, words: Words) -> Iterator[Trace]:
+    """One line for each layer and reason."""
+    seen = {note.origin for room in reading.rooms for note in room.notes}
+    texts = [Skip(note.origin, "text") for note in sketch.notes if note.origin not in seen and note.role != "sheet"]
+    handles: dict[tuple[str, str], list[str]] = {}
+    for (layer, handle), reason in (*reading.skipped, *sketch.skipped, *texts):
+        handles.setdefault((layer, reason), []).append(handle)
+    for (layer, reason), found in handles.items():
+        shown = ", ".join(found[:_MOST_HANDLES_SHOWN]) + ", …" * (len(found) > _MOST_HANDLES_SHOWN)
+        yield Trace(where=words("where", **Origin(layer, shown)._asdict()), what=words(f"skip.{reason}"))
+    for layer in sorted({stroke.origin.layer for stroke in sketch.strokes} - set(reading.layers)):
+        yield Trace(where=words("layer", layer=layer), what=words("skip.layer", layer=layer))

@@ -1,0 +1,72 @@
+"""Groups rooms that adjoin, to tell a plan from a title block, and one storey from another."""
+
+from collections.abc import Sequence
+
+import shapely
+
+from calculators.building.reading.dxf.sketch import Note, Reading, Region, Skip, pattern, point_of
+
+_ADJOINING_MM = 900
+_TOP_STOREY = 50
+
+
+def groups_of(rooms: Sequence[Region]) -> list[list[Region]]:
+    tree, seen, groups = shapely.STRtree([room.shape for room in rooms]), set[int](), []
+    for first in range(len(rooms)):
+        if first not in seen:
+            seen.add(first)
+            for at in (group := [first]):
+                group += (
+                    new := [near for near in tree.query(rooms[at].shape, "dwithin", _ADJOINING_MM) if near not in seen]
+                )
+                seen.update(new)
+            groups.append([rooms[at] for at in group])
+    return groups
+
+
+def drop_tables(reading: Reading) -> None:
+    """Cells that hold text, apart from the labelled rooms and with no label among them, are no rooms."""
+    is_labelled, cells = any(room.is_labelled for room in reading.rooms), set[Region]()
+    for group in groups_of(reading.rooms):
+        notes = [note for room in group for note in room.notes]
+        is_ruled = any(note.role == "sheet" for note in notes)
+        is_low = all(room.shape.area / room.shape.length < 5 * note.height for room in group for note in room.notes)
+        if not any(note.is_label for note in notes) and (is_ruled or (is_labelled and notes and is_low)):
+            cells.update(group)
+    reading.skipped += [Skip(room.origin, "table") for room in reading.rooms if room in cells]
+    reading.rooms = [room for room in reading.rooms if room not in cells]
+
+
+def storey_in(text: str) -> int | None:
+    """The storey that a caption names; 0 for a ground floor.
+
+    >>> [storey_in(text) for text in ("План 2-го этажа", "Ground floor plan", "Level 3", "На второй этаж")]
+    [2, 0, 3, None]
+    """
+    numbered = pattern("text.storey").search(text)
+    worded = [(found, n) for n, key in enumerate(("ground", 1, 2, 3)) if (found := pattern(f"text.{key}").search(text))]
+    for found, storey in [(numbered, int(next(filter(None, numbered.groups()))))] if numbered else worded:
+        if not found.start() or pattern("text.title").search(text):
+            return storey
+    return None
+
+
+def storeys_of(rooms: Sequence[Region], notes: Sequence[Note]) -> dict[Region, int]:
+    """From a room's own tag, or else from the caption nearest to its group."""
+    placed = {note for room in rooms for note in room.notes}
+    captions = [(note, n) for note in notes if note not in placed and (n := storey_in(note.text)) is not None]
+    storeys: dict[Region, int] = {}
+    if captions:
+        groups, used = groups_of(rooms), set[int]()
+        shapes = [shapely.GeometryCollection([room.shape for room in group]).convex_hull for group in groups]
+        tree = shapely.STRtree([point_of(note.middle) for note, _ in captions])
+        # A caption between two plans belongs to the one that has no other.
+        order = sorted(range(len(groups)), key=lambda at: shapely.distance(shapes[at], tree.geometries).min())
+        for at in order:
+            ranked = [int(near) for near in shapely.distance(shapes[at], tree.geometries).argsort(kind="stable")]
+            free = [near for near in ranked if near not in used and len(groups) == len(captions)]
+            used.add(near := (free or ranked)[0])
+            storeys |= dict.fromkeys(groups[at], captions[near][1])
+    storeys |= {room: note.storey for room in rooms for note in room.notes if note.storey is not None}
+    shift = 0 in storeys.values()
+    return {room: storey + shift for room, storey in storeys.items() if storey + shift <= _TOP_STOREY}

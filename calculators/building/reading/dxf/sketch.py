@@ -1,0 +1,155 @@
+"""A drawing reduced to strokes and texts, and the rooms that are found in it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+
+import shapely
+from shapely import LineString, Point, Polygon
+
+from calculators.building.reading.labels import Label
+from specs.vocabulary import entries
+
+_ROLES = ("sheet", "fitting", "glazing", "walls", "rooms")
+
+
+class Origin(NamedTuple):
+    layer: str
+    handle: str
+
+
+class Skip(NamedTuple):
+    """`reason` is a key of the vocabulary."""
+
+    origin: Origin
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    """A closed one ends at its first point. `arcs` has the centre and the two ends of each of its arcs."""
+
+    origin: Origin
+    role: str
+    points: Sequence[complex]
+    arcs: Sequence[Sequence[complex]] = ()
+    width: float = 0
+    is_hatch: bool = False
+
+    @property
+    def is_closed(self) -> bool:
+        return len(self.points) > 3 and self.points[0] == self.points[-1]
+
+    @cached_property
+    def line(self) -> LineString:
+        return line_of(*self.points)
+
+    def scaled(self, factor: float) -> "Stroke":
+        if factor == 1:
+            return self
+        points, *arcs = ([point * factor for point in points] for points in (self.points, *self.arcs))
+        return replace(self, points=points, arcs=arcs, width=self.width * factor)
+
+
+@dataclass(frozen=True, eq=False)
+class Note:
+    """A text, or all the attributes of one block. `is_exact` if they state the room's kind outright."""
+
+    origin: Origin
+    role: str
+    text: str
+    label: Label
+    at: complex
+    middle: complex
+    height: float
+    storey: int | None = None
+    is_exact: bool = False
+
+    @property
+    def is_label(self) -> bool:
+        return bool(self.label.kind or self.label.occupants)
+
+    def scaled(self, factor: float) -> "Note":
+        return replace(self, at=self.at * factor, middle=self.middle * factor, height=self.height * factor)
+
+
+@dataclass
+class Sketch:
+    strokes: list[Stroke] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    skipped: list[Skip] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Region:
+    shape: Polygon
+    origin: Origin
+    notes: list[Note] = field(default_factory=list)
+
+    @property
+    def is_labelled(self) -> bool:
+        return any(note.is_label for note in self.notes)
+
+
+@dataclass
+class Reading:
+    """One way to see rooms in a drawing, in millimetres. `doubt` is what speaks against it."""
+
+    rooms: list[Region]
+    skipped: list[Skip]
+    wall_layers: Sequence[str] = ()
+    door_mm: float | None = None
+    doubt: str = ""
+
+    @property
+    def layers(self) -> list[str]:
+        return sorted(self.wall_layers or {room.origin.layer for room in self.rooms})
+
+
+@cache
+def pattern(key: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{'|'.join(entries('dxf')[key].values())})", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def role_of(name: str) -> str:
+    """What the name of a layer or block says that it holds.
+
+    >>> [role_of(name) for name in ("A-WALL", "01_Мебель", "Pièces", "0")]
+    ['walls', 'fitting', 'rooms', '']
+    """
+    return next((role for role in _ROLES if pattern(f"role.{role}").search(re.sub(r"[_\d]", " ", name))), "")
+
+
+def line_of(*points: complex) -> LineString:
+    return shapely.linestrings([(point.real, point.imag) for point in points])
+
+
+def point_of(point: complex) -> Point:
+    return shapely.points(point.real, point.imag)
+
+
+def polygons_of(shape: shapely.Geometry) -> list[Polygon]:
+    return [part for part in shapely.get_parts(shapely.get_parts(shape)) if isinstance(part, Polygon) and part.area]
+
+
+def is_wide(shape: Polygon, least_mm: float) -> bool:
+    """Whether most of a shape is at least so wide, which a wall is not."""
+    if shape.area < least_mm**2:
+        return False
+    core = shape.buffer(-least_mm / 2, join_style="mitre")
+    return bool(core.buffer(least_mm / 2, join_style="mitre").area > 0.6 * shape.area)
+
+
+def place(notes: Sequence[Note], regions: Sequence[Region]) -> None:
+    """Gives each text to the smallest region round it."""
+    tree = shapely.STRtree([region.shape for region in regions])
+    for region in regions:
+        region.notes = []
+    for note in notes:
+        for point in (note.at, note.middle):
+            if around := [regions[at] for at in tree.query(point_of(point), predicate="intersects")]:
+                min(around, key=lambda region: region.shape.area).notes.append(note)
+                break

@@ -1,0 +1,170 @@
+"""Tells rooms' labels from tables, titles and remarks, and finds the labels that a reading does not account for."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations, pairwise
+
+import shapely
+
+from calculators.building.reading.dxf.sketch import Note, Region, Sketch, Skip, line_of, pattern, point_of
+from calculators.building.reading.labels import Label, read_label
+from specs.errors import quoted
+from specs.plan import RoomKind
+
+# Lengths here are in heights of the text, as the unit is not yet known.
+_TALLEST_ROW = 4.2
+_SHORTEST_RULE = 8
+_STACKED = 2.5
+_MOST_WORDS = 8
+_MOST_IN_A_ROOM = 16
+_MOST_TEXTS = 100
+_CLEAR_OF_ROOMS_MM = 600
+_NAMED_SHARE = 0.7
+_WORD = re.compile(r"[^\W\d_]{3}")
+_ROOM_NUMBER = re.compile(r"№? ?([0-9]{3})")
+
+
+def sorted_out(sketch: Sketch) -> None:
+    """Leaves only texts that may label a room, once each. A table takes its cells with it."""
+    notes = list(
+        {(note.text, note.label, note.at): note for note in sketch.notes if note.text or note.is_label}.values()
+    )
+    rules = [
+        line_of(start, end)
+        for stroke in sketch.strokes
+        for start, end in pairwise(stroke.points)
+        if abs((end - start).imag) < 1e-6 * abs(end - start)
+    ]
+    trees = shapely.STRtree(rules), shapely.STRtree([point_of(note.middle) for note in notes])
+    sketch.notes = []
+    for note in notes:
+        if note.role == "sheet" or (note.is_label and not note.is_exact and _is_in_table(note, *trees)):
+            sketch.skipped.append(Skip(note.origin, "table"))
+            sketch.notes.append(replace(note, label=Label(), role="sheet"))
+        elif pattern("text.furniture").match(note.text) or (note.role in ("fitting", "glazing") and not note.is_label):
+            sketch.skipped.append(Skip(note.origin, "text"))
+        else:
+            sketch.notes.append(replace(note, label=Label()) if _is_remark(note) else note)
+
+
+def _is_remark(note: Note) -> bool:
+    """A title or a sentence may name a kind of room without labelling one."""
+    if note.is_exact or (note.label.kind and 0 < (note.label.occupants or 0) <= _MOST_IN_A_ROOM):
+        return False
+    is_titled = pattern("text.title").search(note.text.replace("open plan", "").replace("Open plan", ""))
+    return bool(is_titled and not note.label.area_m2) or len(note.label.name.split()) > _MOST_WORDS
+
+
+def _is_in_table(note: Note, rules: shapely.STRtree, texts: shapely.STRtree) -> bool:
+    """Whether the text is in a low, long row, next to another such row with text in it."""
+    x, y, row = note.at.real + (note.middle - note.at).real / 4, note.middle.imag, _TALLEST_ROW * note.height
+    crossed = rules.geometries.take(rules.query(shapely.box(x, y - 2 * row, x, y + 2 * row)))
+    levels = sorted({rule.bounds[1] for rule in crossed if rule.length > _SHORTEST_RULE * note.height})
+    reach = _SHORTEST_RULE * note.height
+    filled = [
+        (low, high)
+        for low, high in pairwise(levels)
+        if note.height < high - low < row and len(texts.query(shapely.box(x - reach, low, x + 2 * reach, high)))
+    ]
+    return any(0 <= two[0] - one[1] < note.height / 100 and one[0] < y < two[1] for one, two in pairwise(filled))
+
+
+def _are_stacked(one: Note, other: Note) -> bool:
+    reach = _STACKED * max(one.height, other.height) * (1 + (one.text + other.text).count("\n") / 2)
+    return min(abs(one.at - other.at), abs(one.middle - other.middle)) < reach
+
+
+def label_of(room: Region) -> Label:
+    """The room's main text, those stacked with it, and a number, head count or area anywhere in the room."""
+    notes = sorted(room.notes, key=lambda note: (-note.at.imag, note.at.real))
+    notes = [note for note in notes if note.label != Label()]
+    if not notes:
+        return Label()
+    main = max(notes, key=lambda note: (note.is_exact, bool(note.label.kind), bool(note.label.name), note.height))
+    others = [note for note in notes if note.text != main.label.number or note is main]
+    own = [
+        note
+        for note in others
+        if note is main
+        or _are_stacked(main, note)
+        or note.label.occupants
+        or not note.label.name
+        or (not main.label.number and _ROOM_NUMBER.fullmatch(note.text))
+    ]
+    label = main.label if main.is_exact else read_label(note.text for note in own)
+    heads = [note.label.occupants for note in own if note.label.occupants is not None]
+    areas = [note.label.area_m2 for note in own if 0 < (note.label.area_m2 or 0) < 100_000]
+    # A bare figure may also be a height or a level, so the one nearest to the truth is the area.
+    area = min(areas, key=lambda area: abs((area or 0) - room.shape.area / 1e6), default=None)
+    return replace(label, occupants=max(heads, default=label.occupants), area_m2=area)
+
+
+def labels_of(rooms: Sequence[Region]) -> list[Label]:
+    """Unknown words name a room only on a layer of labels. Elsewhere they are remarks, and its use stays unknown."""
+    layers = {note.origin.layer for room in rooms for note in room.notes if note.is_label}
+    if not layers:
+        worded = Counter(
+            layer for room in rooms for layer in {note.origin.layer for note in room.notes if _WORD.search(note.text)}
+        )
+        layers = {layer for layer, count in worded.items() if count > _NAMED_SHARE * len(rooms)}
+
+    def is_telling(note: Note) -> bool:
+        return note.origin.layer in layers or note.text[:1].isdigit() or not note.label.name
+
+    return [label_of(replace(room, notes=list(filter(is_telling, room.notes)))) for room in rooms]
+
+
+def _are_rivals(one: Note, other: Note) -> bool:
+    """Whether two texts label different rooms."""
+    first, second = one.label, other.label
+    if (one.is_exact and other.is_exact) or (first.occupants and second.occupants and first.kind and second.kind):
+        return True
+    if _are_stacked(one, other):
+        return False
+    if first.kind and second.kind:
+        return not (first == second and first.kind is RoomKind.CORRIDOR)
+    if first.occupants and second.occupants:
+        return True
+    numbers = [
+        int(label.number)
+        for label in (first, second)
+        if _ROOM_NUMBER.fullmatch(label.number) and label.number.isdigit()
+    ]
+    return len(numbers) == 2 and 0 < abs(numbers[0] - numbers[1]) < 50 and any(number % 10 for number in numbers)
+
+
+def named(note: Note) -> str:
+    return f"{quoted(' '.join(note.text.split()), 50)} (layer {quoted(note.origin.layer)}, handle {note.origin.handle})"
+
+
+def unaccounted(rooms: Sequence[Region], notes: Sequence[Note]) -> str:
+    """Says which labels share a room or have none."""
+    for room in rooms:
+        telling = sorted(room.notes, key=lambda note: not note.is_label)[:_MOST_TEXTS]
+        for one, other in combinations(telling, 2):
+            if _are_rivals(one, other):
+                return f"The labels {named(one)} and {named(other)} lie in one outline: a wall between them is missing."
+    placed = {note for room in rooms for note in room.notes}
+    styles = {(note.origin.layer, note.height) for note in placed}
+    tree = shapely.STRtree([room.shape for room in rooms])
+    extent = shapely.GeometryCollection([room.shape for room in rooms]).convex_hull.oriented_envelope
+
+    def is_lost(note: Note) -> bool:
+        at = point_of(note.at)
+        if note.is_label:
+            # A whole building's head count belongs to its title.
+            return (note.label.occupants or 0) <= _MOST_IN_A_ROOM or extent.contains(at)
+        looks_like_one = (note.origin.layer, note.height) in styles and not pattern("text.storey").search(note.text)
+        return bool(
+            looks_like_one
+            and re.search(r"[^\W\d_]{3}|^[0-9]{3}$", note.label.name)
+            and extent.contains(at)
+            and not len(tree.query(at, "dwithin", _CLEAR_OF_ROOMS_MM))
+        )
+
+    if lost := [note for note in notes if note not in placed and is_lost(note)]:
+        more = f" and {len(lost) - 3} more" * (len(lost) > 3)
+        return f"No closed room was found round the label {', '.join(map(named, lost[:3]))}{more}."
+    return ""

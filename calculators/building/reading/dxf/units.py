@@ -1,0 +1,75 @@
+"""Chooses the drawing's unit. The header is often wrong, so it holds only if it gives rooms that people fit in."""
+
+from collections.abc import Callable
+from math import isclose
+from statistics import median
+
+from calculators.building.reading.dxf.sketch import Reading
+from calculators.building.reading.dxf.texts import label_of
+from specs.errors import NeedsInput
+from specs.plan import RoomKind
+
+UNITS_MM = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "ft": 304.8}
+PAPER_SCALES = (50.0, 100.0, 200.0)
+
+_USUAL_ROOM_M2 = (3.0, 60.0)
+_POSSIBLE_ROOM_M2 = (1.0, 2000.0)
+_USUAL_DOOR_MM = (650, 1300)
+
+
+def _typical_m2(reading: Reading) -> float:
+    bedrooms = [room for room in reading.rooms if label_of(room).kind is RoomKind.BEDROOM]
+    rooms = bedrooms or [room for room in reading.rooms if room.is_labelled] or reading.rooms
+    return float(median(room.shape.area for room in rooms)) / 1e6 if rooms else 0
+
+
+def _agrees(reading: Reading) -> bool:
+    """Whether the areas written in the rooms are roughly the measured ones."""
+    ratios = [area * 1e6 / room.shape.area for room in reading.rooms if (area := label_of(room).area_m2)]
+    return bool(ratios) and isclose(median(ratios), 1, rel_tol=0.25)
+
+
+def _is_usual(reading: Reading) -> bool:
+    return _USUAL_ROOM_M2[0] <= _typical_m2(reading) <= _USUAL_ROOM_M2[1]
+
+
+def _has_usual_doors(reading: Reading) -> bool:
+    return _USUAL_DOOR_MM[0] <= (reading.door_mm or 0) < _USUAL_DOOR_MM[1]
+
+
+def chosen_unit(read: Callable[[float], Reading], declared: float | None) -> tuple[float, Reading]:
+    readings = {declared: read(declared)} if declared else {}
+    for unit, reading in readings.items():
+        if not reading.doubt and (_agrees(reading) or _is_usual(reading)):
+            return unit, reading
+    readings |= {unit: read(unit) for unit in UNITS_MM.values() if unit != declared}
+    fitting = {unit: reading for unit, reading in readings.items() if _agrees(reading) or _is_usual(reading)}
+    if declared and _POSSIBLE_ROOM_M2[0] <= _typical_m2(readings[declared]) <= _POSSIBLE_ROOM_M2[1]:
+        fitting[declared] = readings[declared]
+        if _is_usual(readings[declared]) or not any(
+            unit != declared and not one.doubt for unit, one in fitting.items()
+        ):
+            return declared, readings[declared]
+    elif not any(
+        not one.doubt and (not one.wall_layers or _has_usual_doors(one) or any(room.is_labelled for room in one.rooms))
+        for one in fitting.values()
+    ):
+        on_paper = {unit: one for unit in PAPER_SCALES if _is_usual(one := read(unit)) and _has_usual_doors(one)}
+        if len(on_paper) == 1 and not any(map(_has_usual_doors, fitting.values())):
+            fitting = on_paper
+    tests: list[Callable[[Reading], bool]] = [lambda reading: not reading.doubt, _agrees, _has_usual_doors]
+    for test in tests:
+        fitting = {unit: reading for unit, reading in fitting.items() if test(reading)} or fitting
+    found = {unit: reading for unit, reading in readings.items() if reading.rooms}
+    if len(fitting) == 1 or not found:
+        return next(iter((fitting or readings).items()))
+    sizes = ", ".join(
+        f"{_typical_m2(found[unit]):.3g} m² in {name}"
+        for name, unit in UNITS_MM.items()
+        if unit in found and unit in (fitting or found)
+    )
+    raise NeedsInput(
+        f"What unit is the drawing in? A typical room would have {sizes}. Answer with `file_options`, such as "
+        '{"unit": "cm"}. A plan that is drawn to a scale must be brought to full size first.',
+        "file_options.unit",
+    )
