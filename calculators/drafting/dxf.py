@@ -165,7 +165,9 @@ class _Writer:
         hidden = on_layer | {"flags": ezdxf.const.ATTRIB_INVISIBLE, "style": _STYLE, "height": _ATTRIBUTE_MM}
         pitch = 1.5 * _ATTRIBUTE_MM
         if name not in self._doc.blocks:
-            self._add(block := self._doc.blocks.new(name), insert.block.shapes)
+            self._add(block := self._doc.blocks.new(name), [*insert.block.shapes, *insert.block.guides])
+            for guide in insert.block.guides:
+                self._doc.layers.get(guide.layer.name).dxf.plot = 0
             for row, (tag, _) in enumerate(insert.attributes):
                 block.add_attdef(tag, (0, -row * pitch), dxfattribs=hidden)
         placing = {"rotation": insert.rotation, "xscale": -1 if insert.mirrored else 1}

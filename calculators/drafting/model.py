@@ -109,8 +109,11 @@ Stroke: TypeAlias = Line | Fill | Arc | Text
 
 @dataclass(frozen=True)
 class Block:
+    """`guides` are for CAD alone: they lie on layers that do not plot."""
+
     name: str
     shapes: Sequence[Line | Arc]
+    guides: Sequence[Line] = ()
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ from specs.building import BuildingDetail
 from specs.plan import Door, Room, RoomKind, Stair, Window
 
 _TAGS = Layer("A-AREA-IDEN")
+_MODULES = Layer("A-MODL-OTLN", 0.05)
+_FIRE_AXES = Layer("A-FIRE-AXIS", 0.05)
 _ROOM_TAG = Block("ROOM_TAG", ())
 _LEAST_FOR_AREA_MM2 = 150
 """On paper. A smaller room has only its number, which can then keep clear of its door and fixtures."""
@@ -98,6 +100,9 @@ def floor_plan(detail: BuildingDetail, storey: int, grid: Grid) -> Iterator[Shap
         yield Line(AREAS, [(x, y) for x, y in room.polygon_mm or ()], closed=True)
         yield from _label(room, taken[key], grid)
         yield _tag(room)
+    guides = [Line(_MODULES, block.corners, closed=True) for block in blocks]
+    guides += [Line(_FIRE_AXES, [(x, y) for x, y in wall.line_mm]) for wall in plan.fire_walls if storey == 1]
+    yield Insert(_MODULES, Block(f"MODULES_{storey}", (), guides), (0, 0))
     yield from grid.shapes()
     yield from _clear_widths([box for key, box in boxes.items() if box.top + panel == grid.ys[-1]], boxes, rooms, grid)
 

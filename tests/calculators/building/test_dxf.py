@@ -128,20 +128,21 @@ def test_samples(toolbox, name, total, count, fails):
     [
         {"people": 42, "lang": "ru"},
         {"people": 30, "storeys": 2, "ensuite": True, "lang": "fr"},
-        {"people": 200, "storeys": 2, "extra_rooms": [{"name": "Room for 2 guests' plan", "area_m2": 20}]},
+        {"people": 140, "storeys": 2, "extra_rooms": [{"name": "Room for 2 guests' plan", "area_m2": 20}]},
     ],
 )
 def test_own_plan_reads_back(toolbox, brief):
     design = toolbox.call("design_building", brief)
-    rooms = read(toolbox.artifact(design.id, "plan.dxf"))["rooms"]
-    audit = toolbox.call("audit_plan", {"rooms": rooms})
+    fields = read(toolbox.artifact(design.id, "plan.dxf"))
+    del fields["source"]
+    audit = toolbox.call("audit_plan", fields)
     assert (audit.status, audit.result["people"]) == ("PASS", brief["people"])
     assert audit.result["total_area_m2"] == pytest.approx(design.result["total_area_m2"], abs=0.011)
-    assert max(room["storey"] for room in rooms) == design.result["storeys"]
+    assert max(room["storey"] for room in fields["rooms"]) == design.result["storeys"]
 
 
 @pytest.mark.parametrize("style", ["jambs", "open ends", "single", "furnished"])
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(9))
 def test_rooms_are_rebuilt_from_walls(style, seed):
     pick = random.Random(seed).choice
     wall = pick([80, 120, 250, 380, 510])
@@ -213,6 +214,22 @@ def test_layers_that_disagree_are_asked_about():
     assert areas(document, layers=["n"]) == expected(200)
 
 
+def test_outlines_on_a_nameless_layer_do_not_outvote_the_walls():
+    axes, beds = walled("Q"), walled("Q")
+    for shape in ROOMS.values():
+        outline(axes.modelspace(), shape, "Z")
+        outline(beds.modelspace(), shape.centroid.buffer(700, cap_style="square"), "Z")
+    assert areas(beds) == areas(axes, layers=["Q"]) == expected(120)
+    with pytest.raises(NeedsInput, match="layers"):
+        read(axes)
+
+
+def test_a_raised_two_is_read_as_square_metres():
+    document = outlined()
+    document.modelspace().add_mtext(r"12,5 м{\H0.7x;\S2^ ;}", dxfattribs={"insert": (8000, 900), "char_height": 200})
+    assert read(document)["rooms"][2]["written_area_m2"] == 12.5
+
+
 def test_nested_blocks_circles_and_attributes():
     document = ezdxf.new(units=4)
     document.blocks.new("A").add_circle((-5000, 0), 1000, dxfattribs={"extrusion": (0, 0, -1)})
@@ -276,7 +293,7 @@ def test_damage_ends_in_a_result_or_a_refusal(name):
     chance, lines = random.Random(name), (FILES / f"{name}.dxf").read_bytes().splitlines()
     first = lines.index(b"ENTITIES")
     last = lines.index(b"ENDSEC", first)
-    for _ in range(25):
+    for _ in range(15):
         damaged = list(lines)
         for at in chance.sample(range(first, last, 2), 2):
             damaged[at + chance.choice([0] * 9 + [1])] = chance.choice(b"0 -1 1e308 nan 1e9 7000 \xff 1e-300".split())

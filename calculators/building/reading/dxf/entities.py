@@ -10,6 +10,7 @@ from typing import Any
 from ezdxf import path
 from ezdxf.document import Drawing
 from ezdxf.math import Matrix44, Vec3
+from ezdxf.tools.text import plain_mtext
 
 from calculators.building.reading.dxf.curves import flattened
 from calculators.building.reading.dxf.loading import MAX_ENTITIES, load, too_many
@@ -185,7 +186,7 @@ def _note(entity: Any, matrix: Matrix44, origin: Origin, role: str) -> Note:
     dxf = entity.dxf
     if entity.dxftype() == "MTEXT":
         # A raised 2 is a stacked fraction with nothing below.
-        text = re.sub(r"(?<=[mм]2)[\^/] ?", "", entity.plain_text(fast=False)).replace("\\~", " ")
+        text = str(plain_mtext(re.sub(r"\\S2\^ ?;", "2", entity.text)))
         at, height, along = _flat(dxf.insert), dxf.char_height, _flat(Vec3(entity.get_text_direction()).normalize())
         row, column = divmod(dxf.attachment_point - 1, 3)
         right, up = (1 - column) / 2, (row - 1) / 2

@@ -12,6 +12,7 @@ from shapely.errors import GEOSException
 from calculators.building.reading.dxf.curves import ring_of
 from calculators.building.reading.dxf.grouping import storeys_of
 from calculators.building.reading.dxf.layers import best_reading
+from calculators.building.reading.dxf.shell import FIRE_WALLS, MODULES, with_shell
 from calculators.building.reading.dxf.sketch import Origin, Reading, Sketch, Skip
 from calculators.building.reading.dxf.texts import labels_of, sorted_out
 from calculators.building.reading.dxf.units import PAPER_SCALES, UNITS_MM, chosen_unit
@@ -27,7 +28,7 @@ _MOST_HANDLES_SHOWN = 10
 
 
 def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """Gives `rooms` and `source`. Every room label ends up in a room of its own, or is asked about."""
+    """Gives `rooms`, `source`, and any blocks and fire walls. No room label is dropped without a question."""
     from calculators.building.reading.dxf.entities import sketch_of  # ezdxf is slow to import.
 
     options: PlanOptions = arguments.get("file_options") or PlanOptions()
@@ -63,6 +64,7 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
         | ({"storey": storeys[room]} if room in storeys else {})
         for number, (room, label, ring) in enumerate(zip(reading.rooms, labels, rings, strict=True), 1)
     ]
+    plan = with_shell(rooms, [one.scaled(unit) for one in sketch.strokes if one.origin.layer in (MODULES, FIRE_WALLS)])
     how = "unit" if options.unit or unit == declared else "paper_scale" if unit in PAPER_SCALES else "unit_guessed"
     notes = [words(how, mm=unit), *[words("rebuilt", layers=", ".join(reading.layers))] * bool(reading.wall_layers)]
     source = Provenance(
@@ -75,7 +77,7 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
         skipped=tuple(_skipped(sketch, reading, words)),
         notes=(*notes, *notes_on(labels, words.lang)),
     )
-    return {"rooms": rooms, "source": source}
+    return plan | {"source": source}
 
 
 def _layers(sketch: Sketch) -> str:
@@ -120,5 +122,5 @@ def _skipped(sketch: Sketch, reading: Reading, words: Words) -> Iterator[Trace]:
     for (layer, reason), found in handles.items():
         shown = ", ".join(found[:_MOST_HANDLES_SHOWN]) + ", …" * (len(found) > _MOST_HANDLES_SHOWN)
         yield Trace(where=words("where", **Origin(layer, shown)._asdict()), what=words(f"skip.{reason}"))
-    for layer in sorted({stroke.origin.layer for stroke in sketch.strokes} - set(reading.layers)):
+    for layer in sorted({stroke.origin.layer for stroke in sketch.strokes} - {*reading.layers, MODULES, FIRE_WALLS}):
         yield Trace(where=words("layer", layer=layer), what=words("skip.layer", layer=layer))

@@ -8,13 +8,15 @@ from math import isclose
 from calculators.building.reading.dxf.grouping import drop_tables
 from calculators.building.reading.dxf.outlines import from_outlines
 from calculators.building.reading.dxf.sketch import Note, Reading, Sketch, Stroke
-from calculators.building.reading.dxf.texts import unaccounted
+from calculators.building.reading.dxf.texts import label_of, unaccounted
 from calculators.building.reading.dxf.walls import from_walls
 from specs.errors import quoted
+from specs.plan import RoomKind
 
 _MOST_TRIED = 6
-_WALL_LINE_MM = (250, 150_000)
+_WALL_LINE_MM = (1000, 150_000)
 _DOMINANT = 3
+_BED_MM2 = 3e6
 
 
 def best_reading(sketch: Sketch, unit_mm: float, *, are_chosen: bool) -> Reading:
@@ -28,17 +30,27 @@ def best_reading(sketch: Sketch, unit_mm: float, *, are_chosen: bool) -> Reading
         for reading in rivals:
             drop_tables(reading)
             reading.doubt = reading.doubt or unaccounted(reading.rooms, notes)
+            if not are_chosen:
+                reading.doubt = reading.doubt or _cramped(reading)
         doubted += [reading for reading in rivals if reading.rooms]
         if sound := [reading for reading in rivals if reading.rooms and not reading.doubt]:
             return _settled(sound)
     return max(doubted, key=lambda reading: (sum(room.is_labelled for room in reading.rooms), bool(reading.rooms)))
 
 
+def _cramped(reading: Reading) -> str:
+    """A bedroom of the size of a bed is more likely the bed."""
+    for room in reading.rooms:
+        if room.shape.area < _BED_MM2 and (label := label_of(room)).kind is RoomKind.BEDROOM:
+            return f"The lines round {quoted(label.name)} enclose only {room.shape.area / 1e6:.2g} m²."
+    return ""
+
+
 def _settled(sound: Sequence[Reading]) -> Reading:
     best, *others = sorted(sound, key=lambda reading: -len(reading.rooms))
     for other in others:
         areas = [sum(room.shape.area for room in reading.rooms) / 1e6 for reading in (best, other)]
-        if len(other.rooms) * _DOMINANT > len(best.rooms) and not isclose(areas[0], areas[1], rel_tol=1e-3):
+        if len(other.rooms) * _DOMINANT > len(best.rooms) and not isclose(areas[0], areas[1], rel_tol=0.01):
             best.doubt = (
                 f"The layers {quoted(best.layers)} give {len(best.rooms)} rooms of {areas[0]:.1f} m², "
                 f"and {quoted(other.layers)} give {len(other.rooms)} of {areas[1]:.1f} m²."
@@ -70,7 +82,8 @@ def _readings(strokes: Sequence[Stroke], notes: Sequence[Note], are_chosen: bool
         yield outlined(rooms, True)
         if has_labels and plain:
             # Closed lines of no stated use may as well be the axes of the walls, so the walls have a say.
-            yield outlined(rooms + plain) + rebuilt(walls)
+            unclosed = [some for some in each if not walls and not any(one.is_closed for one in some)]
+            yield outlined(rooms + plain) + rebuilt(walls, *unclosed)
         elif walls:
             yield rebuilt(walls)
         if walls:
@@ -96,5 +109,5 @@ def _could_be_walls(strokes: Sequence[Stroke]) -> bool:
     return (
         len(lengths) > 2
         and lengths[len(lengths) * 3 // 4] < _WALL_LINE_MM[1]
-        and (lengths[-1 - len(lengths) // 50] > 4 * _WALL_LINE_MM[0] or any(len(one.points) > 30 for one in strokes))
+        and (lengths[-1 - len(lengths) // 50] > _WALL_LINE_MM[0] or any(len(one.points) > 30 for one in strokes))
     )

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -46,12 +47,26 @@ def load(content: bytes) -> Drawing:
             raise cut_short
         source = ascii_tags_loader(io.StringIO(re.sub(r"\nEOF +$", "\nEOF", text.lstrip(), flags=re.MULTILINE)))
     tags, records = [], 0
-    for tag in source:
+    for tag in _without_dimension_pictures(source):
         tags.append(tag)
         if (records := records + (tag.code == 0)) > MAX_ENTITIES:
             raise too_many()
     mended = _mended([tag.value for tag in tags if isinstance(tag.value, str)])
     return Drawing.load(DXFTag(tag.code, mended[tag.value]) if tag.value in mended else tag for tag in tags)
+
+
+def _without_dimension_pictures(tags: Iterable[DXFTag]) -> Iterator[DXFTag]:
+    """The blocks that draw dimensions are most of a dimensioned plan's bulk, and are never read."""
+    record, is_picture, is_kept = "", False, True
+    for tag in tags:
+        if tag.code == 0:
+            record = tag.value
+            is_picture = is_picture and record not in ("ENDBLK", "ENDSEC")
+            is_kept = not is_picture
+        elif tag.code == 2 and record == "BLOCK":
+            is_picture = tag.value.startswith("*D")
+        if is_kept:
+            yield tag
 
 
 def _text(content: bytes) -> str:

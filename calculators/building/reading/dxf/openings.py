@@ -15,6 +15,7 @@ WIDEST_GAP_MM = 6000
 
 _THINNEST_WALL_MM = 20
 _WIDEST_DOOR_MM = 1300
+_WIDEST_DOUBLE_DOOR_MM = 1800
 _OVERSHOOT_MM = 30
 _ALIGNED = 0.95
 
@@ -33,7 +34,7 @@ class Opening:
 
     @property
     def is_door_wide(self) -> bool:
-        return self.width <= _WIDEST_DOOR_MM
+        return self.width <= _WIDEST_DOUBLE_DOOR_MM
 
     @property
     def sides(self) -> tuple[complex, complex]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations, pairwise
 
 import shapely
@@ -24,6 +25,7 @@ _CLEAR_OF_ROOMS_MM = 600
 _NAMED_SHARE = 0.7
 _WORD = re.compile(r"[^\W\d_]{3}")
 _ROOM_NUMBER = re.compile(r"№? ?([0-9]{3})")
+_read = lru_cache(maxsize=4096)(read_label)
 
 
 def sorted_out(sketch: Sketch) -> None:
@@ -93,7 +95,7 @@ def label_of(room: Region) -> Label:
         or not note.label.name
         or (not main.label.number and _ROOM_NUMBER.fullmatch(note.text))
     ]
-    label = main.label if main.is_exact else read_label(note.text for note in own)
+    label = main.label if main.is_exact else _read(tuple(note.text for note in own))
     heads = [note.label.occupants for note in own if note.label.occupants is not None]
     areas = [note.label.area_m2 for note in own if 0 < (note.label.area_m2 or 0) < 100_000]
     # A bare figure may also be a height or a level, so the one nearest to the truth is the area.

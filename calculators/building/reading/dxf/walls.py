@@ -21,7 +21,6 @@ from calculators.building.reading.dxf.sketch import (
     point_of,
     polygons_of,
 )
-from calculators.building.reading.dxf.texts import label_of
 from specs.plan import RoomKind
 
 _LEAF_MM = (350, 1500)
@@ -48,7 +47,7 @@ def from_walls(strokes: Sequence[Stroke], notes: Sequence[Note]) -> Reading:
         faces = _faces(walls, needed, notes)
     if doors := [one.width for one in needed if one.is_paired and one.width > _LEAF_MM[0]]:
         reading.door_mm = median(doors)
-    reading.rooms = _rooms(faces, all(stroke.role == "walls" for stroke in strokes), reading)
+    reading.rooms = _rooms(faces, all(stroke.role == "walls" for stroke in strokes))
     place(notes, reading.rooms)
     tree = shapely.STRtree([stroke.line for stroke in strokes])
     for room in reading.rooms:
@@ -143,7 +142,7 @@ def _is_ring(shape: Polygon) -> bool:
     return any(Polygon(hole).area > FURNITURE_MM2 for hole in shape.interiors)
 
 
-def _rooms(faces: Sequence[Region], has_columns: bool, reading: Reading) -> list[Region]:
+def _rooms(faces: Sequence[Region], has_columns: bool) -> list[Region]:
     floors = [face for face in faces if _is_floor(face)]
     tree = shapely.STRtree([floor.shape for floor in floors])
     rooms = []
@@ -166,12 +165,7 @@ def _rooms(faces: Sequence[Region], has_columns: bool, reading: Reading) -> list
         ]
         shape = Polygon(floor.shape.exterior, [hole.exterior for hole in holes])
         rooms.append(Region(shape, floor.origin, floor.notes))
-    rooms = _with_fittings(rooms)
-    if small := next(
-        (room for room in rooms if room.shape.area < 3e6 and label_of(room).kind is RoomKind.BEDROOM), None
-    ):
-        reading.doubt = f"The lines round {label_of(small).name!r} enclose only {small.shape.area / 1e6:.1f} m²."
-    return rooms
+    return _with_fittings(rooms)
 
 
 def _with_fittings(rooms: Sequence[Region]) -> list[Region]:
