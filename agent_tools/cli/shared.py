@@ -184,16 +184,22 @@ def register_specs(toolbox: "Toolbox", sources: Sequence[Path] | None) -> list[s
 
 def save_artifacts(toolbox: "Toolbox", envelope: "Envelope", folder: Path) -> str:
     """Write a result's files, and say where they are."""
-    from specs.errors import InvalidInput
+    from specs.errors import InvalidInput, Unavailable
 
+    saved, left_out = [], ""
     for link in envelope.artifacts:
-        content = toolbox.artifact(envelope.id, link.name)
+        try:
+            content = toolbox.artifact(envelope.id, link.name)
+        except Unavailable as error:  # One file may need an extra that the others do not.
+            left_out += f"\n{link.name} was left out. {error.message}"
+            continue
         try:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / link.name).write_bytes(content)
         except OSError as error:
             raise InvalidInput(f"Cannot write {folder / link.name}: {error.strerror}.", "--out") from None
-    return f"Saved in {folder}: {', '.join(link.name for link in envelope.artifacts) or 'nothing'}"
+        saved.append(link.name)
+    return f"Saved in {folder}: {', '.join(saved) or 'nothing'}{left_out}"
 
 
 def print_envelope(envelope: "Envelope") -> None:

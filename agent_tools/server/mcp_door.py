@@ -120,10 +120,11 @@ class McpDoor:
         uris = {link.name: f"calcgate://results/{envelope.id}/{link.name}" for link in envelope.artifacts}
         if self._folder and uris:
             try:
-                uris, shown["saved_in"] = (
-                    await self._saved(desk, envelope, self._folder / envelope.id),
-                    str(self._folder / envelope.id),
-                )
+                saved, left_out = await self._saved(desk, envelope, self._folder / envelope.id)
+                uris |= saved
+                shown["saved_in"] = str(self._folder / envelope.id)
+                if left_out:
+                    shown["left_out"] = left_out
             except OSError as error:  # The result stands, and its links still work.
                 shown["not_saved"] = f"{self._folder}: {error.strerror}"
         links = [
@@ -132,12 +133,18 @@ class McpDoor:
         ]
         return types.CallToolResult(content=[_text(shown), *links], structured_content=envelope.model_dump(mode="json"))
 
-    async def _saved(self, desk: Desk, envelope: Envelope, folder: Path) -> dict[str, str]:
+    async def _saved(self, desk: Desk, envelope: Envelope, folder: Path) -> tuple[dict[str, str], dict[str, str]]:
+        """By name: where each file is, and why any was left out."""
         folder.mkdir(parents=True, exist_ok=True)
+        saved, left_out = {}, {}
         for link in envelope.artifacts:
-            if not (folder / link.name).exists():  # The user may have edited it since.
-                (folder / link.name).write_bytes((await desk.artifact(envelope.id, link.name))[1])
-        return {link.name: (folder / link.name).as_uri() for link in envelope.artifacts}
+            try:
+                if not (folder / link.name).exists():  # The user may have edited it since.
+                    (folder / link.name).write_bytes((await desk.artifact(envelope.id, link.name))[1])
+                saved[link.name] = (folder / link.name).as_uri()
+            except Unavailable as error:  # One file may need an extra that the others do not.
+                left_out[link.name] = error.message
+        return saved, left_out
 
     async def _list_resources(self, request: Request, params: object) -> types.ListResourcesResult:
         """Artifacts are reached by the links in results."""

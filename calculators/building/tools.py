@@ -8,6 +8,7 @@ from calculators.building import audit_fixes, design
 from calculators.building.audit import audit_plan
 from calculators.building.brief import read_brief
 from calculators.building.facts import facts
+from calculators.building.model import plan_ifc
 from calculators.building.narration import narrate_audit, narrate_building
 from calculators.building.sheets.album import album, plans
 from calculators.building.sheets.audit_sheet import audit_sheets
@@ -46,6 +47,7 @@ DESIGN_BUILDING = Tool(
         files.dxf("plan.dxf", album),
         files.pdf("plan.pdf", album),
         files.svg("plan.svg", plans),
+        Artifact("plan.ifc", "application/x-step", plan_ifc),
         workbook("schedule.xlsx", schedules),
     ),
     versions=lambda: {"shapely": shapely_version},
