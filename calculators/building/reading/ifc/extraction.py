@@ -1,0 +1,172 @@
+"""Takes the spaces out of a model with IfcOpenShell. It runs in a child process."""
+
+import re
+from math import ceil, isclose
+from pathlib import Path
+from typing import Any
+
+import ifcopenshell
+import ifcopenshell.geom
+import ifcopenshell.util.element
+import ifcopenshell.util.unit
+import numpy as np
+import shapely
+from ifcopenshell.ifcopenshell_wrapper import logger
+
+from calculators.building.model.extra import OWN_PROPERTIES
+from calculators.building.reading.ifc.floors import Faces, Mesh, floor_of
+from calculators.building.reading.ifc.records import Contents, Skip, Space
+from calculators.building.reading.ifc.step import EXPORT_AGAIN
+from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
+from specs.plan import MAX_ROOMS
+
+_FROM_REVIT = (
+    "In Revit, place Rooms in enclosed areas, and in the IFC export setup either turn off 'Export only elements "
+    "visible in view' or turn on 'Export rooms, areas and spaces in 3D views'; Rooms must map to IfcSpace."
+)
+_SPACE = re.compile(rb"=\s*IFCSPACE\s*\(\s*'[\w$]+'", re.IGNORECASE)
+"""With its GlobalId, whose single quotes cannot stand inside a user's text."""
+_NULL_CORNER = re.compile(rb"IFCPOLY(?:LINE|LOOP)\(\([#\d,\s]*\$[#\d,\s$]*\)\);")
+_TWICE = "Overwriting instance"
+_FARTHEST = 1e12
+_OCCUPANCY_SETS = ("Pset_SpaceOccupancyRequirements", "Pset_SpaceCommon")
+_MOST_OVERHEAD = 3000
+"""With more slabs and ceilings than this, heights are left out rather than waited for."""
+_BODIES = ("Body", "Facetation", None)
+_CHORD_MM = 0.3
+_NO_MESH: Mesh = np.empty((0, 3, 3))
+
+
+def extract(path: Path, unit_mm: float | None) -> Contents:
+    """`unit_mm` stands in for the model's own unit of length."""
+    log: Any = logger()
+    log.output_format(log.FMT_INMEMORY)
+    model: Any = ifcopenshell.open(path, logger=log)
+    entities = sorted(model.by_type("IfcSpace"), key=lambda entity: entity.id())
+    if len(entities) > MAX_ROOMS:
+        raise TooLarge(f"The model has more than {MAX_ROOMS} spaces. Export and audit it in parts.", "file")
+    # IfcOpenShell reads on past a broken line, and a lost corner would change an area silently.
+    faults = [one.message for one in log.log_messages() if one.severity >= log.LOG_ERROR or _TWICE in one.message]
+    text = path.read_bytes()
+    faults += [line.decode() for line in _NULL_CORNER.findall(text)]
+    if faults or len(entities) < len(_SPACE.findall(text)):
+        cause = quoted(faults[0], 150) if faults else "a space is lost"
+        raise InvalidInput(f"The IFC file is damaged: {cause}. {EXPORT_AGAIN}", "file")
+    spaces = [_space(entity) for entity in entities]
+    if all(space.skip for space in spaces):
+        raise InvalidInput(f"The model has no rooms (indoor IfcSpace). {_FROM_REVIT}", "file")
+
+    mesher = _Mesher(model, unit_mm)
+    covers = [entity for kind in ("IfcSlab", "IfcRoof", "IfcCovering") for entity in model.by_type(kind)]
+    overhead = Faces(np.concatenate([_NO_MESH, *map(mesher.mesh, covers if len(covers) <= _MOST_OVERHEAD else ())]))
+    for space, entity in zip(spaces, entities, strict=True):
+        if not space.skip and all(map(_is_sound, model.traverse(entity.Representation or entity))):
+            space.floor = floor_of(mesher.mesh(entity), overhead)
+    if bare := [space for space in spaces if not space.skip and not space.floor]:
+        names = ", ".join(f"#{one.id} {quoted(f'{one.name} {one.long_name}'.strip())}" for one in bare[:5])
+        raise InvalidInput(
+            f"{len(bare)} of the spaces have no 3D geometry that can be measured, such as {names}. "
+            f"Delete rooms that are unplaced or not enclosed. {_FROM_REVIT}",
+            "file",
+        )
+    has_openings = bool(model.by_type("IfcDoor") or model.by_type("IfcWindow"))
+    return Contents(schema_name=model.schema, spaces=spaces, has_openings=has_openings)
+
+
+class _Mesher:
+    def __init__(self, model: Any, unit_mm: float | None) -> None:
+        if not unit_mm and not ifcopenshell.util.unit.get_project_unit(model, "LENGTHUNIT"):
+            raise NeedsInput("The model states no unit of length. Give it as `file_options.unit`.", "file_options")
+        # Meshes come in what IfcOpenShell takes for metres.
+        self._to_mm = unit_mm / ifcopenshell.util.unit.calculate_unit_scale(model) if unit_mm else 1000
+        self._settings: Any = ifcopenshell.geom.settings()  # type: ignore[no-untyped-call]
+        self._settings.set("use-world-coords", True)
+        self._settings.set("mesher-linear-deflection", _CHORD_MM / self._to_mm)
+
+    def mesh(self, entity: Any) -> Mesh:
+        """Empty unless the whole body could be built."""
+        views = entity.Representation.Representations if entity.Representation else ()
+        if not (body := next((view for view in views if view.RepresentationIdentifier in _BODIES), None)):
+            return _NO_MESH
+        log: Any = logger()
+        log.output_format(log.FMT_INMEMORY)
+        try:
+            shape: Any = ifcopenshell.geom.create_shape(self._settings, entity, body, logger=log)
+        except RuntimeError:
+            return _NO_MESH
+        if any(entry.severity >= log.LOG_ERROR for entry in log.log_messages()):
+            return _NO_MESH
+        corners = np.array(shape.geometry.verts).reshape(-1, 3) * self._to_mm
+        mesh: Mesh = corners[np.array(shape.geometry.faces, dtype=int).reshape(-1, 3)]
+        return mesh
+
+
+def _is_sound(entity: Any) -> bool:
+    """IfcOpenShell makes some shape even of a ring that crosses itself or has a broken corner."""
+    if entity.is_a() not in ("IfcPolyline", "IfcPolyLoop"):
+        return True
+    points = [getattr(point, "Coordinates", ()) for point in entity[0]]
+    if set(map(len, points)) not in ({2}, {3}) or np.abs(points).max() > _FARTHEST:
+        return False
+    if len(points) < 4 or len(points[0]) == 3 or points[0] != points[-1]:
+        return True
+    ring = shapely.Polygon(points)
+    return isclose(ring.area, shapely.make_valid(ring).area, rel_tol=1e-4)
+
+
+def _space(entity: Any) -> Space:
+    sets: Any = ifcopenshell.util.element.get_psets(entity, psets_only=True)
+    occupancy = [sets.get(name, {}) for name in _OCCUPANCY_SETS]
+    heads = (_count(one.get(key)) for key in ("OccupancyNumber", "OccupancyNumberPeak") for one in occupancy)
+    own, wholes = sets.get(OWN_PROPERTIES, {}), _wholes(entity)
+    storey = next((whole for whole in wholes if whole.is_a("IfcBuildingStorey")), None)
+    return Space(
+        id=entity.id(),
+        guid=_text(entity.GlobalId),
+        name=_text(entity.Name),
+        long_name=_text(entity.LongName),
+        storey_id=storey.id() if storey else None,
+        storey_name=_text(storey.Name) if storey else "",
+        use=next(filter(None, (_text(one.get("OccupancyType")) for one in occupancy)), ""),
+        own_kind=_text(own.get("Kind")) if own.get("KindOf") == entity.LongName else "",
+        occupants=next(filter(None, heads), None),
+        skip=_skip(entity, wholes, is_external=sets.get("Pset_SpaceCommon", {}).get("IsExternal") is True),
+    )
+
+
+def _wholes(entity: Any) -> list[Any]:
+    """What a space is a part of, the nearest first."""
+    found = [entity]
+    while (whole := ifcopenshell.util.element.get_parent(found[-1])) and whole not in found:
+        found.append(whole)
+    return found[1:]
+
+
+def _skip(entity: Any, wholes: list[Any], *, is_external: bool) -> Skip | None:
+    kind = getattr(entity, "PredefinedType", None) or getattr(entity, "InteriorOrExteriorSpace", None)
+    if is_external or kind == "EXTERNAL":
+        return "outdoor"
+    if kind == "GFA":
+        return "gross"
+    if _is_group(entity):
+        return "group"
+    return "part" if any(whole.is_a("IfcSpace") and not _is_group(whole) for whole in wholes) else None
+
+
+def _is_group(entity: Any) -> bool:
+    """A flat is made of rooms, where a room is made only of partial spaces."""
+    parts = [part for link in entity.IsDecomposedBy for part in link.RelatedObjects if part.is_a("IfcSpace")]
+    is_whole = entity.Representation and entity.CompositionType != "COMPLEX"
+    return any(part.CompositionType != "PARTIAL" or not is_whole for part in parts)
+
+
+def _text(value: object) -> str:
+    return " ".join("".join(filter(str.isprintable, " ".join(str(value or "")[:500].split()))).split())
+
+
+def _count(value: object) -> int:
+    """Zero is also what exporters write for "not stated"."""
+    try:
+        return max(0, ceil(float(str(value).replace(",", "."))))
+    except (ValueError, OverflowError):
+        return 0

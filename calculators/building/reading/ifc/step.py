@@ -1,0 +1,70 @@
+"""Gets a model's STEP text out of a file as it was saved, and refuses what is cut short or too large."""
+
+import io
+import re
+import zipfile
+import zlib
+
+from specs.errors import InvalidInput, TooLarge
+
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_ENTITIES = 3_000_000
+EXPORT_AGAIN = "Export the model again as IFC2x3 or IFC4 (.ifc)."
+
+_OPENING = re.compile(r"\s*(?:/\*[^*]*\*+(?:[^/*][^*]*\*+)*/\s*)*ISO-10303-21\s*;")
+_ENTITY = re.compile(r"#\d+\s*=")
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
+_RUSSIAN_WORD = re.compile(rb"[\xc0-\xff]{3}")
+
+
+def step_text(content: bytes) -> bytes:
+    """In ASCII, with other letters escaped as the standard asks: IfcOpenShell would drop them."""
+    text = _decoded(_unzipped(content) if content.startswith(b"PK") else content)
+    if not (opening := _OPENING.match(text[:10_000])):
+        raise InvalidInput(f"This is not an IFC model in STEP text; ifcXML is not read. {EXPORT_AGAIN}", "file")
+    if "END-ISO-10303-21" not in text[-10_000:]:
+        raise InvalidInput(f"The IFC file is cut short: its last line is missing. {EXPORT_AGAIN}", "file")
+    if text.count("=") > MAX_ENTITIES and _ENTITY.subn("", text, MAX_ENTITIES + 1)[1] > MAX_ENTITIES:
+        raise TooLarge(f"The model has more than {MAX_ENTITIES} entities. Export only its rooms and floors.", "file")
+    text = "ISO-10303-21;" + text[opening.end() :]
+    return (text if text.isascii() else _BEYOND_ASCII.sub(_escaped, text)).encode()
+
+
+def _escaped(letters: re.Match[str]) -> str:
+    width, codec = (2, "utf-16-be") if max(letters[0]) <= "\uffff" else (4, "utf-32-be")
+    return f"\\X{width}\\{letters[0].encode(codec).hex().upper()}\\X0\\"
+
+
+def _decoded(content: bytes) -> str:
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return content.decode("utf-16", "replace")
+    if b"\0" in content[:2]:
+        return content.decode("utf-16-le" if content[0] else "utf-16-be", "replace")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:  # Western words have accents here and there; Russian ones are all high bytes.
+        return content.decode("cp1251" if _RUSSIAN_WORD.search(content) else "cp1252", "replace")
+
+
+def _unzipped(content: bytes) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            models = [
+                member
+                for member in archive.infolist()
+                if member.filename.lower().endswith(".ifc") and not member.filename.startswith("__MACOSX/")
+            ]
+            # Other methods unpack without a bound, and ifcZIP does not allow them.
+            if len(models) == 1 and models[0].compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                if models[0].file_size > MAX_UNPACKED_BYTES:
+                    raise TooLarge(
+                        f"The model unpacks to more than {MAX_UNPACKED_BYTES} bytes. Export only its rooms and floors.",
+                        "file",
+                    )
+                with archive.open(models[0]) as model:
+                    return model.read(models[0].file_size + 1)
+    except TooLarge:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError):
+        raise InvalidInput("The archive is damaged or has a password. Send the .ifc file itself.", "file") from None
+    raise InvalidInput("An ifcZIP must hold exactly one .ifc file, deflated. Send the .ifc file itself.", "file")
