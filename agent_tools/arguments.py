@@ -89,6 +89,12 @@ def check_part(model: type[BaseModel], values: Mapping[str, Any]) -> None:
 def _refusal(model: type[BaseModel], problems: Sequence[ErrorDetails]) -> CalcgateError:
     # A list whose only item is refused is also reported as too short.
     problems = [problem for problem in problems if problem["type"] != "too_short" or len(problems) == 1] or problems
+    # A union's branches are named in the path, like `function-after[…]`, and a callable cannot be sent as JSON.
+    problems = [
+        {**problem, "loc": tuple(step for step in problem["loc"] if not str(step).startswith("function-"))}
+        for problem in problems
+        if problem["type"] != "callable_type"
+    ] or problems
     cause = problems[0].get("ctx", {}).get("error")
     if isinstance(cause, InvalidInput):
         place = _path(problems[0]["loc"])

@@ -114,6 +114,7 @@ class MoveAnalysis(Contract):
     verdict: Verdict
     best_move: BestMove
     punishment_line_san: tuple[str, ...] = Field(description="Best play after the move, from the opponent's reply")
+    reply: Move | None = Field(default=None, description="The first move of that line")
     tactics_against_student: tuple[Tactic, ...]
     tactics_by_student: tuple[Tactic, ...]
     missed_tactics: tuple[Tactic, ...]

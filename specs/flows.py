@@ -27,6 +27,7 @@ class Output(Contract):
     result: dict[str, Any] = Field(default_factory=dict)
     request: dict[str, Any] = Field(default_factory=dict)
     text: str = ""
+    source: Literal["model", "code"] | None = Field(default=None, description="Who worded an agent's text")
     results: tuple[str, ...] = Field(default=(), description="Ids of the tools' envelopes")
 
 

@@ -41,6 +41,7 @@ class KeyMoment(Contract):
     ply: int
     move_number: int
     color: Color
+    fen: str = Field(description="Before the move")
     san: str
     label: Label
     win_before_pct: Annotated[float, Measure(Unit.PERCENT, "win_before")]

@@ -9,57 +9,80 @@ from typing import Any
 
 from specs.errors import InvalidInput, NotJson, quoted
 
-_OPENING = re.compile(r"""\{ \s* (?: ["'}] | \w+ \s* : ) | \[ \s* \{ \s* " """, re.VERBOSE)
+_OPENING = re.compile(r"""(?P<object> \{ \s* (?: ["'}] | \w+ \s* : ) ) | \[ \s* [\d"{\[] | </?think>""", re.VERBOSE)
+_PLACEHOLDER = re.compile(r": \s* (?: \.\.\. | … | < )", re.VERBOSE)
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\\n]|\\.)*+"|[{}]')
-_THOUGHT = re.compile(r"\A.*</think>|<think>.*", re.DOTALL)
 _MOST_BROKEN = 100
 _MOST_BREACHES = 8
+_LONGEST_SCANNED = 5000
 
 
 @dataclass(frozen=True)
 class _Candidate:
+    """`fault` says why something that looks like an object is none."""
+
     text: str
     keys: Collection[str]
-    is_fenced: bool
+    is_fenced: bool = False
+    fault: str = ""
 
 
 def find_object(text: str, expected: Collection[str] = ()) -> str:
-    """The text of the answer: an object with an `expected` key before one without, a fenced one, then the last.
+    """The text of the answer: the last object, of those with an `expected` key if there are any.
 
-    Whether an object keeps the contract plays no part, so an echoed example cannot stand in for a wrong answer.
-    An object inside a broken one, or inside a list of several, is no candidate.
+    Whether it is whole or keeps the contract plays no part, so an echoed example cannot stand in for a wrong answer.
 
     >>> find_object('Sure {name}! {"a": "a } brace"} Done {}')
     '{"a": "a } brace"}'
     """
-    text, at = _THOUGHT.sub("", text) if "think>" in text else text, 0
-    found, faults = list[_Candidate](), list[str]()
-    while (opening := _OPENING.search(text, at)) and len(faults) < _MOST_BROKEN:
+    found = _candidates(text)
+    answers = (
+        [one for one in found if any(key in one.keys for key in expected)]
+        or [one for one in found if one.keys and not one.fault]
+        or [one for one in found if one.fault]
+        or found
+    )
+    if not answers or answers[-1].fault:
+        raise NotJson(
+            "There is no JSON object in the text."
+            + "".join(f" The answer is broken: {one.fault}." for one in answers[-1:])
+        )
+    if not answers[-1].is_fenced and any(
+        one.is_fenced and not one.fault and json.loads(one.text) != json.loads(answers[-1].text) for one in answers
+    ):
+        raise InvalidInput("There are two answers, one in a fence and one after it. Send only one JSON object.")
+    return answers[-1].text
+
+
+def _candidates(text: str) -> list[_Candidate]:
+    """What lies inside a broken object, a list or a thought is not among them."""
+    found, at, broken = list[_Candidate](), 0, 0
+    while opening := _OPENING.search(text, at):
         start = opening.start()
+        if opening[0] == "</think>":
+            found, at = [], opening.end()
+            continue
+        if opening[0] == "<think>":
+            at = text.find("</think>", start) % (len(text) + 1)
+            continue
         try:
             value, at = json.JSONDecoder().raw_decode(text, start)
         except json.JSONDecodeError as error:
-            faults.append(f"{error.msg} at line {error.lineno}, column {error.colno}")
-            at = max(_closed_at(text, start), error.pos, start + 1)
+            if (broken := broken + 1) > _MOST_BROKEN:
+                raise NotJson(f"The text has more than {_MOST_BROKEN} pieces of broken JSON.") from None
+            at = max(_closed_at(text, start) if opening["object"] else 0, error.pos, start + 1)
+            if "{" in (piece := text[start:at]) and not _PLACEHOLDER.search(piece):
+                keys = re.findall(r"""(\w+)["']?\s*:""", piece[:_LONGEST_SCANNED])
+                found.append(_Candidate(piece, keys, fault=f"{error.msg} at line {error.lineno}, column {error.colno}"))
             continue
         except (RecursionError, ValueError):
             raise NotJson("The JSON is nested too deeply, or has a number that is too long.") from None
         if isinstance(value, dict):
-            found.append(
-                _Candidate(
-                    text[start:at],
-                    value.keys(),
-                    text[max(0, start - 40) : start].rstrip().lower().endswith(("```json", "```")),
-                )
-            )
-        else:
-            faults.append("it is a list, not one object")
-    if not found or (faults and not any(candidate.keys for candidate in found)):
-        cause = f" What looks like one is not: {faults[-1]}." if faults else ""
-        raise NotJson(f"There is no JSON object in the text.{cause}")
-    return max(
-        reversed(found), key=lambda one: (any(key in one.keys for key in expected), bool(one.keys), one.is_fenced)
-    ).text
+            is_fenced = text[max(0, start - 40) : start].rstrip().lower().endswith(("```json", "```"))
+            found.append(_Candidate(text[start:at], value.keys(), is_fenced))
+        elif keys := [key for item in value if isinstance(item, dict) for key in item]:
+            found.append(_Candidate(text[start:at], keys, fault="it is a list, not one object"))
+    return found
 
 
 def _closed_at(text: str, start: int) -> int:
@@ -92,8 +115,11 @@ def value_at(document: Any, path: str) -> Any:
 def check_schema(schema: Mapping[str, Any]) -> None:
     import jsonschema
 
+    kind = jsonschema.validators.validator_for(schema)
+    if schema and not set(schema) & set(kind.VALIDATORS):
+        raise InvalidInput("The schema has no keyword that checks anything, such as `required` or `type`.", "schema")
     try:
-        jsonschema.validators.validator_for(schema).check_schema(schema)
+        kind.check_schema(schema)
     except jsonschema.SchemaError as error:
         raise InvalidInput(f"The schema is not a JSON Schema: {error.message[:200]}.", "schema") from None
 

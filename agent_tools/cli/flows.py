@@ -112,9 +112,11 @@ def _stored(run_id: str | None) -> "Run":
         return traces.get(run_id)
 
 
-def _exit_on_sigterm() -> None:
+def _exit_on_signals() -> None:
     """Leaving by an exception stops the commands that are running."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for each in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(each) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(each, lambda number, _: sys.exit(128 + number))
 
 
 def _finish(
@@ -124,7 +126,7 @@ def _finish(
     from agent_tools.flows.traces import Traces
     from specs.errors import EXIT_FAIL
 
-    _exit_on_sigterm()
+    _exit_on_signals()
     with (
         open_fleet(profiles) as fleet,
         closing(Traces(fleet.host.home)) as traces,
@@ -152,7 +154,8 @@ def _print(run: "Run", as_json: bool) -> None:
         return
     typer.echo(f"{run.id}: {run.verdict or 'not ended'}")
     for phase in run.phases:
-        typer.echo(f"\n{phase.name}: {phase.state}")
+        worded = f", worded by {phase.output.source}" if phase.output and phase.output.source else ""
+        typer.echo(f"\n{phase.name}: {phase.state}{worded}")
         for number, attempt in enumerate(phase.attempts, 1):
             typer.echo(
                 f"  attempt {number}: {attempt.seconds:.1f} s, {attempt.tokens.input + attempt.tokens.output} tokens"
@@ -178,6 +181,6 @@ def worker(
     from agent_tools.server.logs import log_as_json
 
     log_as_json()
-    _exit_on_sigterm()
+    _exit_on_signals()
     with open_fleet(profiles) as fleet, closing(Traces(fleet.host.home)) as traces:
         work(url, queue, Jobs(queue, flows, fleet, traces))

@@ -57,6 +57,7 @@ class _Inquiry:
         self._rule, self._folder = rule, folder
         self.findings: list[Finding] = []
         self._refused = 0
+        self._doubted: set[str] = set()
 
     def schemas(self) -> Sequence[Schema]:
         return [
@@ -99,7 +100,11 @@ class _Inquiry:
                 ]
         if request.checkpoint not in self._rule.checkpoints:
             raise InvalidInput(f"The checkpoints are: {', '.join(self._rule.checkpoints)}.", "checkpoint")
+        if not request.holds:  # A fault with a wrong citation keeps the rule from passing.
+            self._doubted.add(request.checkpoint)
         self._folder.verify(request.file, request.line, request.quote)
+        if not request.holds:
+            self._doubted.discard(request.checkpoint)
         self.findings += [request] * (request not in self.findings)
         return [f"Verified. {self.still_open()}"]
 
@@ -113,10 +118,11 @@ class _Inquiry:
 
     @property
     def is_covered(self) -> bool:
-        return self.coverage >= self._rule.threshold - 1e-9
+        is_settled = not self._doubted or not all(finding.holds for finding in self.findings)
+        return is_settled and self.coverage >= self._rule.threshold - 1e-9
 
     def still_open(self) -> str:
-        return f"Checkpoints with no evidence: {', '.join(self.uncovered) or 'none'}."
+        return f"Checkpoints that need evidence: {', '.join(sorted({*self.uncovered, *self._doubted})) or 'none'}."
 
     def verdict(self, turns: int) -> RuleVerdict:
         is_kept = all(finding.holds for finding in self.findings)

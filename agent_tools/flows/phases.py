@@ -44,13 +44,17 @@ class Work:
         if self._schema is not None:
             check_schema(self._schema)
         self._wants_json = bool(self._require) or self._schema is not None
+        # A gate that only looks at the shape must not let a FAIL through.
+        self._gate_decides = callable(phase.gate) or "status" in expected_keys((), self._schema)
         rules = phase.rules
         self._rules = (
             read_yaml(base / rules, Rules) if isinstance(rules, str) else Rules(rules=rules) if rules else None
         )
         self._file = read_bytes(base / phase.file, MAX_FILE_BYTES) if phase.file else None
         if phase.tool:
-            fleet.host.tool(phase.tool)
+            fields = (*fleet.host.tool(phase.tool).request.model_fields, "file", "file_options")
+            if unknown := [name for name in phase.arguments if name not in (*fields, "from")]:
+                raise InvalidInput(f"{phase.tool} has no field `{unknown[0]}`. The fields are: {', '.join(fields)}.")
         elif phase.agent:
             fleet.get(phase.agent)
         self._conversation: str | None = None
@@ -127,7 +131,9 @@ class Work:
         status = Status.FAIL if Status.FAIL in statuses else Status.PASS if statuses == {Status.PASS} else Status.INFO
         if reply.source == "code" and not reply.results:
             raise NeedsInput(f"The agent has no answer: {reply.text}")
-        return Output(phase=self.phase.name, status=status, text=reply.text, results=reply.results), reply.tokens
+        return Output(
+            phase=self.phase.name, status=status, text=reply.text, source=reply.source, results=reply.results
+        ), reply.tokens
 
     def _refused(self, refusal: str) -> str:
         return _line({"phase": self.phase.name, "status": "FAIL", "refusal": refusal})
@@ -148,7 +154,9 @@ class Work:
         elif not fault and callable(gate) and (answer := gate(output)) is not True:
             fault = answer if answer and isinstance(answer, str) else f"The gate returned {answer!r}, not True."
         elif (
-            not fault and not gate and (output.status is Status.FAIL or (self._rules and output.status is Status.INFO))
+            not fault
+            and not self._gate_decides
+            and (output.status is Status.FAIL or (self._rules and output.status is Status.INFO))
         ):
             fault = output.text
         return Proposal(output, fault, tokens)

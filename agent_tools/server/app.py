@@ -14,6 +14,7 @@ from agent_tools.server.agents import agent_routes
 from agent_tools.server.desk import Office
 from agent_tools.server.entrance import Entrance
 from agent_tools.server.mcp_door import HttpEndpoint, McpDoor
+from agent_tools.server.page import page_routes
 from agent_tools.server.routes import routes
 from agent_tools.server.wire import desk_of, refusal
 from agent_tools.versions import release
@@ -48,6 +49,7 @@ def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
     )
     app.include_router(routes(office.toolbox))
     app.include_router(agent_routes())
+    app.include_router(page_routes())
     app.router.routes.append(Route("/mcp", HttpEndpoint(sessions), methods=["POST"]))
     app.add_middleware(Entrance, office, operator_key)
     return app

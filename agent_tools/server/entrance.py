@@ -14,7 +14,7 @@ from agent_tools.server.desk import Desk, Office
 from agent_tools.server.wire import SPEC_HEADER, refusal
 from specs.errors import AccessDenied, CalcgateError, Unauthorized
 
-_OPEN_PATHS = ("/healthz",)
+_OPEN_PATHS = ("/", "/healthz")
 _log = logging.getLogger("calcgate.requests")
 
 
@@ -71,7 +71,7 @@ class Entrance:
             _is_local(f"//{headers.get('host', '')}") and _is_local(headers.get("origin", "//localhost"))
         ):
             raise AccessDenied("This server has no key, so it answers only calls from this machine, made to localhost.")
-        if path in _OPEN_PATHS:
+        if path in _OPEN_PATHS or path.startswith("/web/"):
             return None
         scheme, _, secret = headers.get("authorization", "").partition(" ")
         secret = secret.strip() if scheme.lower() == "bearer" else ""

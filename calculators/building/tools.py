@@ -10,12 +10,14 @@ from calculators.building.brief import read_brief
 from calculators.building.facts import facts
 from calculators.building.model import plan_ifc
 from calculators.building.narration import narrate_audit, narrate_building
+from calculators.building.reading import read_plan
 from calculators.building.sheets.album import album, plans
 from calculators.building.sheets.audit_sheet import audit_sheets
 from calculators.building.sheets.schedules import schedules
 from calculators.drafting import files
 from calculators.tables.workbook import workbook
 from specs.building import Building, BuildingDetail, BuildingRequest
+from specs.files import PlanOptions
 from specs.plan import Audit, AuditDetail, AuditRequest
 from specs.tool import Artifact, Tool
 
@@ -64,6 +66,8 @@ AUDIT_PLAN = Tool(
     fixes=audit_fixes.fixes,
     facts=lambda detail: facts(detail.plan),
     narrate=narrate_audit,
+    read_file=read_plan,
+    file_options=PlanOptions,
     artifacts=(files.svg("plan.svg", audit_sheets),),
     versions=lambda: {"shapely": shapely_version},
 )

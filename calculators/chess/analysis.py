@@ -108,6 +108,7 @@ def explain(
         ),
         best_move=BestMove(san=before.san(best_line[0]), uci=best_line[0].uci(), line_san=_sans(before, best_line)),
         punishment_line_san=_sans(after, punishment),
+        reply=Move(san=after.san(punishment[0]), uci=punishment[0].uci()) if punishment else None,
         tactics_against_student=against,
         tactics_by_student=found,
         missed_tactics=missed,

@@ -92,7 +92,9 @@ def _header(rows: Sequence[Row], subject: Subject, first: Row | None) -> tuple[i
             ]
             known = {column.meaning for column in columns if column.meaning.role}
             is_over_numbers = first and any(is_number(first[own.at]) for own in columns if own.meaning.role)
-            if (len(known) > 1 or (is_over_numbers and (len(columns) > 1 or end == len(rows)))) and subject.is_header(columns):
+            if (len(known) > 1 or (is_over_numbers and (len(columns) > 1 or end == len(rows)))) and subject.is_header(
+                columns
+            ):
                 merged = sum(any(cell.down for cell in row.cells) for row in own[1:])
                 score = (sum(2 + bool(one.unit) + bool(one.tags) for one in known) + merged, -len(own))
                 if score >= best_score:

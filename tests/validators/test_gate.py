@@ -18,7 +18,7 @@ from validators.gate import breaches, find_object
         ('{"a": 1} (compare {"other": 2})', {"a": 1}),
         ('<think>{"a": 0}</think>{"a": 1}', {"a": 1}),
         ('The form is {"a": ...}, so {"a": 1}', {"a": 1}),
-        ('```json\n{"a": 1}\n```\nnot {"a": 2}', {"a": 1}),
+        ('See [1] and [2 or 3]: {"a": "a <think> tag"} in the form {"a": <text>}', {"a": "a <think> tag"}),
     ],
 )
 def test_the_answer_is_found(text, found):
@@ -30,6 +30,10 @@ def test_the_answer_is_found(text, found):
     [
         "",
         "I could not.",
+        'Format: {"a": true}. Mine: {"a": false,}',
+        'Format: {"a": true}. Mine: {"a": fal',
+        '[1, {"a": 1}]',
+        '<think>{"a": 1}',
         '{"cut": {"a": 1}, "off": ',
         '{"x": oops, "y": {"a": 1}}',
         '[{"a": 1}, {"a": 2}]',
@@ -41,6 +45,11 @@ def test_the_answer_is_found(text, found):
 def test_a_part_of_something_else_is_no_answer(text):
     with pytest.raises(NotJson):
         find_object(text, ["a"])
+
+
+def test_a_fenced_object_and_a_later_one_are_ambiguous():
+    with pytest.raises(InvalidInput, match="two answers"):
+        find_object('```json\n{"a": 1}\n```\nMy real answer: {"a": 2}', ["a"])
 
 
 def test_breaches_name_the_key_and_the_place():

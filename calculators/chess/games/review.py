@@ -74,6 +74,7 @@ def _key_moment(judged: JudgedGame, at: int, moment: MoveDetail) -> KeyMoment:
         ply=at + 1,
         move_number=judged.boards[at].fullmove_number,
         color=analysis.student,
+        fen=judged.boards[at].fen(shredder=moment.chess960),
         san=analysis.played_move.san,
         label=analysis.verdict.label,
         win_before_pct=analysis.verdict.win_before_pct,

@@ -73,3 +73,8 @@ def test_links_lead_nowhere_outside(tmp_path):
     for path in ("out.txt", "up/private.txt", "../private.txt", str(tmp_path / "private.txt"), ".env", "loop", "a\0"):
         with pytest.raises(CalcgateError, match="in the folder"):
             folder.lines(path)
+
+
+def test_a_fault_with_a_wrong_citation_keeps_the_rule_from_passing(toolbox, model):
+    model.play([PURPOSE, COMMAND, finding("command", "README.md", 4, "python guests.py", holds=False)], "Done.")
+    assert run_flow(REVIEW, toolbox=toolbox).phases[0].output.result["verdicts"][0]["verdict"] == "undecided"

@@ -40,7 +40,9 @@ def states(run):
         ({"tool": "design_building", "arguments": {"people": {"from": "inputs.n"}}}, "no such value"),
         ({"tool": "design_building", "command": ["true"]}, "exactly one"),
         ({"command": "rm -r *"}, "command"),
-        ({"command": ["true"], "gate": {}}, "A gate needs"),
+        ({"command": ["true"], "gate": {}}, r"gate`: A gate needs"),
+        ({"tool": "design_building", "arguments": {"peple": 3}}, "no field `peple`"),
+        ({"command": ["true"], "gate": {"schema": {"requierd": ["b"]}}}, "checks anything"),
         ({"command": ["true"], "gate": {"schema": {"type": "thing"}}}, "not a JSON Schema"),
     ],
 )
@@ -81,7 +83,7 @@ def test_a_resume_argv_gets_only_the_refusal(run):
 def test_a_fail_stops_what_needs_it_and_nothing_else(run):
     overloaded = {"loads": [{"current_a": 900}], "transformers": 1, "transformer_kva": 250}
     done = run(
-        {"name": "size", "tool": "design_substation", "arguments": overloaded},
+        {"name": "size", "tool": "design_substation", "arguments": overloaded, "gate": {"require": ["checks"]}},
         {"name": "order", "needs": ["size"], "command": ["true"]},
         {"name": "ship", "needs": ["order"], "command": ["true"]},
         {"name": "stubborn", "command": ["true"], "gate": {"run": ["false"]}, "attempts": 2},

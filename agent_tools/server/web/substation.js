@@ -1,0 +1,103 @@
+// The substation view: loads, the diagram and the checks; a fix to apply, and a spec to lock.
+
+import { Client } from "./api.js";
+import { badge, button, card, debounced, fill, h, row } from "./dom.js";
+import { Task, dropZone, field, form, numeric, select, valuesOf } from "./forms.js";
+import { Loads, chips } from "./loads.js";
+import { Report } from "./results.js";
+import { Viewer } from "./viewer.js";
+import { t } from "./words.js";
+
+const TOOL = "design_substation";
+
+export function substation(root) {
+  const client = new Client();
+  const report = new Report(client, new Viewer());
+  const [locking, further] = [row(), row()];
+  const task = new Task(root, (error) => {
+    report.isStale = true;
+    drop.ask(error);
+  });
+  const later = debounced(() => calculate());
+  const loads = new Loads(later);
+  const more = {};
+  let spec = null;
+
+  const request = () => ({ ...more, ...valuesOf(settings), loads: loads.value });
+
+  async function show(envelope, isLatest) {
+    const { fix, fix_amends: amends } = envelope.result;
+    const apply = () => {
+      take(fix);
+      if (amends?.length) lock();
+      else calculate();
+    };
+    await report.show(envelope, isLatest, fix && row(button(t(amends?.length ? "spec.amend" : "substation.fix"), apply, { class: "primary" })));
+  }
+
+  function take(fields) {
+    for (const [name, value] of Object.entries(fields)) {
+      if (name === "loads") loads.value = value;
+      else if (settings.elements[name]) settings.elements[name].value = value ?? "";
+      else more[name] = value;
+    }
+    fill(further, chips(more, (name) => {
+      delete more[name];
+      take({});
+      calculate();
+    }));
+  }
+
+  async function call(isLatest) {
+    report.isStale = true;
+    await show(await client.call(TOOL, request(), spec), isLatest);
+  }
+
+  const calculate = () => task.run(call);
+
+  const lock = () =>
+    task.run(async (isLatest) => {
+      bind((await client.post("/v1/specs", { tool: TOOL, values: request() })).id);
+      await call(isLatest);
+    });
+
+  function bind(id) {
+    spec = id;
+    const unlock = () => {
+      bind(null);
+      calculate();
+    };
+    fill(locking, id ? [button(t("spec.unlock"), unlock), badge(t("spec.locked"), "INFO"), h("span", { class: "quiet" }, t("spec.try"))] : button(t("spec.lock"), lock));
+  }
+
+  const read = (file, file_options) =>
+    task.run(async (isLatest) => {
+      report.isStale = true;
+      const fields = { ...more, ...valuesOf(settings), file: await client.upload(file), file_options };
+      const envelope = await client.call(TOOL, fields, spec);
+      if (isLatest()) loads.value = envelope.request.loads;
+      await show(envelope, isLatest);
+    });
+
+  const choice = (name, options, value) => field(t(`substation.${name}`), select(name, options, value));
+  const settings = form(
+    calculate,
+    { class: "fields", oninput: later },
+    choice("category", [["", "—"], [1, "I"], [2, "II"], [3, "III"]], 2),
+    choice("hv_kv", [[10], [6]]),
+    choice("transformers", [["", t("auto")], [1], [2]], 2),
+    field(t("substation.transformer_kva"), numeric("transformer_kva", 400, { placeholder: t("auto") })),
+    choice("transformer_type", [["", t("auto")], ["oil", t("substation.oil")], ["dry", t("substation.dry")]]),
+  );
+  const drop = dropZone(t("substation.drop"), ".csv,.txt,.xlsx,.docx,.pdf", read, [
+    field(t("file.unit"), select("unit", [["", "—"], ...["A", "kW", "kVA"].map((unit) => [unit, t(`unit.${unit}`)])])),
+    field(t("loads.cos_phi"), numeric("cos_phi")),
+    field(t("file.sheet"), numeric("sheet")),
+    field(t("file.column"), numeric("column")),
+  ]);
+  const brief = card(t("substation.loads"), loads.node, settings, further, task.message, locking, drop);
+  fill(root, h("div", { class: "columns substation" }, brief, report.checks, report.drawing), client.footer);
+  take({ loads: [1, 2].map((line) => ({ name: t("substation.example", { line }), count: 1, current_a: 600 })) });
+  bind(null);
+  calculate();
+}

@@ -1,0 +1,17 @@
+// The page's words, in the language that the user chose or the browser prefers.
+
+export const LANGS = { en: "English", ru: "Русский", fr: "Français" };
+
+const wanted = [localStorage.getItem("lang"), ...navigator.languages.map((tag) => tag.slice(0, 2))];
+export const lang = wanted.find((each) => Object.hasOwn(LANGS, each)) ?? "en";
+
+const words = await (await fetch(`web/words/${lang}`)).json();
+
+export const t = (key, slots = {}) => (words[key] ?? key.split(".").at(-1)).replace(/\{(\w+)\}/g, (_, name) => slots[name]);
+
+export const number = (value) => value.toLocaleString(lang, { maximumFractionDigits: 3 });
+
+export function chooseLang(choice) {
+  localStorage.setItem("lang", choice);
+  location.reload();
+}
