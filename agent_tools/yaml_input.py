@@ -1,14 +1,13 @@
-"""An operator's text and YAML files, however they were saved."""
+"""An operator's YAML file as a contract."""
 
-import codecs
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from agent_tools.arguments import ModelT, repaired, validated
-from specs.errors import InvalidInput, NotFound, TooLarge, quoted
-from specs.limits import MAX_JSON_BYTES
+from agent_tools.local_files import read_text
+from specs.errors import InvalidInput, TooLarge, quoted
 
 _MOST_ALIASES = 50
 
@@ -27,27 +26,6 @@ class _Loader(yaml.SafeLoader):
 
 
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
-
-
-def read_bytes(path: Path, limit: int = MAX_JSON_BYTES) -> bytes:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(limit + 1)
-    except OSError as error:
-        raise NotFound(f"Cannot read {path.name}: {error.strerror}.") from None
-    if len(raw) > limit:
-        raise TooLarge(f"{path.name} is larger than the limit of {limit} bytes.")
-    return raw
-
-
-def read_text(path: Path) -> str:
-    """UTF-8 or UTF-16, with any line ends."""
-    raw = read_bytes(path)
-    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return raw.decode("utf-16" if is_wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError:
-        raise InvalidInput(f"{path.name} is not Unicode text. Save it as UTF-8.") from None
 
 
 def read_yaml(path: Path, model: type[ModelT]) -> ModelT:

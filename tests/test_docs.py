@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -11,15 +12,25 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
-from tests.samples import ROOT
+from tests.samples import CALCGATE, ROOT
 from tests.scripted_model import scripted_model
 from tests.servers import serving
 
 AGENTS = (ROOT / "docs/agents.md").read_text(encoding="utf-8")
 TRUTH = "No: they are overloaded. Use 630 kVA transformers."
+PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
+COMMANDS = {
+    page.name: commands
+    for page in PAGES
+    if (
+        commands := re.findall(
+            r"^(?:echo .*)?\./run (?!demo|test|serve|bench).*", page.read_text(encoding="utf-8"), re.MULTILINE
+        )
+    )
+}
 EXAMPLES = {
     f"{page.name}:{number}": code
-    for page in sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
+    for page in PAGES
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL), 1)
     if "print(" in code  # The plugin is run by the tests of profiles.
 }
@@ -63,3 +74,27 @@ def test_desktop_entry(environment, tmp_path):
             return [tool.name for tool in (await client.list_tools()).tools]
 
     assert "check_reply" in asyncio.run(names())
+
+
+def test_the_reference_is_current():
+    generator = runpy.run_path(ROOT / "docs/reference.py")
+    assert generator["PAGE"].read_text(encoding="utf-8") == generator["page"](), "run docs/reference.py"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_commands_run(name, environment, tmp_path):
+    (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
+    (tmp_path / "run").symlink_to(CALCGATE)
+    for command in COMMANDS[name]:
+        done = subprocess.run(command, shell=True, env=environment, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode in (0, 4 * ("FAIL" in done.stdout)), command + done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

@@ -41,11 +41,11 @@ def _answers_in(tool: AnyTool, brief: Brief) -> dict[str, Any]:
     if not tool.file_options or len(brief.words) > _LONGEST_ANSWER:
         return {}
     reading = read_by_names(tool.file_options, brief)
-    # "a" and "in" are more often words than units.
+    # "a" and "in" are more often words than units, and a comma is more often a comma than a decimal mark.
     units = {word.tagged("unit") for word in brief.words if brief.quote(word) not in ("a", "а", "à", "в", "in")} - {
         None
     }
-    answers = {name: value for name, value in reading.values.items() if name != "unit"}
+    answers = {name: value for name, value in reading.values.items() if name not in ("unit", "decimal_mark")}
     return {} if reading.unread else answers | ({"unit": units.pop()} if len(units) == 1 else {})
 
 

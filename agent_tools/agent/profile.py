@@ -16,9 +16,10 @@ from agent_tools.agent.schedule import RUNS, read_jobs
 from agent_tools.agent.shelf import Shelf
 from agent_tools.catalog import Catalog
 from agent_tools.database import Database
+from agent_tools.local_files import read_text
 from agent_tools.store import RESULTS, Store
 from agent_tools.toolbox import Context, Toolbox
-from agent_tools.yaml_input import read_text, read_yaml
+from agent_tools.yaml_input import read_yaml
 from specs.envelope import Envelope
 from specs.errors import AccessDenied, InvalidInput, NotFound, quoted
 from specs.spec import Spec

@@ -8,15 +8,8 @@ from typing import Annotated
 
 import typer
 
-from agent_tools.cli.shared import (
-    LangOption,
-    OutOption,
-    ProfilesOption,
-    locate_profile,
-    open_fleet,
-    read_input,
-    save_artifacts,
-)
+from agent_tools.cli.inputs import read_input
+from agent_tools.cli.shared import LangOption, OutOption, ProfilesOption, locate_profile, open_fleet, save_artifacts
 
 profile = typer.Typer(
     help="Make, list, measure and search agents' folders.", no_args_is_help=True, rich_markup_mode=None

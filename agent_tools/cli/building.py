@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from agent_tools.cli.inputs import file_options, request_or_file, with_options
 from agent_tools.cli.shared import (
     AnswersOption,
     FileOption,
@@ -14,11 +15,8 @@ from agent_tools.cli.shared import (
     OutOption,
     RequestArgument,
     SpecOption,
-    file_options,
     print_envelope,
-    request_or_file,
     run_tool,
-    with_options,
 )
 from agent_tools.cli.tables import print_checks, print_table
 
@@ -41,7 +39,9 @@ def _sides(text: str | None, option: str, *names: str) -> dict[str, str] | None:
 
 
 def building(
-    request: RequestArgument = None,
+    request: Annotated[
+        Path | None, typer.Argument(metavar="[JSON_FILE]", help="A request, which options add to.")
+    ] = None,
     people: Annotated[int | None, typer.Option(help="How many residents.")] = None,
     per_room: Annotated[int | None, typer.Option(help="Residents of a bedroom; default 3.")] = None,
     storeys: Annotated[int | None, typer.Option(help="1 or 2; default whichever takes fewer blocks.")] = None,

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from agent_tools.cli.inputs import read_input, read_json
 from agent_tools.cli.shared import (
     FileOption,
     LangOption,
@@ -13,8 +14,6 @@ from agent_tools.cli.shared import (
     SpecOption,
     open_toolbox,
     print_envelope,
-    read_input,
-    read_json,
     run_tool,
 )
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from agent_tools.cli.shared import OutOption, ProfilesOption, open_fleet, read_input, read_json, save_artifacts
+from agent_tools.cli.inputs import read_input, read_json
+from agent_tools.cli.shared import OutOption, ProfilesOption, open_fleet, save_artifacts
 
 if TYPE_CHECKING:
     from specs.flows import Run

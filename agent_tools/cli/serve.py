@@ -8,14 +8,8 @@ from typing import Annotated
 
 import typer
 
-from agent_tools.cli.shared import (
-    ProfileOption,
-    ProfilesOption,
-    SpecsOption,
-    locate_profile,
-    open_toolbox,
-    register_specs,
-)
+from agent_tools.cli.inputs import register_specs
+from agent_tools.cli.shared import ProfileOption, ProfilesOption, SpecsOption, locate_profile, open_toolbox
 
 RequireSpecOption = Annotated[bool, typer.Option("--require-spec", help="Refuse engineering calls with no spec.")]
 

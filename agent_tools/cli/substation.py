@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from agent_tools.cli.inputs import file_options, request_or_file, with_options
 from agent_tools.cli.shared import (
     AnswersOption,
     FileOption,
@@ -13,11 +14,8 @@ from agent_tools.cli.shared import (
     OutOption,
     RequestArgument,
     SpecOption,
-    file_options,
     print_envelope,
-    request_or_file,
     run_tool,
-    with_options,
 )
 from agent_tools.cli.tables import print_checks, print_table
 

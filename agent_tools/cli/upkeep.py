@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent_tools.cli.shared import ProfilesOption, SpecsOption, open_fleet, register_specs
+from agent_tools.cli.inputs import register_specs
+from agent_tools.cli.shared import ProfilesOption, SpecsOption, open_fleet
 
 if TYPE_CHECKING:
     from agent_tools.keys import Keyring

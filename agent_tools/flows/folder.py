@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from agent_tools.yaml_input import read_bytes
+from agent_tools.local_files import read_bytes
 from calculators.tables.prose import prose_of
 from specs.errors import CalcgateError, InvalidInput, NotFound, quoted
 
@@ -53,7 +53,7 @@ class Folder:
     def _lines(self, path: str) -> list[str]:
         if not self.inside(path).is_file():
             raise InvalidInput(f"{quoted(path)} is not a file.")
-        return prose_of(read_bytes(self.inside(path), _LARGEST_FILE_BYTES)).split("\n")
+        return prose_of(read_bytes(self.inside(path), _LARGEST_FILE_BYTES, path)).split("\n")
 
     def search(self, text: str, under: str = "") -> Iterator[tuple[str, int, str]]:
         """Plain text in any case, in every file that can be read."""

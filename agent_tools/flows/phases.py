@@ -13,8 +13,9 @@ from agent_tools.flows.folder import Folder
 from agent_tools.flows.graph import INPUTS, resolved
 from agent_tools.flows.processes import Processes
 from agent_tools.json_input import parse_object
+from agent_tools.local_files import read_bytes
 from agent_tools.toolbox import Context
-from agent_tools.yaml_input import read_bytes, read_yaml
+from agent_tools.yaml_input import read_yaml
 from specs.agent import MessageRequest, Tokens
 from specs.checks import Status
 from specs.errors import InvalidInput, NeedsInput

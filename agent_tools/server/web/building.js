@@ -24,10 +24,9 @@ export function building(root) {
       await report.show(envelope, isLatest, figures(shown));
     });
 
-  const audit = (file, { per_room, layers, ...options }) =>
+  const audit = (file, { per_room, ...file_options }) =>
     task.run(async (isLatest) => {
       report.isStale = true;
-      const file_options = { ...options, layers: layers?.split(",").map((name) => name.trim()) };
       const envelope = await client.call("audit_plan", { file: await client.upload(file), file_options, per_room });
       await report.show(envelope, isLatest, figures([[t("building.total_area_m2"), envelope.result.total_area_m2]]));
       if (envelope.status === "INFO") drop.ask({ code: "needs_input" });
@@ -49,7 +48,7 @@ export function building(root) {
   const drop = dropZone(t("building.drop"), ".dxf,.ifc,.ifczip,.csv,.xlsx,.json", audit, [
     field(t("file.unit"), select("unit", [["", "—"], ...["mm", "cm", "m", "in", "ft"].map((unit) => [unit, t(`unit.${unit}`)])])),
     field(t("file.sheet"), numeric("sheet")),
-    field(t("file.layers"), input("layers")),
+    field(t("file.layers"), input("layers", "", { "data-list": true })),
     number("per_room"),
   ]);
   const side = h("div", { class: "stack" }, card(t("building.brief"), brief), card(t("building.audit"), drop), task.message);

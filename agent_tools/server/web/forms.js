@@ -28,7 +28,8 @@ export function form(onsubmit, properties, ...children) {
 export function valuesOf(root) {
   const values = {};
   for (const control of root.querySelectorAll("[name]")) {
-    const value = control.type === "checkbox" ? control.checked : control.value.trim();
+    const typed = control.type === "checkbox" ? control.checked : control.value.trim();
+    const value = typed && "list" in control.dataset ? typed.split(/\s*,\s*/) : typed;
     const [outer, inner] = control.name.split(".");
     if (value) values[outer] = inner ? { ...values[outer], [inner]: value } : value;
   }

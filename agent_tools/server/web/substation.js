@@ -2,7 +2,7 @@
 
 import { Client } from "./api.js";
 import { badge, button, card, debounced, fill, h, row } from "./dom.js";
-import { Task, dropZone, field, form, numeric, select, valuesOf } from "./forms.js";
+import { Task, dropZone, field, form, input, numeric, select, valuesOf } from "./forms.js";
 import { Loads, chips } from "./loads.js";
 import { Report } from "./results.js";
 import { Viewer } from "./viewer.js";
@@ -94,6 +94,11 @@ export function substation(root) {
     field(t("loads.cos_phi"), numeric("cos_phi")),
     field(t("file.sheet"), numeric("sheet")),
     field(t("file.column"), numeric("column")),
+    field(t("file.per"), select("per", [["", "—"], ["unit", t("file.per_unit")], ["row", t("file.per_row")]])),
+    field(t("file.standby"), select("standby", [["", "—"], ["count", t("file.count")], ["skip", t("file.skip")]])),
+    field(t("file.decimal_mark"), select("decimal_mark", [["", "—"], [",", "1,5"], [".", "1.5"]])),
+    field(t("file.skip_rows"), input("skip_rows", "", { "data-list": true })),
+    field(t("file.keep_rows"), input("keep_rows", "", { "data-list": true })),
   ]);
   const brief = card(t("substation.loads"), loads.node, settings, further, task.message, locking, drop);
   fill(root, h("div", { class: "columns substation" }, brief, report.checks, report.drawing), client.footer);
