@@ -18,6 +18,7 @@ from specs.games import ProgressRequest, ReviewRequest
 from specs.vocabulary import Words
 
 _BOOK = "reading_brief_games"
+_YEARS = range(1900, 2100)
 _PASTED = re.compile(
     r"""(?: \[ [A-Z]\w+ \ " | (?<! \S ) 1\. ) .* (?<! \S ) (?: 1-0 | 0-1 | 1/2-1/2 ) (?! \w )""", re.VERBOSE | re.DOTALL
 )
@@ -50,12 +51,27 @@ def _without_pgn(brief: Brief) -> Brief:
     )
 
 
+def _texts(source: dict[str, Any], briefs: Sequence[Brief]) -> list[str]:
+    files = {file.id: file for each in briefs for file in each.files}
+    return texts_of(source.get("pgn") or decoded(files[source["file"]].read()))
+
+
+def _filters(prose: Brief, texts: Sequence[str]) -> bool:
+    """Whether the message picks games by colour, opponent, date and the like. A player's name picks none."""
+    names = {part for name in players_of(texts) for part in name_parts(name)}
+    return any((word.has("games.filter") or word.value in _YEARS) and word.text not in names for word in prose.words)
+
+
 def read_review(brief: Brief) -> Reading:
     """A file, a finished game, or a request for a review of the game so far. One move is `analyze_move`'s."""
     prose = _without_pgn(brief)
     number, is_asked = _number_at(prose, "games.game"), any(word.has("games.review") for word in prose.words)
     known = established(brief)
     values = _source([brief])
+    if values and not number:
+        with suppress(InvalidInput):
+            if len(texts := _texts(values, [brief])) > 1 and _filters(prose, texts):
+                return Reading({}, questions=[Words("games", brief.lang)("ask.filter")])
     if (
         "file" in values
         and known.asked
@@ -76,12 +92,13 @@ def read_progress(brief: Brief) -> Reading:
     words, prose, briefs = Words("games", brief.lang), _without_pgn(brief), [*brief.earlier, brief]
     if not (values := _source(briefs)):
         return Reading({}, questions=[words("ask.games")])
-    files = {file.id: file for each in briefs for file in each.files}
     try:
-        texts = texts_of(values.get("pgn") or decoded(files[values["file"]].read()))
+        texts = _texts(values, briefs)
     except InvalidInput as error:
         return Reading({}, questions=[error.message])
     players, said = players_of(texts), name_parts(" ".join(map(prose.quote, prose.words)))
+    if _filters(prose, texts):
+        return Reading({}, questions=[words("ask.filter")])
     named = [name for name in players if name_parts(name) <= said] or [
         name for name in players if any(len(part) > 3 for part in name_parts(name) & said)
     ]

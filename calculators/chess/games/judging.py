@@ -8,13 +8,15 @@ from chess.engine import Cp, Mate, Score
 
 from calculators.chess.analysis import explain
 from calculators.chess.engine import EnginePool, Search
+from calculators.chess.exchange import victim_square
 from calculators.chess.games.accuracy import game_accuracy
 from calculators.chess.pgn import Game
 from calculators.chess.scoring import judge, win_pct
-from specs.chess import EngineInfo, Label, MoveDetail
+from specs.chess import EngineInfo, Label, Motif, MoveDetail
 from specs.contract import Lang
 
 _START = Cp(15)
+_GRAVEST_FIRST = (Label.BLUNDER, Label.MISTAKE, Label.INACCURACY)
 
 
 class JudgedGame:
@@ -75,10 +77,14 @@ class JudgedGame:
         return game_accuracy(self.white_win_pcts, self.game.start.turn, color)
 
     def slips(self, color: chess.Color) -> list[int]:
-        """The side's moves that are marked down, the costliest first."""
-        return sorted(
-            (at for at in self.marked_down if self.boards[at].turn == color), key=lambda at: -self.drop_pct(at)
-        )
+        """The side's moves that are marked down: the one that let the mate in, then by label, then by cost."""
+        own = [at for at in self.marked_down if self.boards[at].turn == color]
+        is_mated = self.boards[-1].is_checkmate() and self.boards[-1].turn == color
+        fatal = [at for at in own if is_mated and self._allows_mate(at)][-1:]
+        return sorted(own, key=lambda at: (at not in fatal, _GRAVEST_FIRST.index(self.labels[at]), -self.drop_pct(at)))
+
+    def _allows_mate(self, at: int) -> bool:
+        return (self.scores[at + 1].mate() or 0) > 0 or at + 2 == len(self.game.moves)
 
     def better_line(self, at: int) -> tuple[chess.Move, ...]:
         line = self._searches[at].line if self.labels[at].marked_down else ()
@@ -90,4 +96,11 @@ class JudgedGame:
         reply = Search(self.scores[at + 1], self._searches[at + 1].line) if at + 1 in self._searches else None
         detail = explain(self.boards[at], self.game.moves[at], best, reply, self.engine, lang, self.labels[at]).detail
         assert isinstance(detail, MoveDetail)
-        return detail
+        return _without_taken(detail, self.boards[at], self.game.moves[at])
+
+
+def _without_taken(detail: MoveDetail, board: chess.Board, move: chess.Move) -> MoveDetail:
+    """A move that takes a hanging piece has not missed it, even if it takes the wrong way."""
+    taken = (Motif.HANGING_PIECE, chess.square_name(victim_square(board, move)) if board.is_capture(move) else None)
+    missed = tuple(tactic for tactic in detail.analysis.missed_tactics if (tactic.motif, tactic.squares[0]) != taken)
+    return detail.model_copy(update={"analysis": detail.analysis.model_copy(update={"missed_tactics": missed})})

@@ -73,6 +73,7 @@ def _progress_lines(words: Words, progress: Progress) -> Iterator[str]:
     if progress.weakest_phase:
         yield words("weakest", phase=words(f"phase.{progress.weakest_phase}"))
     for drill in progress.drills[:_DRILLS_TOLD]:
-        yield words(
-            "drill", game=drill.game, move=numbered(drill.move_number, " w " in drill.fen, drill.played_san, words.lang)
-        )
+        known = {"opponent": drill.opponent, "date": progress.trend[drill.game - 1].date}
+        game = ", ".join(words(f"drill.{name}", value=value) for name, value in known.items() if value)
+        move = numbered(drill.move_number, " w " in drill.fen, drill.played_san, words.lang)
+        yield words("drill.task", game=f" ({game})" if game else "", move=move)

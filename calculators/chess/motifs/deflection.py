@@ -14,6 +14,8 @@ def detect(moment: Moment) -> Finding | None:
     is_taken = reply.to_square == moment.landing
     if not (is_taken or moment.landing in board.checkers()) or post == reply.to_square or board.is_castling(reply):
         return None
+    if is_taken and moment.wins > 0 and not moment.mates:
+        return None  # A capture that pays even when taken back offers nothing.
     if not _guards(board, reply.from_square, then.move) or post in then.board.attacks(reply.to_square):
         return None
     pieces = {"guard": placed(board, reply.from_square), "lure": placed(board, moment.landing)}

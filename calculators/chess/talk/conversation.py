@@ -1,5 +1,6 @@
 """Follows a conversation: the person's words, their files and the results so far."""
 
+from calculators.chess.sparring.partner import LEVELS
 from calculators.chess.talk.follower import Follower
 from calculators.chess.talk.known import Established
 from calculators.chess.talk.mentions import Run
@@ -24,7 +25,7 @@ def established(brief: Brief) -> Established:
     known, is_invited = follower.known, False
     for at, message in enumerate(messages):
         wishes = wishes_of(message)
-        known.level = known.level if wishes.level is None else wishes.level
+        known.level = wishes.level if wishes.level in LEVELS else known.level
         if wishes.new_game or (wishes.invites and (not known.current or known.current.board.is_game_over())):
             known.stand_at(known.start)
             known.awaited = None

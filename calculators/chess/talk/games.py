@@ -5,6 +5,7 @@ from typing import Any
 import chess
 
 from calculators.chess.game import board_of
+from calculators.chess.sparring.partner import LEVELS
 from calculators.chess.talk.conversation import established
 from calculators.chess.talk.known import Established
 from calculators.chess.talk.lines import Position
@@ -26,12 +27,14 @@ def read_play(brief: Brief) -> Reading:
     if known.current is None or not is_for_the_partner(wishes, known):
         is_over = known.current and known.current.board.is_game_over()
         return Reading({}, questions=[] if wishes.hint else [words("ask.over" if is_over else "ask.play")])
+    if wishes.level is not None and wishes.level not in LEVELS:
+        return Reading({}, questions=[Words("games", brief.lang)("ask.level", top=max(LEVELS))])
     if known.is_persons_turn or (wishes.begins and known.current is known.start):
         return Reading({}, questions=[words("ask.your_move")])
     level = DEFAULT_LEVEL if known.level is None else known.level
     # The seed follows the conversation, so that a second game in it is not the first one again.
     seed = sum(len(message.text) for message in (*brief.earlier, brief))
-    return Reading(_values(known.current) | {"level": int(level) if level % 1 == 0 else level, "seed": seed})
+    return Reading(_values(known.current) | {"level": int(level), "seed": seed})
 
 
 def read_hint(brief: Brief) -> Reading:

@@ -67,3 +67,31 @@ def test_a_model_names_the_move_only_once_it_is_played(talk):
     assert (reply.text, tools(say)) == (kind, ["give_hint"])
     assert say("Just tell me", "Nc2+.", kind).text == kind
     assert say("Nc2+", peek, "Yes! Nc2+ is a fork.").source == "model"
+
+
+@pytest.mark.parametrize("level", ["level 9", "уровень 0", "niveau 2,5"])
+def test_a_level_that_does_not_exist_is_refused_and_the_game_goes_on(talk, level):
+    say = talk("coach")
+    say("let's play, I'm white, level 2")
+    say("e4")
+    assert "8" in say(level).text
+    assert not say.results
+    say("Nf3")
+    assert (tools(say), say.results[0].request["level"]) == (["play_move"], 2)
+
+
+@pytest.mark.parametrize(
+    ("question", "says"),
+    [
+        ("How is Anya doing as Black?", "cannot pick"),
+        ("How did Anya do in 2025?", "cannot pick"),
+        ("Как Anya играет чёрными?", "не умею"),
+        ("Comment joue Anya avec les Noirs ?", "ne peux pas"),
+    ],
+)
+def test_progress_says_that_it_cannot_filter(talk, fleet, question, says):
+    say, pgn = talk("progress"), b'[White "Anya"]\n[Black "Boris"]\n\n1. e4 e5 *\n\n' * 2
+    assert says in say(question, files=(fleet.host.add_file("games.pgn", pgn),)).text
+    assert not say.results
+    say("Anya, all the games")
+    assert tools(say) == ["track_progress"]

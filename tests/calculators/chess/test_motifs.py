@@ -53,6 +53,7 @@ def test_a_motif_is_found_and_worded(motif, placement, line, says):
         ("trapped_piece", "6k1/8/8/8/8/8/b1P5/2K5", "Kb2 Kf7 Kxa2"),
         ("capturing_defender", "6k1/6p1/4pn2/3b2B1/8/8/8/3R2K1", "Bxf6 gxf6 Rxd5"),
         ("deflection", "3qk3/5p2/8/8/2B5/8/8/3Q2K1", "Bxf7+ Ke7 Qxd8+"),
+        ("deflection", "3qk3/5r2/8/8/2B5/8/8/3Q2K1", "Bxf7+ Kxf7 Qxd8"),
         ("hanging_piece", "3q2k1/7p/8/8/8/3B4/8/3R2K1", "Bxh7+ Kxh7 Rxd8"),
         ("mate_in_1", SMOTHER, "Qg8+ Rxg8 Nf7#"),
     ],
