@@ -74,11 +74,22 @@ def _subjects(tags: frozenset[str]) -> frozenset[str]:
 
 
 def read(
-    plain: PlainText, lang: Lang, names: Sequence[Lexicon] = (), numbers: Collection[str] = (), *, chess: bool = True
+    plain: PlainText,
+    lang: Lang,
+    names: Sequence[Lexicon] = (),
+    numbers: Collection[str] = (),
+    *,
+    chess: bool = True,
+    quotes: Collection[str] = (),
 ) -> Reading:
-    """`names` and `numbers` are what the results call their own items. Without `chess`, bare squares are no moves."""
+    """`names` and `numbers` are what the results call their own items. Without `chess`, bare squares are no moves.
+
+    `quotes` are passed over unread, where they stand as whole words.
+    """
     text, stretches = plain.text, list(find_stretches(plain))
     islands = [Token(stretch.start, stretch.end, "") for stretch in stretches]
+    for quote in sorted(quotes, key=len, reverse=True):
+        islands += [Token(*found.span(), "") for found in re.finditer(rf"(?<!\w){re.escape(quote)}(?!\w)", text)]
     for written in find_notation(plain, lang) if chess or _PIECE_MOVE.search(text) else ():
         if chess or (written.pieces and written.on_board):
             number = _MOVE_NUMBER.search(text, max(written.start - 10, 0), written.start)

@@ -14,6 +14,7 @@ from specs.contract import Measure
 from specs.envelope import Envelope
 from specs.facts import Fact, Figure, Forbidden, MoveFact, Placement, Term
 from specs.files import described
+from specs.games import ProgressDetail, ReviewDetail
 from specs.tool import AnyTool
 from specs.units import unit_in_name
 from specs.vocabulary import entries
@@ -23,6 +24,7 @@ from validators.normalize import language_of, normalize
 from validators.quantities import Quantity
 from validators.reply.clauses import read, subjects
 from validators.reply.known import FROM_CHECK, Figures, Known, Standing
+from validators.reply.scorecard import Scorecard
 from validators.tokens import lexicon_of, tokenize
 
 _NUMBERS = re.compile(r"(?<!\w)(\d+)(?:–(\d+))?(?!\w)")
@@ -88,6 +90,7 @@ class Grounds:
         self.placements = {fact for fact in facts if isinstance(fact, Placement)}
         self.terms = {fact.key for fact in facts if isinstance(fact, Term)}
         self.forbidden = [fact.fact for fact in facts if isinstance(fact, Forbidden)]
+        self.scorecard = Scorecard(detail) if isinstance(detail, ReviewDetail | ProgressDetail) else None
 
     def _known(self, figure: Figure) -> Known:
         return Known(

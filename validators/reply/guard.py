@@ -16,6 +16,7 @@ from validators.reply.clauses import Move, Reading, Sentence, read
 from validators.reply.consistency import Consistency, Judged
 from validators.reply.figure_reading import figure_claims
 from validators.reply.figures import FigureClaim
+from validators.reply.games import GameClaims
 from validators.reply.grounds import Grounds
 from validators.reply.moves import LabelClaim, MoveClaim, move_claims
 from validators.reply.secrets import Secrets
@@ -60,6 +61,7 @@ class _Trial:
         self._is_engineering = not self._cited or not all(grounds.moves for grounds in self._cited)
         self.reading = self._read(request.text)
         self._consistency = Consistency(results, self._cited)
+        self._games = GameClaims(results, self._cited)
 
     def _read(self, text: str) -> Reading:
         plain = normalize(text)
@@ -68,7 +70,8 @@ class _Trial:
         )
         names = [grounds.names for grounds in self._cited if grounds.names]
         numbers = set[str]().union(*(grounds.numbers for grounds in self._cited))
-        return read(plain, language_of(plain.text, stated), names, numbers, chess=self._is_chess)
+        quotes = {quote for grounds in self._cited if grounds.scorecard for quote in grounds.scorecard.quotes}
+        return read(plain, language_of(plain.text, stated), names, numbers, chess=self._is_chess, quotes=quotes)
 
     def objections(self) -> Iterator[Found]:
         yield from self.secrets.told_in(self.reading)
@@ -95,6 +98,7 @@ class _Trial:
                         own.append(Judged(claim, clause, holds_in))
             yield from self._consistency.within(own, sentence) if "verdict" in sentence.tags else ()
             judged += own
+        yield from self._games.objections(self.reading)
         yield from self._consistency.untold(judged)
 
     def _claims(self, sentence: Sentence, index: int, labels: frozenset[str]) -> list[Claim]:

@@ -126,6 +126,7 @@ class LabelClaim(NamedTuple):
             labels = {move.label or "best" for move in named if move.label or move.role is Role.BEST}
         else:
             labels = {move.label for move in judged if move.label} | {"good"}
+            labels |= {"mistake"} if "blunder" in labels else set()  # With no move named, it is a plain word.
         objections = [self._against_label(label) for label in sorted(labels)]
         return objections[0] if objections and all(objections) else None
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from specs.vocabulary import entries
@@ -50,9 +50,22 @@ def spelled_in(text: str) -> Iterator[Spelled]:
             victim = next((other for other in following if "before_victim" not in other.tags), token)
             if piece := victim.tagged("piece"):
                 yield Spelled((token.start, victim.end), victim=piece)
+        elif "taken" in token.tags and at and (piece := tokens[at - 1].tagged("piece")):
+            is_own = any("own" in other.tags for other in tokens[max(at - 2, 0) : at])
+            yield from () if is_own else [Spelled((tokens[at - 1].start, token.end), victim=piece)]
     files, ranks = _lines(tokens, "file"), _lines(tokens, "rank")
     if files and ranks:
         yield Spelled(ranks[0])
+    elif files or ranks:
+        yield from _destinations(tokens)
+
+
+def _destinations(tokens: Sequence[Token]) -> Iterator[Spelled]:
+    """One line is enough beside a piece or a motion. A king is often said just to stand on its rank."""
+    for _, group in groupby(tokens, lambda token: token.word in ".!?\n"):
+        sentence = list(group)
+        if any("goes" in token.tags or token.tagged("piece") not in (None, "king") for token in sentence):
+            yield from map(Spelled, (*_lines(sentence, "file"), *_lines(sentence, "rank")))
 
 
 def _squares(tokens: Sequence[Token], text: str) -> Iterator[Spelled]:

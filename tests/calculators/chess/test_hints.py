@@ -101,3 +101,27 @@ def test_playing_the_move_lifts_the_secret_until_it_is_hinted_at_again(toolbox):
     played, hinted = toolbox.call("analyze_move", {"fen": FORK, "move": "Nc2+"}), hint(toolbox).id
     assert toolbox.guard(played.text, [played.id], context=[hinted]).ok
     assert not toolbox.guard("Nc2+!", [hinted], context=[hinted, played.id]).ok
+
+
+BACK_RANK = {"fen": "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"}
+
+
+@pytest.mark.parametrize(
+    ("position", "text", "ok"),
+    [
+        (CAPTURE, "Конь бьёт ферзя.", False),
+        (CAPTURE, "Ферзя можно взять.", False),
+        (CAPTURE, "The queen can be taken.", False),
+        (CAPTURE, "Tu peux gagner la dame.", False),
+        (CAPTURE, "You can win something. Look at what is not protected.", True),
+        (BACK_RANK, "Move your rook to the eighth rank.", False),
+        (BACK_RANK, "Move your rook to the seventh rank.", False),
+        (BACK_RANK, "Rook to the back rank is mate.", False),
+        (BACK_RANK, "Slide it all the way up.", False),
+        (BACK_RANK, "Поставь ладью на последнюю горизонталь.", False),
+        (BACK_RANK, "Monte ta tour sur la dernière rangée.", False),
+        (BACK_RANK, "The king is stuck on the back rank. Look for a back-rank mate.", True),
+    ],
+)
+def test_the_first_step_is_not_outrun_in_words(toolbox, position, text, ok):
+    assert toolbox.guard(text, [hint(toolbox, 1, **position).id]).ok is ok
