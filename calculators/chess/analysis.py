@@ -7,6 +7,7 @@ from chess.engine import Cp, MateGiven, Score
 
 from calculators.chess import motifs
 from calculators.chess.engine import EnginePool, Search
+from calculators.chess.exchange import victim_square
 from calculators.chess.motifs.finding import Moment
 from calculators.chess.moves import notations_for, play_through, read_move
 from calculators.chess.narration import worded
@@ -19,6 +20,7 @@ from specs.chess import (
     Ending,
     EngineInfo,
     Label,
+    Motif,
     Move,
     MoveAnalysis,
     MoveDetail,
@@ -98,6 +100,9 @@ def explain(
     missed = _agreed(Moment(before, best.line, _mates(best.score)), loss_cp, lang) if label is not Label.BEST else ()
     against = _agreed(Moment(after, replies[0].line, _mates(-played.score)), loss_cp, lang) if replies else ()
     missed = tuple(tactic for tactic in missed if not any(_same(tactic, own) for own in found))
+    if before.is_capture(move):  # A move that takes a hanging piece has not missed it, even if it takes the wrong way.
+        taken = (Motif.HANGING_PIECE, chess.square_name(victim_square(before, move)))
+        missed = tuple(tactic for tactic in missed if (tactic.motif, tactic.squares[0]) != taken)
     best_line, punishment = _shown(best, missed), _shown(replies[0], (*against, *found)) if replies else ()
 
     analysis = MoveAnalysis(

@@ -8,11 +8,10 @@ from chess.engine import Cp, Mate, Score
 
 from calculators.chess.analysis import explain
 from calculators.chess.engine import EnginePool, Search
-from calculators.chess.exchange import victim_square
 from calculators.chess.games.accuracy import game_accuracy
 from calculators.chess.pgn import Game
 from calculators.chess.scoring import judge, win_pct
-from specs.chess import EngineInfo, Label, Motif, MoveDetail
+from specs.chess import EngineInfo, Label, MoveDetail
 from specs.contract import Lang
 
 _START = Cp(15)
@@ -96,11 +95,4 @@ class JudgedGame:
         reply = Search(self.scores[at + 1], self._searches[at + 1].line) if at + 1 in self._searches else None
         detail = explain(self.boards[at], self.game.moves[at], best, reply, self.engine, lang, self.labels[at]).detail
         assert isinstance(detail, MoveDetail)
-        return _without_taken(detail, self.boards[at], self.game.moves[at])
-
-
-def _without_taken(detail: MoveDetail, board: chess.Board, move: chess.Move) -> MoveDetail:
-    """A move that takes a hanging piece has not missed it, even if it takes the wrong way."""
-    taken = (Motif.HANGING_PIECE, chess.square_name(victim_square(board, move)) if board.is_capture(move) else None)
-    missed = tuple(tactic for tactic in detail.analysis.missed_tactics if (tactic.motif, tactic.squares[0]) != taken)
-    return detail.model_copy(update={"analysis": detail.analysis.model_copy(update={"missed_tactics": missed})})
+        return detail

@@ -1,10 +1,10 @@
 """The runs of moves in one message and its files, in the order in which they were played."""
 
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 
 from calculators.chess.talk.mentions import Run, runs_in
+from calculators.tables.text import decoded
 from specs.brief import Attachment, Brief
 from specs.chess import MAX_PLIES
 from specs.errors import CalcgateError
@@ -36,16 +36,9 @@ def runs_of(brief: Brief) -> list[Run]:
 
 
 def _text_of(file: Attachment) -> str:
-    if PurePath(file.name).suffix.lower() not in _TEXT_SUFFIXES:
-        return ""
+    """Nothing of a long file, as a part of it would end in the middle of a game."""
     try:
-        content = file.read()
+        is_text = PurePath(file.name).suffix.lower() in _TEXT_SUFFIXES
+        return decoded(content) if is_text and len(content := file.read()) <= _LONGEST_FILE_BYTES else ""
     except CalcgateError:
         return ""
-    # A part of a file would end in the middle of a game.
-    if len(content) > _LONGEST_FILE_BYTES:
-        return ""
-    for encoding in ("utf-16",) if content.startswith((b"\xff\xfe", b"\xfe\xff")) else ("utf-8-sig", "cp1251"):
-        with suppress(UnicodeDecodeError):
-            return "" if "\0" in (text := content.decode(encoding)) else text
-    return ""
