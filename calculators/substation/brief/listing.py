@@ -127,7 +127,11 @@ def _is_load(mark: Mark) -> bool:
     if mark.letter not in _SIZE_FIELDS or mark.is_read or mark.is_old:
         return False
     if mark.subject:
-        return mark.subject in "LFJ" or (mark.letter in "aw" and mark.subject == "K" and "sub_lead.for" in mark.lead)
+        # "КТП на 300 кВт" gives the load, while "КТП на 1000 А" may give a rating, and "увеличь на" a change.
+        is_for = "sub_lead.for" in mark.lead or (
+            mark.letter == "w" and "sub_lead.onto" in mark.lead and not mark.clause.cue
+        )
+        return mark.subject in "LFJ" or (mark.letter in "aw" and mark.subject == "K" and is_for)
     # A current beside an unknown word may be the rating of some device.
     is_plain = len(mark.clause.marks) < _LONGEST_CLAUSE and all(other.letter != "_" for other in mark.clause.marks)
     return mark.letter == "w" or (mark.letter == "a" and is_plain) or (mark.letter == "s" and is_total(mark))

@@ -38,6 +38,7 @@ COMPLETE = [
     ("КТПН-630/6/0.4", {"transformers": 1, "transformer_kva": 630, "hv_kv": 6}),
     ("a 2KTP-400", {"transformers": 2, "transformer_kva": 400}),
     ("2KTП-400", {"transformers": 2, "transformer_kva": 400}),
+    ("Нужна КТП на 300 кВт, cos 0,9", loads({"power_kw": 300, "cos_phi": 0.9})),
     ("КТП400", {"transformers": 1, "transformer_kva": 400}),
     ("2хТМГ-1000", {"transformers": 2, "transformer_kva": 1000, "transformer_type": "oil"}),
     ("ТСЛ-630/10/0,4", {"transformer_kva": 630, "transformer_type": "dry", "hv_kv": 10}),
