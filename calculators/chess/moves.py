@@ -37,7 +37,9 @@ def read_move(board: chess.Board, text: str, notations: Collection[Lang]) -> che
         ending = "checkmate" if board.is_check() else "stalemate"
         raise InvalidInput(f"{quoted(text)} cannot be played: the game has ended in {ending}.", "move")
     meanings = sorted(readings(text, notations), key=repr)
-    fitting = [(move, reading) for reading in meanings for move in _fitting(board, reading, board.legal_moves)]
+    fitting = [
+        (move, reading) for reading in meanings for move in _fitting(board, reading, _candidates(board, reading))
+    ]
     legal = list(dict.fromkeys(move for move, reading in fitting if not _false_sign(board, move, reading)))
     if len(legal) == 1 and (not legal[0].promotion or any(reading.promotion for reading in meanings)):
         return legal[0]
@@ -52,6 +54,13 @@ def read_move(board: chess.Board, text: str, notations: Collection[Lang]) -> che
         reason = f"is illegal: {'; '.join(dict.fromkeys(_why_illegal(board, reading) for reading in meanings))}"
     nearest = ", ".join(_nearest(board, text, meanings))
     raise InvalidInput(f"{quoted(text)} {reason}. The nearest legal moves: {nearest}.", "move")
+
+
+def _candidates(board: chess.Board, reading: Reading) -> Iterable[chess.Move]:
+    """Only castling can be spelled with another square than the one that it goes to."""
+    if reading.target is None or reading.piece in (None, chess.KING):
+        return board.legal_moves
+    return board.generate_legal_moves(to_mask=chess.BB_SQUARES[reading.target])
 
 
 def _fitting(board: chess.Board, reading: Reading, moves: Iterable[chess.Move]) -> list[chess.Move]:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import matplotlib.style
+import matplotlib.text
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -15,7 +17,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
 
 from calculators.drafting.lettering import CAPITAL_PER_EM, FONT_FAMILY, extent, font_path
-from calculators.drafting.model import Arc, Box, Drawing, Fill, Layer, Line, Shape, Sheet, Text
+from calculators.drafting.model import Arc, Box, Drawing, Fill, Layer, Line, Point, Shape, Sheet, Text
 from calculators.drafting.strokes import strokes
 
 _MM_PER_INCH = 25.4
@@ -81,7 +83,7 @@ def _draw(figure: Figure, shapes: Iterable[Shape], transform: Affine2D, window: 
     lines: dict[Layer, list[Path]] = defaultdict(list)
     for stroke in strokes(shapes):
         if isinstance(stroke, Text):
-            if window.holds(extent(stroke)):
+            if stroke.text and window.holds(extent(stroke)):
                 _write(figure, stroke, transform, scale)
         elif isinstance(stroke, Fill):
             fills[stroke.layer] += [Path([*ring, ring[0]], closed=True) for ring in stroke.rings]
@@ -110,9 +112,23 @@ def _path(stroke: Line | Arc) -> Path:
     return unit.transformed(Affine2D().scale(stroke.radius).translate(*stroke.center))
 
 
+class _Lettering(matplotlib.text.Text):
+    """One line whose start is known already, which spares matplotlib from measuring it glyph by glyph."""
+
+    start: Point
+
+    def draw(self, renderer: RendererBase) -> None:
+        x, y = self.get_transform().transform(self.start)
+        y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
+        context = renderer.new_gc()
+        context.set_foreground(self.get_color())
+        renderer.draw_text(context, x, y, self.get_text(), self.get_fontproperties(), self.get_rotation(), mtext=self)
+        context.restore()
+
+
 def _write(figure: Figure, text: Text, transform: Affine2D, scale: int) -> None:
-    size = text.height / scale / CAPITAL_PER_EM * _POINTS_PER_MM
-    figure.text(
+    size, box = text.height / scale / CAPITAL_PER_EM * _POINTS_PER_MM, extent(text)
+    lettering = _Lettering(
         *text.at,
         text.text,
         transform=transform,
@@ -122,3 +138,5 @@ def _write(figure: Figure, text: Text, transform: Affine2D, scale: int) -> None:
         rotation=text.rotation,
         rotation_mode="anchor",
     )
+    lettering.start = (box.right if text.rotation else box.left, box.bottom)
+    figure.add_artist(lettering)
