@@ -24,7 +24,7 @@ from specs.tool import Upload
 from specs.vocabulary import Words, capitalized
 
 _MOST_LAYERS_SHOWN = 20
-_MOST_HANDLES_SHOWN = 10
+_MOST_LISTED = 10
 
 
 def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -67,6 +67,10 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     plan = with_shell(rooms, [one.scaled(unit) for one in sketch.strokes if one.origin.layer in (MODULES, FIRE_WALLS)])
     how = "unit" if options.unit or unit == declared else "paper_scale" if unit in PAPER_SCALES else "unit_guessed"
     notes = [words(how, mm=unit), *[words("rebuilt", layers=", ".join(reading.layers))] * bool(reading.wall_layers)]
+    names = {room: fields["name"] for room, fields in zip(reading.rooms, rooms, strict=True)}
+    for key, some in reading.guessed.items():
+        if found := [names[room] for room in some if room in names]:
+            notes.append(words(key, rooms=_first(found)))
     source = Provenance(
         file=upload.name,
         format="DXF",
@@ -78,6 +82,10 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
         notes=(*notes, *notes_on(labels, words.lang)),
     )
     return plan | {"source": source}
+
+
+def _first(names: Sequence[str]) -> str:
+    return ", ".join(names[:_MOST_LISTED]) + ", …" * (len(names) > _MOST_LISTED)
 
 
 def _layers(sketch: Sketch) -> str:
@@ -120,7 +128,6 @@ def _skipped(sketch: Sketch, reading: Reading, words: Words) -> Iterator[Trace]:
     for (layer, handle), reason in (*reading.skipped, *sketch.skipped, *texts):
         handles.setdefault((layer, reason), []).append(handle)
     for (layer, reason), found in handles.items():
-        shown = ", ".join(found[:_MOST_HANDLES_SHOWN]) + ", …" * (len(found) > _MOST_HANDLES_SHOWN)
-        yield Trace(where=words("where", **Origin(layer, shown)._asdict()), what=words(f"skip.{reason}"))
+        yield Trace(where=words("where", **Origin(layer, _first(found))._asdict()), what=words(f"skip.{reason}"))
     for layer in sorted({stroke.origin.layer for stroke in sketch.strokes} - {*reading.layers, MODULES, FIRE_WALLS}):
         yield Trace(where=words("layer", layer=layer), what=words("skip.layer", layer=layer))

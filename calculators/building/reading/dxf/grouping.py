@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import shapely
 
-from calculators.building.reading.dxf.sketch import Note, Reading, Region, Skip, pattern, point_of
+from calculators.building.reading.dxf.sketch import Note, Reading, Region, Skip, Stroke, pattern, point_of
+from calculators.building.reading.dxf.texts import MOST_IN_A_ROOM
 
 _ADJOINING_MM = 900
+_MOST_TITLES = 2
 _TOP_STOREY = 50
 
 
@@ -24,17 +26,41 @@ def groups_of(rooms: Sequence[Region]) -> list[list[Region]]:
     return groups
 
 
-def drop_tables(reading: Reading) -> None:
-    """Cells that hold text, apart from the labelled rooms and with no label among them, are no rooms."""
+def drop_tables(reading: Reading, strokes: Sequence[Stroke]) -> set[Note]:
+    """Cells apart from the labelled rooms, with no room's label among them, are no rooms. Gives their texts."""
     is_labelled, cells = any(room.is_labelled for room in reading.rooms), set[Region]()
-    for group in groups_of(reading.rooms):
+    groups = groups_of(reading.rooms)
+    plan = max(groups, key=lambda group: sum(room.is_labelled for room in group), default=[])
+    frames = _frames(plan, strokes) if is_labelled and len(groups) > 1 else []
+    for group in groups:
         notes = [note for room in group for note in room.notes]
+        if is_labelled and group is not plan and _is_title_block(group, frames):
+            cells.update(group)
         is_ruled = any(note.role == "sheet" for note in notes)
         is_low = all(room.shape.area / room.shape.length < 5 * note.height for room in group for note in room.notes)
         if not any(note.is_label for note in notes) and (is_ruled or (is_labelled and notes and is_low)):
             cells.update(group)
     reading.skipped += [Skip(room.origin, "table") for room in reading.rooms if room in cells]
     reading.rooms = [room for room in reading.rooms if room not in cells]
+    return {note for cell in cells for note in cell.notes}
+
+
+def _frames(plan: Sequence[Region], strokes: Sequence[Stroke]) -> list[shapely.LineString]:
+    """Closed lines that go round the plan, well clear of it."""
+    hull = shapely.GeometryCollection([room.shape for room in plan]).convex_hull.buffer(_ADJOINING_MM)
+    return [one.line for one in strokes if one.is_closed and one.line.convex_hull.contains(hull)]
+
+
+def _is_title_block(group: Sequence[Region], frames: Sequence[shapely.LineString]) -> bool:
+    """It may name the building and its head count, but it lies on the frame or has a title block's words."""
+    notes = [note for cell in group for note in cell.notes]
+    if sum(cell.is_labelled for cell in group) > _MOST_TITLES or any(
+        note.is_exact or 0 < (note.label.occupants or 0) <= MOST_IN_A_ROOM for note in notes
+    ):
+        return False
+    return any(pattern("text.stamp").search(note.text) for note in notes) or any(
+        frame.distance(cell.shape) < 1 for frame in frames for cell in group
+    )
 
 
 def storey_in(text: str) -> int | None:

@@ -15,6 +15,7 @@ from specs.plan import RoomKind
 
 _MOST_TRIED = 6
 _WALL_LINE_MM = (1000, 150_000)
+_CURVED_WALL_MM = 3000
 _DOMINANT = 3
 _BED_MM2 = 3e6
 
@@ -28,8 +29,8 @@ def best_reading(sketch: Sketch, unit_mm: float, *, are_chosen: bool) -> Reading
     doubted = [Reading([], [], doubt=unaccounted([], notes) or "No closed room was found.")]
     for rivals in _readings(strokes, notes, are_chosen):
         for reading in rivals:
-            drop_tables(reading)
-            reading.doubt = reading.doubt or unaccounted(reading.rooms, notes)
+            tabled = drop_tables(reading, strokes)
+            reading.doubt = reading.doubt or unaccounted(reading.rooms, [one for one in notes if one not in tabled])
             if not are_chosen:
                 reading.doubt = reading.doubt or _cramped(reading)
         doubted += [reading for reading in rivals if reading.rooms]
@@ -106,8 +107,9 @@ def _first_sound(outlined: list[Reading], rebuilt: list[Reading]) -> list[Readin
 def _could_be_walls(strokes: Sequence[Stroke]) -> bool:
     """Spares the work of rebuilding in a unit that is plainly wrong."""
     lengths = sorted(abs(end - start) for stroke in strokes for start, end in pairwise(stroke.points))
+    has_curved_wall = any(len(one.points) > 30 and one.line.length > _CURVED_WALL_MM for one in strokes)
     return (
         len(lengths) > 2
         and lengths[len(lengths) * 3 // 4] < _WALL_LINE_MM[1]
-        and (lengths[-1 - len(lengths) // 50] > _WALL_LINE_MM[0] or any(len(one.points) > 30 for one in strokes))
+        and (lengths[-1 - len(lengths) // 50] > _WALL_LINE_MM[0] or has_curved_wall)
     )

@@ -9,7 +9,7 @@ import shapely
 
 from calculators.building.reading.dxf.sketch import line_of
 
-TOUCH_MM = 4
+TOUCH_MM = 9
 THICKEST_WALL_MM = 700
 WIDEST_GAP_MM = 6000
 

@@ -12,6 +12,7 @@ from specs.errors import quoted
 from specs.plan import RoomKind
 
 FURNITURE_MM2 = 5e6
+LARGEST_HOST_MM2 = 80e6
 
 _NARROWEST_MM = 500
 _LEAST_UNLABELLED_MM = 700
@@ -19,7 +20,7 @@ _SAME = 0.998
 _INSIDE = 0.95
 _OVERLAP = 0.05
 _NESTED_SHARE = 0.4
-_LARGEST_HOST_MM2 = 80e6
+_PARTITION_MM = 300
 _CUBICLES = (RoomKind.SANITARY, RoomKind.STORAGE)
 
 
@@ -85,7 +86,7 @@ def _outermost(regions: Sequence[Region], reading: Reading) -> list[Region]:
                 held[inner.is_labelled].append(inner)
         labelled, loose = held[True], held[False]
         share = sum(inner.shape.area for inner in labelled) / shape.area
-        is_host = share < _NESTED_SHARE and shape.area < _LARGEST_HOST_MM2 and frames.isdisjoint(inside)
+        is_host = share < _NESTED_SHARE and shape.area < LARGEST_HOST_MM2 and frames.isdisjoint(inside)
         if is_host and len(labelled) == 1 and not region.is_labelled and _is_under_label(labelled[0], region):
             region.notes += labelled[0].notes
             labelled, loose = [], loose + labelled
@@ -114,5 +115,11 @@ def _outermost(regions: Sequence[Region], reading: Reading) -> list[Region]:
 
 def _is_under_label(inner: Region, outer: Region) -> bool:
     """Whether the inner outline is a bed that the label happens to lie on, or the label's own box."""
-    is_cubicle = label_of(inner).kind in _CUBICLES and inner.origin.layer == outer.origin.layer
+    label = label_of(inner)
+    is_cubicle = (
+        label.kind in _CUBICLES
+        and inner.origin.layer == outer.origin.layer
+        and outer.shape.exterior.distance(inner.shape) < _PARTITION_MM
+        and (label.area_m2 or 0) * 1e6 < (inner.shape.area + outer.shape.area) / 2
+    )
     return inner.shape.area < FURNITURE_MM2 and not is_cubicle

@@ -1,6 +1,7 @@
 """A drawing reduced to strokes and texts, and the rooms that are found in it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
@@ -95,13 +96,17 @@ class Region:
 
 @dataclass
 class Reading:
-    """One way to see rooms in a drawing, in millimetres. `doubt` is what speaks against it."""
+    """One way to see rooms in a drawing, in millimetres. `doubt` is what speaks against it.
+
+    `guessed` has the rooms whose area rests on a guess, by the key of the words that say so.
+    """
 
     rooms: list[Region]
     skipped: list[Skip]
     wall_layers: Sequence[str] = ()
     door_mm: float | None = None
     doubt: str = ""
+    guessed: defaultdict[str, list[Region]] = field(default_factory=lambda: defaultdict(list))
 
     @property
     def layers(self) -> list[str]:
@@ -128,7 +133,7 @@ def line_of(*points: complex) -> LineString:
 
 
 def point_of(point: complex) -> Point:
-    return shapely.points(point.real, point.imag)
+    return shapely.points((point.real, point.imag))
 
 
 def polygons_of(shape: shapely.Geometry) -> list[Polygon]:

@@ -14,12 +14,13 @@ from calculators.building.reading.labels import Label, read_label
 from specs.errors import quoted
 from specs.plan import RoomKind
 
+MOST_IN_A_ROOM = 16
+
 # Lengths here are in heights of the text, as the unit is not yet known.
 _TALLEST_ROW = 4.2
 _SHORTEST_RULE = 8
 _STACKED = 2.5
 _MOST_WORDS = 8
-_MOST_IN_A_ROOM = 16
 _MOST_TEXTS = 100
 _CLEAR_OF_ROOMS_MM = 600
 _NAMED_SHARE = 0.7
@@ -53,7 +54,7 @@ def sorted_out(sketch: Sketch) -> None:
 
 def _is_remark(note: Note) -> bool:
     """A title or a sentence may name a kind of room without labelling one."""
-    if note.is_exact or (note.label.kind and 0 < (note.label.occupants or 0) <= _MOST_IN_A_ROOM):
+    if note.is_exact or (note.label.kind and 0 < (note.label.occupants or 0) <= MOST_IN_A_ROOM):
         return False
     is_titled = pattern("text.title").search(note.text.replace("open plan", "").replace("Open plan", ""))
     return bool(is_titled and not note.label.area_m2) or len(note.label.name.split()) > _MOST_WORDS
@@ -157,7 +158,7 @@ def unaccounted(rooms: Sequence[Region], notes: Sequence[Note]) -> str:
         at = point_of(note.at)
         if note.is_label:
             # A whole building's head count belongs to its title.
-            return (note.label.occupants or 0) <= _MOST_IN_A_ROOM or extent.contains(at)
+            return (note.label.occupants or 0) <= MOST_IN_A_ROOM or extent.contains(at)
         looks_like_one = (note.origin.layer, note.height) in styles and not pattern("text.storey").search(note.text)
         return bool(
             looks_like_one

@@ -1,13 +1,15 @@
 """Rebuilds rooms from wall lines, to the inner faces, with openings closed flush."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from statistics import median
 
 import shapely
 from shapely import Polygon
 
+from calculators.building.reading.dxf.annotation import axes, dimensions
 from calculators.building.reading.dxf.openings import THICKEST_WALL_MM, TOUCH_MM, Opening, Walls
-from calculators.building.reading.dxf.outlines import FURNITURE_MM2
+from calculators.building.reading.dxf.outlines import FURNITURE_MM2, LARGEST_HOST_MM2
 from calculators.building.reading.dxf.sketch import (
     Note,
     Origin,
@@ -21,6 +23,7 @@ from calculators.building.reading.dxf.sketch import (
     point_of,
     polygons_of,
 )
+from calculators.building.reading.dxf.standing import is_box, settle_boxes
 from specs.plan import RoomKind
 
 _LEAF_MM = (350, 1500)
@@ -36,23 +39,35 @@ _ROOMY = (RoomKind.BEDROOM, RoomKind.KITCHEN, RoomKind.DINING, RoomKind.LOUNGE)
 
 def from_walls(strokes: Sequence[Stroke], notes: Sequence[Note]) -> Reading:
     reading = Reading([], [], sorted({stroke.origin.layer for stroke in strokes}))
-    loose = {*_swings(strokes), *_furniture(strokes, notes)}
-    reading.skipped += [Skip(stroke.origin, "inside") for stroke in strokes if stroke in loose]
-    if not (strokes := [stroke for stroke in strokes if stroke not in loose]):
+    reasons = dict.fromkeys((*_swings(strokes), *_furniture(strokes, notes)), "inside")
+    reasons |= dict.fromkeys((*axes(strokes, notes), *dimensions(strokes, notes)), "annotation")
+    reading.skipped += [Skip(stroke.origin, reasons[stroke]) for stroke in strokes if stroke in reasons]
+    if not (strokes := [stroke for stroke in strokes if stroke not in reasons]):
         return reading
     walls = Walls([line for stroke in strokes for line in _faces_of(stroke)])
-    openings = list(walls.openings())
+    tree = shapely.STRtree([stroke.line for stroke in strokes])
+    # The end of a wardrobe looks like a jamb.
+    free = {point for stroke in strokes if _is_free_box(stroke, tree) for point in stroke.points}
+    openings = [replace(one, is_certain=False) if one.lines[0][0] in free else one for one in walls.openings()]
     faces = _faces(walls, openings, notes)
     if len(needed := _needed(openings, faces)) < len(openings):
         faces = _faces(walls, needed, notes)
     if doors := [one.width for one in needed if one.is_paired and one.width > _LEAF_MM[0]]:
         reading.door_mm = median(doors)
-    reading.rooms = _rooms(faces, all(stroke.role == "walls" for stroke in strokes))
+    is_wall_layer = all(stroke.role in ("walls", "glazing") for stroke in strokes)
+    reading.rooms = _rooms(faces, is_wall_layer)
     place(notes, reading.rooms)
-    tree = shapely.STRtree([stroke.line for stroke in strokes])
+    settle_boxes(reading, faces, is_wall_layer=is_wall_layer)
+    place(notes, reading.rooms)
     for room in reading.rooms:
         room.origin = strokes[min(tree.query_nearest(shapely.Point(room.shape.exterior.coords[0])))].origin
     return reading
+
+
+def _is_free_box(stroke: Stroke, tree: shapely.STRtree) -> bool:
+    if not stroke.is_closed or not is_box(Polygon(stroke.line.coords)):
+        return False
+    return len(tree.query(stroke.line, "dwithin", TOUCH_MM)) == 1
 
 
 def _faces_of(stroke: Stroke) -> list[shapely.Geometry]:
@@ -102,7 +117,21 @@ def _faces(walls: Walls, openings: Iterable[Opening], notes: Sequence[Note]) -> 
     shapes = polygons_of(shapely.polygonize(shapely.get_parts(noded)))
     faces = [Region(shape, Origin("", "")) for shape in shapes if shape.area > 100 * TOUCH_MM**2 and shape.is_valid]
     place(notes, faces)
-    return faces
+    return _without_label_boxes(faces)
+
+
+def _without_label_boxes(faces: list[Region]) -> list[Region]:
+    """A small labelled island in a nameless floor is the label's own box, or a table that it lies on."""
+    small = [face for face in faces if face.is_labelled and face.shape.area < FURNITURE_MM2]
+    tree, boxes = shapely.STRtree([face.shape for face in small]), set()
+    for face in faces:
+        if face.shape.interiors and not face.is_labelled and face.shape.area < LARGEST_HOST_MM2 and _is_floor(face):
+            held = [small[at] for at in tree.query(Polygon(face.shape.exterior), "contains")]
+            if len(held) == 1 and face.shape.boundary.covers(held[0].shape.exterior):
+                boxes.add(held[0])
+                face.shape |= held[0].shape
+                face.notes += held[0].notes
+    return [face for face in faces if face not in boxes]
 
 
 def _is_floor(face: Region) -> bool:
