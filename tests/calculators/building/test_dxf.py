@@ -312,3 +312,81 @@ def test_a_truncated_file_is_no_plan():
 def test_ezdxf_loads_only_when_a_file_is_read():
     code = "import sys, calculators.building.reading.dxf; sys.exit('ezdxf' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def bedroom(fields):
+    return Polygon(next(room for room in fields["rooms"] if room["name"] == "Bedroom 2")["polygon_mm"]).area / 1e6
+
+
+@pytest.mark.parametrize("gap", [0, 60])
+@pytest.mark.parametrize(
+    ("layer", "written", "lost", "said"),
+    [("0", "", 0, "as furniture"), ("Walls", "", 0.72, "deducted"), ("Walls", "19.2", 0, ""), ("0", "18.5", 0.72, "")],
+)
+def test_a_wardrobe_among_the_walls_is_settled_by_the_written_area_or_noted(gap, layer, written, lost, said):
+    document = walled(layer)
+    outline(document.modelspace(), box(6840 - gap, 1000, 7440 - gap, 2200), layer)
+    write(document.modelspace(), written, (5250, 1900))
+    fields = read(document)
+    assert bedroom(fields) == pytest.approx(4.38**2 - lost)
+    assert [said in note and "Bedroom 2" in note for note in fields["source"].notes[2:]] == [True] * bool(said)
+
+
+def test_a_stub_of_wall_is_no_furniture():
+    document = walled()
+    outline(document.modelspace(), box(6240, 1000, 7440, 1400))
+    assert bedroom(read(document)) == pytest.approx(4.38**2 - 0.48)
+
+
+@pytest.mark.parametrize("has_bubble", [True, False])
+def test_axes_and_exploded_dimensions_part_no_room(has_bubble):
+    document = walled()
+    space = document.modelspace()
+    space.add_line((3000, 9000), (3000, -2000))
+    if has_bubble:
+        space.add_circle((3000, -2400), 400)
+        write(space, "A", (2900, -2500))
+    space.add_line((3060, 1200), (7440, 1200))
+    write(space, "4380", (5000, 1250))
+    for x in (3060, 7440):
+        space.add_line((x - 60, 1140), (x + 60, 1260))
+    assert areas(document) == expected(120)
+
+
+@pytest.mark.parametrize("make", [outlined, walled])
+def test_a_title_block_and_a_label_box_are_no_rooms(make):
+    document = make()
+    space = document.modelspace()
+    space.query("TEXT")[2].dxf.text = "WC"
+    for shape in (box(-5000, -12000, 30000, 12000), box(12000, -12000, 30000, -6500), box(8500, 1800, 9900, 2800)):
+        outline(space, shape)
+    write(space, "Dormitory for 20 persons", (13000, -8000))
+    found = areas(document)
+    found["Kitchen"] = found.pop("WC")
+    assert found == expected(120 * (make is walled))
+
+
+def test_lines_that_miss_by_a_few_millimetres_still_meet():
+    document, chance = walled(), random.Random(1)
+    for line in document.modelspace().query("LINE"):
+        line.translate(chance.uniform(-3, 3), chance.uniform(-3, 3), 0)
+    assert sum(areas(document).values()) == pytest.approx(sum(one.area for one in net(120).values()) / 1e6, rel=3e-3)
+
+
+@pytest.mark.parametrize("lang", ["en", "ru", "fr"])
+@pytest.mark.parametrize("unit_mm", [1, 1000])
+def test_the_account_of_a_reading_passes_the_guard(toolbox, lang, unit_mm):
+    document = walled()
+    for shape, layer in ((box(6840, 1000, 7440, 2200), "0"), (box(60, 60, 460, 460), "0"), (box(0, 0, 9, 9), "Furn 7")):
+        outline(document.modelspace(), shape, layer)
+    file = toolbox.add_file("plan.dxf", saved(moved(document, Matrix44.scale(1 / unit_mm))))
+    audit = toolbox.call("audit_plan", {"file": file, "lang": lang})
+    assert toolbox.guard(audit.text, [audit.id]).violations == ()
+
+
+def test_a_wide_window_is_closed_though_a_frame_is_near():
+    document = walled(style="open ends")
+    space = document.modelspace()
+    outline(space, box(-5000, -9000, 30000, 15000))
+    space.add_line((-60, 3000), (-400, 3000))
+    assert areas(document) == expected(120)

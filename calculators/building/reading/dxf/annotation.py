@@ -69,7 +69,8 @@ def dimensions(strokes: Sequence[Stroke], notes: Sequence[Note]) -> Iterator[Str
             slant = (tick.points[1] - tick.points[0]) / (end - start)
             if 0.5 * abs(slant) < abs(slant.imag) < 0.9 * abs(slant):
                 marked[sum(tick.points) / 2] = tick
-        for one, other in pairwise(sorted(marked, key=lambda at: abs(at - start))):
+        stops = sorted(marked, key=lambda at: abs(at - start))
+        for one, other in pairwise(stops + stops[: len(stops) > 2]):
             span = abs(other - one)
             near = written.query(point_of((one + other) / 2), "dwithin", span / 2)
             values = [float(figures[at].text.replace(",", ".")) for at in near]

@@ -66,7 +66,8 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     ]
     plan = with_shell(rooms, [one.scaled(unit) for one in sketch.strokes if one.origin.layer in (MODULES, FIRE_WALLS)])
     how = "unit" if options.unit or unit == declared else "paper_scale" if unit in PAPER_SCALES else "unit_guessed"
-    notes = [words(how, mm=unit), *[words("rebuilt", layers=", ".join(reading.layers))] * bool(reading.wall_layers)]
+    notes = [words(how, mm=unit) if how == "paper_scale" else words(how, unit=words(f"in_mm.{unit:.0f}"))]
+    notes += [_naming("rebuilt", reading.layers, words)] * bool(reading.wall_layers)
     names = {room: fields["name"] for room, fields in zip(reading.rooms, rooms, strict=True)}
     for key, some in reading.guessed.items():
         if found := [names[room] for room in some if room in names]:
@@ -86,6 +87,12 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 def _first(names: Sequence[str]) -> str:
     return ", ".join(names[:_MOST_LISTED]) + ", …" * (len(names) > _MOST_LISTED)
+
+
+def _naming(key: str, layers: Sequence[str], words: Words) -> str:
+    """In prose, a layer called "0" would read as a figure, so such names are left to the traces."""
+    names = ", ".join(layers)
+    return words(f"{key}_unnamed") if any(map(str.isdigit, names)) else words(key, layers=names)
 
 
 def _layers(sketch: Sketch) -> str:
@@ -130,4 +137,4 @@ def _skipped(sketch: Sketch, reading: Reading, words: Words) -> Iterator[Trace]:
     for (layer, reason), found in handles.items():
         yield Trace(where=words("where", **Origin(layer, _first(found))._asdict()), what=words(f"skip.{reason}"))
     for layer in sorted({stroke.origin.layer for stroke in sketch.strokes} - {*reading.layers, MODULES, FIRE_WALLS}):
-        yield Trace(where=words("layer", layer=layer), what=words("skip.layer", layer=layer))
+        yield Trace(where=words("layer", layer=layer), what=_naming("skip.layer", [layer], words))

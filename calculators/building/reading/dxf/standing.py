@@ -29,7 +29,7 @@ def is_box(shape: Polygon) -> bool:
 
 
 def settle_boxes(reading: Reading, faces: Sequence[Region], *, is_wall_layer: bool) -> None:
-    """The written area decides. With none, only an oblong box on a layer not named for walls is furniture."""
+    """The written area decides. With none, a box is furniture unless its layer or its shape says otherwise."""
     tree, standing = shapely.STRtree([room.shape for room in reading.rooms]), defaultdict[Region, list[Polygon]](list)
     for box in (face.shape for face in faces if is_box(face.shape)):
         if len(near := tree.query(box, "dwithin", 1)) == 1 and _stands_in(box, reading.rooms[near[0]].shape):
@@ -38,10 +38,15 @@ def settle_boxes(reading: Reading, faces: Sequence[Region], *, is_wall_layer: bo
         if written := label_of(room).area_m2:
             furniture = boxes * (written * 1e6 > room.shape.area + sum(box.area for box in boxes) / 2)
         else:
-            furniture = [box for box in boxes if not is_wall_layer and _sides(box)[1] > _OBLONG * _sides(box)[0]]
+            furniture = [box for box in boxes if not is_wall_layer and not _is_pilaster(box, room.shape)]
             reading.guessed["furniture"] += [room] * bool(furniture)
             reading.guessed["built_in"] += [room] * (len(furniture) < len(boxes))
         room.shape = max(polygons_of(shapely.union_all([room.shape, *furniture])), key=shapely.area)
+
+
+def _is_pilaster(box: Polygon, floor: Polygon) -> bool:
+    depth, length = _sides(box)
+    return length < _OBLONG * depth and floor.exterior.distance(box) < 1
 
 
 def _stands_in(box: Polygon, floor: Polygon) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import permutations
 from statistics import median
 
 import shapely
@@ -33,6 +34,7 @@ _PEN_MM = 60
 """A wider polyline is the wall itself, not a bold line."""
 _NARROWEST_MM = 500
 _WIDEST_RING_MM = 5000
+_VASTER = 4
 _COLUMN_MM2 = 0.5e6
 _ROOMY = (RoomKind.BEDROOM, RoomKind.KITCHEN, RoomKind.DINING, RoomKind.LOUNGE)
 
@@ -102,7 +104,7 @@ def _furniture(strokes: Sequence[Stroke], notes: Sequence[Note]) -> Iterator[Str
     tree = shapely.STRtree([point_of(note.at) for note in labels])
     for stroke in strokes:
         if stroke.is_closed and (shape := Polygon(stroke.line.coords)).is_valid and shape.area < FURNITURE_MM2:
-            kinds = [labels[at].label.kind for at in tree.query(shape, "contains")]
+            kinds = [labels[at].label.kind or RoomKind.BEDROOM for at in tree.query(shape, "contains")]
             if is_wide(shape, THICKEST_WALL_MM - 1) and all(kind in _ROOMY and shape.area < 3.5e6 for kind in kinds):
                 yield stroke
 
@@ -158,7 +160,7 @@ def _needed(openings: Sequence[Opening], faces: Sequence[Region]) -> list[Openin
         is_face_of_wall = len(opening.lines) == 1 and not all(_is_floor(faces[at]) for at in found)
         if is_face_of_wall:
             is_needed = opening.is_paired or opening.is_door_wide
-        elif len(found) < 2 or any(_is_ring(faces[at].shape) for at in found):
+        elif len(found) < 2 or any(_is_outside(faces[at], faces[other]) for at, other in permutations(found)):
             is_needed = opening.is_paired or any(is_named[at] for at in roots)
         elif not (is_needed := roots[0] != roots[1] and all(is_named[at] for at in roots)):
             joined[roots[0]] = roots[1]
@@ -167,8 +169,10 @@ def _needed(openings: Sequence[Opening], faces: Sequence[Region]) -> list[Openin
     return needed
 
 
-def _is_ring(shape: Polygon) -> bool:
-    return any(Polygon(hole).area > FURNITURE_MM2 for hole in shape.interiors)
+def _is_outside(face: Region, other: Region) -> bool:
+    """The sheet inside a frame is a ring, unless a wall's end points at the frame and cuts it."""
+    is_vast = not face.is_labelled and face.shape.area > max(LARGEST_HOST_MM2, _VASTER * other.shape.area)
+    return (is_vast and other.is_labelled) or any(Polygon(hole).area > FURNITURE_MM2 for hole in face.shape.interiors)
 
 
 def _rooms(faces: Sequence[Region], has_columns: bool) -> list[Region]:
@@ -189,6 +193,7 @@ def _rooms(faces: Sequence[Region], has_columns: bool) -> list[Region]:
             hole
             for hole in map(Polygon, floor.shape.interiors)
             if any(hole.contains(other.shape) for other in inside)
+            or is_box(hole)
             or (has_columns and hole.area < _COLUMN_MM2)
             or not is_wide(hole, _LEAF_MM[0] / 1.2)
         ]
