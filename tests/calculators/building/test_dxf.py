@@ -385,8 +385,20 @@ def test_the_account_of_a_reading_passes_the_guard(toolbox, lang, unit_mm):
 
 
 def test_a_wide_window_is_closed_though_a_frame_is_near():
-    document = walled(style="open ends")
-    space = document.modelspace()
-    outline(space, box(-5000, -9000, 30000, 15000))
-    space.add_line((-60, 3000), (-400, 3000))
+    document = walled()
+    for shape in (box(-5000, -9000, 30000, 15000), box(-1000, 3000, -60, 3120)):
+        outline(document.modelspace(), shape)
     assert areas(document) == expected(120)
+
+
+@pytest.mark.parametrize(("corridor", "door"), [(1200, 900), (1500, 1500)])
+def test_partitions_that_face_each_other_do_not_cut_the_corridor(corridor, door):
+    document, rooms = ezdxf.new(units=4), {"Corridor": box(0, 0, 8200, corridor)}
+    corners = [(x, y) for x in (0, 4200) for y in (-4200, corridor + 200)]
+    rooms |= {f"Bedroom {at}": box(x, y, x + 4000, y + 4000) for at, (x, y) in enumerate(corners, 1)}
+    doors = [box(x, -200, x + door, corridor + 200) for x in (4000 - door, 4200)]
+    for part in (box(-200, -4400, 8400, corridor + 4400) - shapely.union_all([*rooms.values(), *doors])).boundary.geoms:
+        document.modelspace().add_lwpolyline(part.coords, dxfattribs={"layer": "Walls"})
+    for name, shape in rooms.items():
+        write(document.modelspace(), name, (shape.bounds[0] + 500, shape.centroid.y))
+    assert areas(document) == pytest.approx({name: shape.area / 1e6 for name, shape in rooms.items()})

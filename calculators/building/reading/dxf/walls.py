@@ -30,6 +30,7 @@ from specs.plan import RoomKind
 _LEAF_MM = (350, 1500)
 _HINGE_MM = 150
 _LEAF_SLACK_MM = 70
+_REVEAL_MM = 30
 _PEN_MM = 60
 """A wider polyline is the wall itself, not a bold line."""
 _NARROWEST_MM = 500
@@ -153,9 +154,17 @@ def _needed(openings: Sequence[Opening], faces: Sequence[Region]) -> list[Openin
             joined[at] = at = joined[joined[at]]
         return at
 
-    needed = [opening for opening in openings if opening.is_certain]
-    for opening in sorted((one for one in openings if not one.is_certain), key=lambda one: (one.is_paired, -one.width)):
-        found = [int(at) for side in opening.sides for at in tree.query(point_of(side), "intersects")[:1]]
+    beside = [
+        [int(at) for side in one.sides for at in tree.query(point_of(side), "intersects")[:1]] for one in openings
+    ]
+    needed, doubtful = [], []
+    for opening, found in zip(openings, beside, strict=True):
+        is_across = _is_across_passage(opening, [faces[at] for at in found])
+        if opening.is_certain and not is_across:
+            needed.append(opening)
+        else:
+            doubtful.append(((opening.is_paired, not is_across, -opening.width), opening, found))
+    for _, opening, found in sorted(doubtful, key=lambda one: one[0]):
         roots = [root(at) for at in found]
         is_face_of_wall = len(opening.lines) == 1 and not all(_is_floor(faces[at]) for at in found)
         if is_face_of_wall:
@@ -167,6 +176,16 @@ def _needed(openings: Sequence[Opening], faces: Sequence[Region]) -> list[Openin
             is_named[roots[1]] |= is_named[roots[0]]
         needed += [opening] * is_needed
     return needed
+
+
+def _is_across_passage(opening: Opening, beside: Sequence[Region]) -> bool:
+    """Partitions that face each other over a corridor look like a door, but a door has wall beside it."""
+    start, end = opening.lines[0]
+    reach = (end - start) * (0.5 + _REVEAL_MM / opening.width)
+    return len(beside) == len(opening.lines) == 2 and all(
+        not any(face.shape.intersects(point_of(side + step)) for step in (reach, -reach)) and _is_floor(face)
+        for side, face in zip(opening.sides, beside, strict=True)
+    )
 
 
 def _is_outside(face: Region, other: Region) -> bool:
