@@ -33,11 +33,11 @@ def drawing(bedrooms: int, *, as_walls: bool) -> Upload:
     return Upload("plan.dxf", output.getvalue().encode())
 
 
-def audit_ms(upload: Upload) -> float:
-    return median_ms(lambda: audit_plan(AuditRequest(rooms=read_dxf(upload, {"lang": "en"})["rooms"])), 3)
+def audit_ms(upload: Upload, runs: int) -> float:
+    return median_ms(lambda: audit_plan(AuditRequest(rooms=read_dxf(upload, {"lang": "en"})["rooms"])), runs)
 
 
 def rows() -> Iterator[Row]:
     for name, as_walls in (("outlines", False), ("wall lines", True)):
-        small, large = (audit_ms(drawing(bedrooms, as_walls=as_walls)) for bedrooms in (100, 1000))
+        small, large = (audit_ms(drawing(rooms, as_walls=as_walls), runs) for rooms, runs in ((100, 3), (1000, 1)))
         yield Row(f"DXF of {name} read and audited, 1000 rooms", large, "100 rooms", small, "ratio ≤ 15")
