@@ -28,14 +28,17 @@ def as_xlsx(*sheets, change=lambda book: None):
 
 
 def as_docx(*tables):
-    """A cell is its text, or its text and its properties."""
+    """A cell is its text, or its text and its properties. Text in place of a table is a paragraph."""
 
     def cell(own):
         text, properties = own if isinstance(own, tuple) else (own, "")
         return f"<w:tc><w:tcPr>{properties}</w:tcPr><w:p><w:r><w:t>{escape(text)}</w:t></w:r></w:p></w:tc>"
 
     body = "".join(
-        "<w:tbl>" + "".join(f"<w:tr>{''.join(map(cell, row))}</w:tr>" for row in rows) + "</w:tbl>" for rows in tables
+        f"<w:p><w:r><w:t>{escape(rows)}</w:t></w:r></w:p>"
+        if isinstance(rows, str)
+        else "<w:tbl>" + "".join(f"<w:tr>{''.join(map(cell, row))}</w:tr>" for row in rows) + "</w:tbl>"
+        for rows in tables
     )
     space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
     with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:

@@ -24,14 +24,24 @@ def docx_grids(content: bytes) -> list[Grid]:
     check_size(cells=document.count(b"<") // _TAGS_IN_A_CELL)
     grids: list[Grid] = []
     cells = 0
-    for table in _within(fromstring(document), "tbl", nested=True):
+    root = fromstring(document)
+    captions = _captions(root)
+    for table in _within(root, "tbl", nested=True):
         rows: list[Row] = []
         for row in _within(table, "tr"):
             if row.find("{*}trPr/{*}del") is None:
                 rows.append(Row(len(rows) + 1, _cells(row, rows[-1] if rows else Row(0, ()))))
                 check_size(rows=len(rows), cells=(cells := cells + len(rows[-1].cells)))
-        grids.append(Grid("table", str(len(grids) + 1), rows))
+        grids.append(Grid("table", str(len(grids) + 1), rows, caption=captions.get(table, "")))
     return grids
+
+
+def _captions(root: Element) -> dict[Element, str]:
+    captions, last = {}, ""
+    for element in root.iterfind("{*}body/*"):
+        captions[element] = text_cell(last).text
+        last = "" if _tag(element) == "tbl" else _text(element).strip() or last
+    return captions
 
 
 def _tag(element: Element) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from specs.errors import TooLarge
@@ -36,27 +37,34 @@ class Row:
     def __getitem__(self, column: int) -> Cell:
         return self.cells[column] if column < len(self.cells) else Cell()
 
-    @property
+    @cached_property
     def filled(self) -> dict[int, Cell]:
         return {at: cell for at, cell in enumerate(self.cells) if cell.text and not cell.across}
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(word for cell in self.filled.values() for word in cell.text.split())
 
 
 @dataclass(frozen=True)
 class Grid:
-    """`unread` is the vocabulary's key for why the grid is left out unless it is asked for."""
+    """`unread` is the vocabulary's key for why the grid is left out unless it is asked for.
+
+    `caption` is the line of text before the table. The rows of a `turned` grid are columns in the file.
+    """
 
     kind: Literal["text", "sheet", "table", "page"]
     name: str
     rows: Sequence[Row]
     unread: str = ""
+    caption: str = ""
+    turned: bool = False
 
 
 def text_cell(text: str) -> Cell:
     """Without what cannot be seen, but with line breaks: two lines of digits are not one number."""
+    if text.isprintable():
+        return Cell(" ".join(text.split())[:LONGEST_CELL])
     lines = ("".join(filter(str.isprintable, " ".join(line.split()))) for line in text.splitlines())
     return Cell("\n".join(filter(None, lines)).strip()[:LONGEST_CELL])
 

@@ -1,12 +1,15 @@
 """Finds the headers in a grid, and the rows under each."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from calculators.tables.grid import Grid, Row
 from calculators.tables.numbers import is_number
 from calculators.tables.terms import folded
+from specs.errors import TooLarge
+
+MAX_TITLES = 30_000
 
 _DEEPEST = 5
 _LONGEST_TITLE = 120
@@ -28,11 +31,30 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Subject:
-    """What a reader looks for. `meaning` takes a column's titles from the top down."""
+    """What a reader looks for. `meaning` takes a column's titles from the top down.
+
+    `parts` tells what a table covers of the whole, such as storeys. Tables that share no part are read together.
+    """
 
     wanted: str
     meaning: Callable[[tuple[str, ...]], Meaning]
     is_header: Callable[[Sequence[Column]], bool]
+    most_rows: int
+    parts: Callable[["Block"], set[Hashable]] = lambda _: set()
+
+
+@dataclass
+class Search:
+    """Bounds the work on a file that is all words."""
+
+    subject: Subject
+    titles: int = 0
+
+    def columns(self, rows: Sequence[Row]) -> list[Column]:
+        self.titles += sum(len(row.cells) for row in rows)
+        if self.titles > MAX_TITLES:
+            raise TooLarge("The file has too much text to search for a header. Send only the table.", "file")
+        return [Column(at, " ".join(" ".join(own).split()), self.subject.meaning(own)) for at, own in _titles(rows)]
 
 
 @dataclass
@@ -43,6 +65,13 @@ class Block:
     header: Sequence[Row] = ()
     columns: Sequence[Column] = ()
     rows: list[Row] = field(default_factory=list)
+    above: Sequence[Row] = ()
+
+    @property
+    def captions(self) -> list[str]:
+        """The nearest first."""
+        name = self.grid.name * (self.grid.kind == "sheet")
+        return [*(row.text for row in reversed(self.above[-_DEEPEST:])), self.grid.caption, name]
 
     @property
     def titles(self) -> list[tuple[int, str]]:
@@ -53,7 +82,7 @@ def has_numbers(row: Row) -> bool:
     return any(map(is_number, row.filled.values()))
 
 
-def blocks(grid: Grid, subject: Subject) -> list[Block]:
+def blocks(grid: Grid, search: Search) -> list[Block]:
     """A header that is repeated, as on a new page, starts no new block."""
     found = [Block(grid)]
     words: list[Row] = []
@@ -63,21 +92,21 @@ def blocks(grid: Grid, subject: Subject) -> list[Block]:
         if not has_numbers(row):
             words.append(row)
             continue
-        start, end, columns = _header(words, subject, row if len(found) == 1 else None)
+        start, end, columns = _header(words, search, row if len(found) == 1 else None)
         found[-1].rows += words[:start]
-        block = Block(grid, words[start:end], columns)
+        block = Block(grid, words[start:end], columns, above=words[:start])
         if columns and block.titles != found[-1].titles:
             found.append(block)
         found[-1].rows += [*words[end:], row]
         words = []
-    start, end, columns = _header(words, subject, None) if len(found) == 1 else (0, 0, [])
+    start, end, columns = _header(words, search, None) if len(found) == 1 else (0, 0, [])
     found[-1].rows += words[:start]
     found += [Block(grid, words[start:end], columns)] * bool(columns)
     found[-1].rows += words[end:]
     return found
 
 
-def _header(rows: Sequence[Row], subject: Subject, first: Row | None) -> tuple[int, int, list[Column]]:
+def _header(rows: Sequence[Row], search: Search, first: Row | None) -> tuple[int, int, list[Column]]:
     """The fewest rows that explain the most columns. One known title will do only over the grid's `first` numbers."""
     best: tuple[int, int, list[Column]] = (0, 0, [])
     best_score = (0, 0)
@@ -87,14 +116,11 @@ def _header(rows: Sequence[Row], subject: Subject, first: Row | None) -> tuple[i
             edge = min(min(row.filled) for row in own)
             if len(own) > 1 and any(_is_caption(row, edge) for row in own):
                 break
-            columns = [
-                Column(at, " ".join(" ".join(parts).split()), subject.meaning(parts)) for at, parts in _titles(own)
-            ]
+            columns = search.columns(own)
             known = {column.meaning for column in columns if column.meaning.role}
             is_over_numbers = first and any(is_number(first[own.at]) for own in columns if own.meaning.role)
-            if (len(known) > 1 or (is_over_numbers and (len(columns) > 1 or end == len(rows)))) and subject.is_header(
-                columns
-            ):
+            is_enough = len(known) > 1 or (is_over_numbers and (len(columns) > 1 or end == len(rows)))
+            if is_enough and search.subject.is_header(columns):
                 merged = sum(any(cell.down for cell in row.cells) for row in own[1:])
                 score = (sum(2 + bool(one.unit) + bool(one.tags) for one in known) + merged, -len(own))
                 if score >= best_score:

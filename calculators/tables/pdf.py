@@ -40,7 +40,9 @@ def pdf_grids(content: bytes) -> list[Grid]:
                 # A lone ruled row is a shaded stripe, unless it ends the table of the page before.
                 if len(table.columns) > 1 and (len(table.rows) > 1 or (at == 0 and len(table.columns) == width)):
                     own = [Row(rows + at, cells, number) for at, cells in enumerate(_ruled(table), 1)]
-                    grids.append(Grid("page", str(number), own))
+                    above = list(_lines([word for word in words if word["bottom"] <= table.bbox[1]]))[-1:]
+                    caption = text_cell(" ".join(phrase.text for line in above for phrase in line)).text
+                    grids.append(Grid("page", str(number), own, caption=caption))
                     rows, width = rows + len(own), len(table.columns)
                     words = [word for word in words if not _is_inside(word, table.bbox) or _is_frame(table, page)]
             loose += [(number, line) for line in _lines(words)]

@@ -1,24 +1,31 @@
-"""Picks the table that a reader wants from a file of any format."""
+"""Picks the tables that a reader wants from a file of any format."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from calculators.tables.delimited import text_grids
 from calculators.tables.docx import docx_grids
 from calculators.tables.formats import format_of
-from calculators.tables.grid import Grid, Row
-from calculators.tables.headers import Block, Subject, blocks, has_numbers
+from calculators.tables.grid import Cell, Grid, Row
+from calculators.tables.headers import Block, Search, Subject, blocks, has_numbers
 from calculators.tables.pdf import pdf_grids
 from calculators.tables.sheet import Sheet, place
 from calculators.tables.xlsx import xlsx_grids
 from specs.contract import Lang
-from specs.errors import CalcgateError, InvalidInput, NeedsInput, quoted
+from specs.errors import CalcgateError, InvalidInput, NeedsInput, TooLarge, quoted
 from specs.tool import Upload
 
 _READERS = {"text": text_grids, "xlsx": xlsx_grids, "docx": docx_grids, "pdf": pdf_grids}
+_LABELS = ("name", "kind", "index")
+_MOST_TURNED_ROWS = 40
 
 
-def read_table(upload: Upload, subject: Subject, lang: Lang, number: int | None = None) -> Sheet:
-    """Tables are numbered from 1, and a sheet with none takes a number too. All the others are said to be skipped."""
+def read_tables(upload: Upload, subject: Subject, lang: Lang, number: int | None = None) -> list[Sheet]:
+    """One table, or the parts of one, which share their record. All the others are said to be skipped.
+
+    Tables are numbered from 1, and a sheet with none takes a number too.
+    """
     kind = format_of(upload.content)
     if kind not in _READERS:
         raise InvalidInput(f"The file is a drawing or a model ({kind.upper()}), not {subject.wanted}.", "file")
@@ -30,30 +37,70 @@ def read_table(upload: Upload, subject: Subject, lang: Lang, number: int | None 
         raise InvalidInput(
             f"The {kind} file is damaged or protected by a password. Save it again, or export the table as CSV.", "file"
         ) from error
-    tables, above = _tables(grids, subject)
+    search = Search(subject)
+    tables, above = _tables(grids, search)
+    if not any(table.columns and any(map(has_numbers, table.rows)) for table in tables):
+        tables = [_turned(table, search) or table for table in tables]
+        above = []
     chosen = _chosen(tables, subject, number)
-    sheet = Sheet(upload.name, kind, chosen, lang)
-    for row in (row for block in above if block.grid is chosen.grid for row in block.rows if has_numbers(row)):
-        sheet.skip(row, "above")
+    if sum(has_numbers(row) for table in chosen for row in table.rows) > subject.most_rows:
+        raise TooLarge(f"The table has more than {subject.most_rows} rows of figures. Send it in parts.", "file")
+    sheet = Sheet(upload.name, kind, chosen[0], lang)
+    sheets = [sheet, *(replace(sheet, table=table) for table in chosen[1:])]
+    by_grid, taken = {id(own.table.grid): own for own in sheets}, set(map(id, chosen))
+    for block in above:
+        for row in filter(has_numbers, block.rows) if id(block.grid) in by_grid else ():
+            by_grid[id(block.grid)].skip(row, "above")
     for table in tables:
-        if table is not chosen and (table.grid.unread or any(map(has_numbers, table.rows))):
+        if id(table) not in taken and (table.grid.unread or any(map(has_numbers, table.rows))):
             sheet.skip_table(table, table.grid.unread or ("other_table" if table.columns else "no_header"))
-    return sheet
+    return sheets
 
 
-def _tables(grids: Sequence[Grid], subject: Subject) -> tuple[list[Block], list[Block]]:
+def _turned(table: Block, search: Search) -> Block | None:
+    """Under a single-line diagram the titles stand on the left, and each load takes a column."""
+    rows = [row for row in table.grid.rows if len(row.filled) > 1]
+    if len(rows) > _MOST_TURNED_ROWS:
+        return None
+    columns = [Row(at + 1, [_turned_cell(row[at]) for row in rows]) for at in range(_width(rows))]
+    for block in blocks(replace(table.grid, rows=columns, turned=True), search):
+        roles = {column.meaning.role for column in block.columns}
+        if "name" in roles and len(roles - {""}) > 2 and sum(map(has_numbers, block.rows)) > 1:
+            return block
+    return None
+
+
+def _turned_cell(cell: Cell) -> Cell:
+    return cell._replace(across=cell.down, down=cell.across)
+
+
+def _side_by_side(grid: Grid, search: Search) -> Iterator[tuple[Grid, list[Block]]]:
+    """A header that is the same few columns over and over heads several tables."""
+    found = blocks(grid, search)
+    columns = found[1].columns if len(found) > 1 else ()
+    meanings = [column.meaning for column in columns]
+    steps = (step for step in range(2, len(columns) // 2 + 1) if meanings == meanings[:step] * (len(columns) // step))
+    if (step := next(steps, 0)) and any(meaning.role == "name" for meaning in meanings):
+        for left, right in pairwise([*(column.at for column in columns[::step]), _width(grid.rows)]):
+            part = replace(grid, rows=[replace(row, cells=row.cells[left:right]) for row in grid.rows])
+            yield part, blocks(part, search)
+    else:
+        yield grid, found
+
+
+def _tables(grids: Sequence[Grid], search: Search) -> tuple[list[Block], list[Block]]:
     tables: list[Block] = []
     above = []
-    for grid in grids:
-        first, *headed = blocks(grid, subject)
+    for grid, (first, *headed) in (part for whole in grids for part in _side_by_side(whole, search)):
         # A page's title block may stand between two parts of a table.
         last = next((table for table in reversed(tables[-4:]) if table.columns), None)
         if last and grid.name and grid.kind in ("table", "page") and _width(grid.rows) == _width(last.grid.rows):
+            heading = [replace(grid.rows[0], cells=[Cell(grid.caption)])] if search.subject.parts(Block(grid)) else []
             if any(map(has_numbers, first.rows)) and not headed:
-                last.rows += _renumbered(first.rows, last)
+                last.rows += _renumbered(heading + first.rows, last)
                 continue
             if grid.kind == "page" and headed and headed[0].titles == last.titles:
-                last.rows += first.rows + headed.pop(0).rows
+                last.rows += heading + first.rows + headed.pop(0).rows
                 tables += headed
                 continue
         above.append(first)
@@ -70,7 +117,7 @@ def _renumbered(rows: Sequence[Row], table: Block) -> Iterator[Row]:
     return (row if row.page else Row(start + row.number, row.cells) for row in rows)
 
 
-def _chosen(tables: Sequence[Block], subject: Subject, number: int | None) -> Block:
+def _chosen(tables: Sequence[Block], subject: Subject, number: int | None) -> list[Block]:
     headed = {at: table for at, table in enumerate(tables, 1) if table.columns}
     if not headed:
         rows = (row for table in tables for row in table.rows)
@@ -79,8 +126,13 @@ def _chosen(tables: Sequence[Block], subject: Subject, number: int | None) -> Bl
         raise InvalidInput(f"The file does not hold {subject.wanted}.{seen}", "file")
     fit = {at: table for at, table in headed.items() if not table.grid.unread and any(map(has_numbers, table.rows))}
     if number in headed:
-        return headed[number]
+        return [headed[number]]
     if not number and len(fit or headed) == 1:
-        return next(iter((fit or headed).values()))
+        return list((fit or headed).values())
+    # A summary by parts names no items.
+    named = [table for table in fit.values() if any(own.meaning.role in _LABELS for own in table.columns)]
+    parts = [subject.parts(table) for table in named]
+    if not number and len(parts) > 1 and all(parts) and sum(map(len, parts)) == len(set[object]().union(*parts)):
+        return named
     listed = "; ".join(f"{at} for {place(table.grid, table.header[0])}" for at, table in list(headed.items())[:12])
     raise NeedsInput(f"Which table is meant? Set `file_options.sheet` to {listed}.", "file_options.sheet")

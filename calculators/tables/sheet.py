@@ -1,7 +1,9 @@
 """A table that is being read: its numbers, its totals, and the record of what became of each row."""
 
+from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from math import fsum, inf, isclose
 
 from pydantic import ValidationError
@@ -23,7 +25,7 @@ def place(grid: Grid, row: Row | None = None, lang: Lang = "en") -> str:
     words = Words("tables", lang)
     name = row.page if row and row.page else grid.name
     parts = [words(f"place.{grid.kind}", name=name)] if grid.kind != "text" and name else []
-    return ", ".join(parts + ([words("place.row", n=row.number)] if row else []))
+    return ", ".join(parts + ([words("place.column" if grid.turned else "place.row", n=row.number)] if row else []))
 
 
 def agree(first: float, second: float) -> bool:
@@ -146,12 +148,10 @@ class Sheet:
 
     def adds_up(self, row: Row, column: Column, values: Sequence[float], least: int = 1) -> bool:
         """Whether the cell is the sum of the last few of the values, as a total or a subtotal is."""
-        stated, total = self.stated(row, column), 0.0
-        for count, value in enumerate(reversed(values), 1):
-            total += value
-            if count >= least and any(agree(total, own) for own in stated):
-                return True
-        return False
+        stated = self.stated(row, column)
+        sums = list(accumulate(reversed(values)))[least - 1 :] if stated else []
+        nearest = ((own, total) for own in stated for total in sums[max(bisect(sums, own) - 1, 0) :][:2])
+        return any(agree(*pair) for pair in nearest)
 
     def check_total(self, row: Row, column: Column, *ways: Sequence[float]) -> None:
         """Skips a total, and notes if it is no sum of the rows in any of these ways."""
@@ -159,17 +159,22 @@ class Sheet:
         if (stated := self.stated(row, column)) and not any(self.adds_up(row, column, values) for values in ways):
             self.note("total_differs", where=self._place(row), stated=stated[0], sum=round(fsum(ways[0]), 2))
 
-    def is_bare_total(self, row: Row, column: Column, values: Sequence[float]) -> bool:
-        """A sum with no label: nothing names or numbers the row, though others have names."""
-        is_unnamed = not self.name(row) and not any(row[own.at].text for own in self.columns("index"))
-        return is_unnamed and self._has_names and self.adds_up(row, column, values, least=2)
+    def is_numbered(self, row: Row) -> bool:
+        return any(row[column.at].text for column in self.columns("index"))
 
-    def note_hidden_totals(self, rows: Sequence[Row], column: Column) -> None:
+    def is_bare_total(self, row: Row, column: Column, values: Sequence[float], least: int = 2) -> bool:
+        """A sum with no label: nothing names or numbers the row, though others have names."""
+        is_unnamed = not self.name(row) and not self.is_numbered(row)
+        return is_unnamed and self._has_names and self.adds_up(row, column, values, least)
+
+    def like_total(self, rows: Sequence[Row], column: Column) -> Row | None:
         """A first or last row that equals all the others may be a total by another name."""
         values = [sum(self.stated(row, column)[:1]) for row in rows]
-        for at in (0, -1) if len(rows) > 2 else ():
-            if values[at] and agree(values[at], fsum(values) - values[at]):
-                self.note("like_total", text=rows[at].text[:60])
+        ends = (0, -1) if len(rows) > 2 else ()
+        return next((rows[at] for at in ends if values[at] and agree(values[at], fsum(values) - values[at])), None)
+
+    def is_alone_unnumbered(self, row: Row, rows: Sequence[Row]) -> bool:
+        return all(self.is_numbered(own) != (own is row) for own in rows)
 
     def check(self, row: Row, model: type[Contract], fields: Mapping[str, object]) -> None:
         """Validates here, where the row can be named."""

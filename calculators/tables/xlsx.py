@@ -13,6 +13,7 @@ from calculators.tables.grid import Cell, Grid, Row, check_size, text_cell
 
 _RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref=[\"']([$\w]+:[$\w]+)")
 _CELL = re.compile(rb"<(?:\w+:)?(?:c|si|xf|row)[\s>]")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
 _UNCOMPUTED = "is a formula with no saved value. Open the workbook in a spreadsheet program and save it again"
 _DATE = "is stored as a date, as happens to a number typed with the wrong decimal mark. Type it again"
 
@@ -20,11 +21,10 @@ _DATE = "is stored as a date, as happens to a number typed with the wrong decima
 def xlsx_grids(content: bytes) -> list[Grid]:
     from openpyxl import load_workbook
 
-    _check_cells(content)
+    has_formulas = _surveyed(content)
     with warnings.catch_warnings(action="ignore"):
-        values, formulas = (
-            load_workbook(io.BytesIO(content), data_only=saved, keep_links=False).worksheets for saved in (True, False)
-        )
+        values = load_workbook(io.BytesIO(content), data_only=True, keep_links=False).worksheets
+        formulas = load_workbook(io.BytesIO(content), keep_links=False).worksheets if has_formulas else values
     grids, cells = [], 0
     for sheet, source in zip(values, formulas, strict=True):
         grids.append(_grid(sheet, source))
@@ -32,22 +32,24 @@ def xlsx_grids(content: bytes) -> list[Grid]:
     return grids
 
 
-def _check_cells(content: bytes) -> None:
-    """openpyxl makes an object for each cell of a merged range, so they are counted before it starts."""
+def _surveyed(content: bytes) -> bool:
+    """Whether there are formulas. openpyxl makes an object for each merged cell, so cells are counted before it."""
     from openpyxl.utils import range_boundaries
 
-    cells = 0
+    cells, has_formulas = 0, False
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         names = [name for name in archive.namelist() if name.lower().endswith(".xml")]
     check_size(columns=len(names) // 4)
     for name in names:
         part = unpacked(content, name)
+        has_formulas |= bool(_FORMULA.search(part))
         for _ in _CELL.finditer(part):
             if (cells := cells + 1) % 1000 == 0:
                 check_size(cells=cells // 2)
         for found in _RANGE.finditer(part):
             left, top, right, bottom = range_boundaries(found[1].decode())
             check_size(cells=(cells := cells + (abs(right - left) + 1) * (abs(bottom - top) + 1)) // 2)
+    return has_formulas
 
 
 def _grid(sheet: Any, source: Any) -> Grid:

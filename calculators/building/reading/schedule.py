@@ -2,18 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 from math import ceil
 from typing import Any
 
 from calculators.building.reading.labels import Label, kind_of, notes_on, read_label, room_of
+from calculators.building.reading.schedule_storeys import (
+    Level,
+    caption_levels,
+    heading_levels,
+    levels_of_cell,
+    storey_numbers,
+    table_levels,
+)
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column, Meaning, Subject
 from calculators.tables.numbers import is_blank, is_number
-from calculators.tables.reader import read_table
-from calculators.tables.sheet import Sheet
+from calculators.tables.reader import read_tables
+from calculators.tables.sheet import Sheet, agree
 from calculators.tables.terms import term_in, term_of
 from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
 from specs.files import PlanOptions
@@ -22,6 +31,7 @@ from specs.tool import Upload
 
 _MILLIMETRES = {"mm": 1, "cm": 10, "m": 1000, "in": 25.4, "ft": 304.8}
 _SQUARE_METRES = {"m2": 1, "ft2": 0.09290304, "mm2": 1e-6}
+_SENSIBLE_M2 = (0.3, 5000)
 _TIMES = re.compile(r"\s*[xх×*]\s*", re.IGNORECASE)
 
 
@@ -45,60 +55,117 @@ def _is_header(columns: Sequence[Column]) -> bool:
     return len(columns) > 1 and ("area" in roles or (is_named and ("sides" in roles or {"length", "width"} <= roles)))
 
 
-_SCHEDULE = Subject("a room schedule: a table with a column of areas, or of lengths and widths", _meaning, _is_header)
+_SCHEDULE = Subject(
+    "a room schedule: a table with a column of areas, or of lengths and widths",
+    _meaning,
+    _is_header,
+    3 * MAX_ROOMS,
+    table_levels,
+)
 
 
 def read_schedule(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     options: PlanOptions = arguments.get("file_options") or PlanOptions()
-    sheet = read_table(upload, _SCHEDULE, arguments.get("lang", "en"), options.sheet)
+    sheets = read_tables(upload, _SCHEDULE, arguments.get("lang", "en"), options.sheet)
+    rooms, labels = list[dict[str, Any]](), list[Label]()
+    for sheet in sheets:
+        for label, room in _rooms(sheet, options):
+            if len(rooms) == MAX_ROOMS:
+                raise TooLarge(f"The schedule has more than {MAX_ROOMS} rooms. Audit it in parts.", "file")
+            rooms.append(room)
+            labels.append(label)
+    sheet.notes |= dict.fromkeys(notes_on(labels, sheet.lang))
+    return {"rooms": _numbered(sheet, rooms), "source": sheet.provenance()}
+
+
+def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str, Any]]]:
     body = list(sheet.body())
     area = _area_column(sheet, body)
-    rooms, labels, rows = list[dict[str, Any]](), list[Label](), list[Row]()
-    figures, areas = list[float](), list[float]()
-    storey, is_after_total = None, False
-    for row in body:
-        if sheet.is_total(row) or (area and sheet.is_bare_total(row, area, figures)):
-            sheet.check_total(row, area, areas, figures) if area else sheet.skip(row, "total")
-            is_after_total = True
-        elif len(row.filled) == 1 and not row.text.isdigit() and term_of("storey", row.text.rstrip(":")):
-            storey = _storey(row.text.rstrip(":"))
+    rows, figures, sums = list[Row](), list[float](), list[float]()
+    levels, is_after_total, in_group = caption_levels(sheet.table), False, 0
+    for text in sheet.table.captions:
+        _note_typical(sheet, text)
+    for at, row in enumerate(body):
+        if sheet.is_total(row) or (area and _is_subtotal(sheet, row, area, figures, in_group)):
+            sheet.check_total(row, area, sums, figures) if area else sheet.skip(row, "total")
+            is_after_total, in_group = True, 0
+        elif heading := heading_levels(row):
+            levels, in_group = heading, 0
+            _note_typical(sheet, row.text)
         elif is_after_total and (term_in("part", row.text) or term_in("room", sheet.name(row)) == "area"):
             sheet.skip(row, "part")
         elif area and row[area.at].down:
             sheet.skip(row, "merged")
+        elif area and term_of("unplaced", row[area.at].text):
+            sheet.skip(row, "no_area")
+        elif area and _is_group(sheet, body, at, area):
+            sheet.skip(row, "group")
+            levels = levels_of_cell(sheet.name(row)) if term_of("storey", sheet.name(row)) else levels
         elif not (size := _size(sheet, row, area, options)):
             if sheet.has_figures(row) or (sheet.name(row) and _number(sheet, row)[:1].isdigit() and _kind(sheet, row)):
                 raise InvalidInput(f"{quoted(row.text)} in {sheet.where(row)} has no area. Fill it in.", "file")
-            sheet.skip(row, "no_area")
+            if not _note_typical(sheet, row.text):
+                sheet.skip(row, "no_area")
         elif (count := sheet.whole(row, sheet.column("count"), "pieces")) == 0:
             sheet.skip(row, "no_area")
         else:
-            if len(rooms) + (count := count or 1) > MAX_ROOMS:
-                raise TooLarge(f"The schedule has more than {MAX_ROOMS} rooms. Audit it in parts.", "file")
-            label = _label(sheet, row, count)
-            figures.append(size.get("area_m2") or size["length_mm"] * size["width_mm"] / 1e6)
+            label = _label(sheet, row, count := count or 1)
+            area_m2 = size.get("area_m2") or size["length_mm"] * size["width_mm"] / 1e6
+            # Totals are compared in the file's own unit.
+            written = sheet.number(row, area, _SQUARE_METRES, _SENSIBLE_M2)
+            figures.append(written[0] if written and written[0] else area_m2)
+            sums.append(figures[-1] * (1 if area and "row" in area.meaning.tags else count))
             if area and count > 1 and "area_m2" in size:
                 is_shared = "row" in area.meaning.tags
                 size["area_m2"] /= count if is_shared else 1
                 sheet.note("per_row" if is_shared else "per_unit", title=area.title)
-            area_m2 = size.get("area_m2") or figures[-1]
-            areas.append(area_m2 * count)
-            storey = _own_storey(sheet, row, storey)
+            area_m2 = size.get("area_m2") or area_m2
+            levels = _own_levels(sheet, row) or levels
             room = room_of(label, label.number or sheet.words("place.row", n=row.number)) | size
             sheet.check(row, Room, room)
-            rooms += [room | {"id": label.number or None, "storey": storey} for _ in range(count)]
-            labels.append(label)
+            for level in [*levels] or [None]:
+                yield from ((label, room | {"id": label.number or None, "storey": level}) for _ in range(count))
             rows.append(row)
+            count *= len(levels) or 1
             amount = f"{count} × " * (count > 1) + sheet.words.amount(round(area_m2, 2), "m²")
             sheet.take(row, f"{room['name']}{sheet.words('colon')} {amount}")
-            is_after_total = False
-    if not rooms:
+            is_after_total, in_group = False, in_group + 1
+    if not rows:
         raise InvalidInput(f"No row under the header ({sheet.where(sheet.table.header[0])}) is a room.", "file")
-    if area:
-        sheet.note_hidden_totals(rows, area)
+    if area and (last := sheet.like_total(rows, area)):
+        sheet.note("like_total", text=last.text[:60])
     sheet.note_unknown_columns(rows)
-    sheet.notes |= dict.fromkeys(notes_on(labels, sheet.lang))
-    return {"rooms": _numbered(sheet, rooms), "source": sheet.provenance()}
+
+
+def _note_typical(sheet: Sheet, text: str) -> bool:
+    if is_typical := bool(term_in("typical", text) or term_in("storey", text) == "range"):
+        sheet.note("typical" if levels_of_cell(text)[1:] else "once")
+    return is_typical
+
+
+def _is_subtotal(sheet: Sheet, row: Row, area: Column, figures: Sequence[float], in_group: int) -> bool:
+    """A sum with no label, or with only its storey's name, which Revit follows with the count of rooms."""
+    first = next(iter(row.filled))
+    if first != area.at and any(own.meaning.role in ("name", "index") for own in sheet.table.columns):
+        label, _, count = row[first].text.partition(":")
+        if (count.strip() == str(in_group) or term_of("storey", label)) and _words(sheet, row) <= {row[first].text}:
+            return in_group > 0 and sheet.adds_up(row, area, figures, in_group)
+    return sheet.is_bare_total(row, area, figures, 1 if in_group == 1 else 2)
+
+
+def _words(sheet: Sheet, row: Row) -> set[str]:
+    """What tells the row from others."""
+    own = (row[column.at].text for column in sheet.columns("index", "kind", "storey"))
+    return {*own, sheet.name(row)} - {""}
+
+
+def _is_group(sheet: Sheet, rows: Sequence[Row], at: int, area: Column) -> bool:
+    """A flat's or a storey's row with no number, over numbered rooms that add up to it."""
+    if sheet.is_numbered(rows[at]) or not (stated := sheet.stated(rows[at], area)):
+        return False
+    parts = list(takewhile(sheet.is_numbered, (rows[below] for below in range(at + 1, len(rows)))))
+    figures = [sum(sheet.stated(row, area)[:1]) for row in parts if not sheet.is_total(row)]
+    return len(figures) > 1 and agree(sum(figures), stated[0])
 
 
 def _area_column(sheet: Sheet, rows: Sequence[Row]) -> Column | None:
@@ -115,7 +182,7 @@ def _area_column(sheet: Sheet, rows: Sequence[Row]) -> Column | None:
 
 def _size(sheet: Sheet, row: Row, area: Column | None, options: PlanOptions) -> dict[str, float]:
     size = {}
-    if (found := sheet.number(row, area, _SQUARE_METRES, (0, 5000))) and found[0] and area:
+    if (found := sheet.number(row, area, _SQUARE_METRES, _SENSIBLE_M2)) and found[0] and area:
         unit = found[1] or ("ft2" if options.unit == "ft" else "m2")
         if unit not in _SQUARE_METRES and unit != "m":
             raise InvalidInput(f"{sheet.where(row, area)} is in {unit}. Give the areas in m².", "file")
@@ -173,34 +240,24 @@ def _label(sheet: Sheet, row: Row, count: int) -> Label:
     return Label(name, _number(sheet, row), _kind(sheet, row), occupants)
 
 
-def _own_storey(sheet: Sheet, row: Row, above: int | None) -> int | None:
+def _own_levels(sheet: Sheet, row: Row) -> list[Level]:
     if not (column := sheet.column("storey")) or is_blank(row[column.at]):
-        return above
-    if (storey := _storey(row[column.at].text)) is None:
+        return []
+    if not (levels := levels_of_cell(row[column.at].text)):
         raise InvalidInput(f"{sheet.where(row, column)} is no storey's number. Count them from 1.", "file")
-    return storey
-
-
-def _storey(text: str) -> int | None:
-    """
-    >>> [_storey(text) for text in ("RDC", "2-й этаж", "Level 3", "-1", "Attic")]
-    [0, 2, 3, -1, None]
-    """
-    if re.fullmatch(r"-?\d{1,2}([.,]0+)?", text):
-        return int(re.split("[.,]", text)[0])
-    term, digits = term_of("storey", text), re.search(r"\d{1,3}", text)
-    return (int(digits[0]) if digits else 0) if term else None
+    _note_typical(sheet, row[column.at].text)
+    return levels
 
 
 def _numbered(sheet: Sheet, rooms: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A number is an id only if it is one room's. Storeys count from 1."""
     times = Counter(room["id"] for room in rooms)
-    lowest = min((room["storey"] for room in rooms if room["storey"] is not None), default=1)
-    if lowest < 1:
+    storeys = storey_numbers(room["storey"] for room in rooms if room["storey"])
+    if any(number != level.value for level, number in storeys.items()):
         sheet.note("ground")
     for room in rooms:
         if room["id"] and not re.search(rf"(?<!\w){re.escape(room['id'])}(?!\w)", room["name"]):
             room["name"] = f"{room['name'][:98]} {room['id']}"
         room["id"] = room["id"] if times[room["id"]] == 1 else None
-        room["storey"] = None if room["storey"] is None else room["storey"] + max(1 - lowest, 0)
+        room["storey"] = storeys.get(room["storey"])
     return [{name: value for name, value in room.items() if value is not None} for room in rooms]

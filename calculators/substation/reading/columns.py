@@ -10,9 +10,10 @@ from calculators.tables.sheet import Sheet, agree
 from calculators.tables.terms import term_in, term_of
 from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
+from specs.substation import MAX_FEEDERS
 
 SIZE_UNITS = {"A": 1, "kA": 1000, "kW": 1, "W": 0.001, "MW": 1000, "kVA": 1, "VA": 0.001, "MVA": 1000}
-_FACTORS = ("cos", "tan", "demand", "use", "coincidence")
+_FACTORS = ("cos", "tan", "demand", "use", "coincidence", "efficiency")
 _RATINGS_A = frozenset(
     {6, 10, 16, 20, 25, 32, 40, 50, 63, 80, 100, 125, 160, 200, 250, 315, 320, 400, 500, 630, 800, 1000, 1250, 1600}
 )
@@ -34,6 +35,8 @@ def meaning(titles: tuple[str, ...]) -> Meaning:
     [('size', 'kW'), ('phases', ''), ('breaker', 'A')]
     """
     whole, last = " ".join(titles), titles[-1]
+    if len(titles) > 1 and term_of("line", last) and (upper := meaning(titles[:-1])).unit in SIZE_UNITS:
+        return upper._replace(tags=upper.tags | {"line"})
     own_unit, own_role = term_in("unit", last), term_in("load", last)
     unit = next(filter(None, (term_in("unit", title) for title in reversed(titles))), "")
     size = term_in("size", last) or term_in("size", whole)
@@ -46,22 +49,24 @@ def meaning(titles: tuple[str, ...]) -> Meaning:
         return Meaning("other")
     if unit == "kvar" or (size == "reactive" and own_unit not in SIZE_UNITS):
         return Meaning("reactive", "kvar", _tags(titles)) if unit == "kvar" else Meaning()
-    role = own_role or term_in("load", whole)
+    role = own_role or term_in("load", whole) or ("count" if unit == "pieces" else "")
     if own_unit not in SIZE_UNITS and role in ("count", "phases", "index", "unit", "remark", *_FACTORS, "length"):
         is_whole_word = role == "unit" and size
         if not is_whole_word and (own_role or not size):
-            return Meaning("standby" if role == "count" and term_in("standby", whole) else role, own_unit)
+            is_standby = role == "count" and term_in("standby", whole) and not term_in("duty", last)
+            return Meaning("standby" if is_standby else role, own_unit)
     if barred := term_in("no_load", whole):
         is_design = "design" in _tags(titles[-1:]) and unit in SIZE_UNITS and not term_in("no_load", last)
         if not is_design and (unit in SIZE_UNITS or role not in ("name", "tag")):
             return Meaning(barred, unit)
-    if unit in SIZE_UNITS or (size and (role != "name" or term_in("stage", whole)) and unit in ("", "hp")):
+    if unit in (*SIZE_UNITS, "hp") or (size and (role != "name" or term_in("stage", whole)) and not unit):
         return Meaning("size", unit or ("A" if size == "current" else ""), _tags(titles))
     return Meaning("name", tags=frozenset({"weak"})) if role == "tag" else Meaning(role, unit * (role != "name"))
 
 
 def _tags(titles: Sequence[str]) -> frozenset[str]:
-    found = (next(filter(None, (term_in(group, own) for own in reversed(titles))), "") for group in ("stage", "per"))
+    groups = ("stage", "per", "of")
+    found = (next(filter(None, (term_in(group, own) for own in reversed(titles))), "") for group in groups)
     return frozenset(filter(None, found))
 
 
@@ -73,7 +78,9 @@ def _is_header(columns: Sequence[Column]) -> bool:
     )
 
 
-LOAD_LIST = Subject("a load list: a table with a column of currents or powers under a header", meaning, _is_header)
+LOAD_LIST = Subject(
+    "a load list: a table with a column of currents or powers under a header", meaning, _is_header, 5 * MAX_FEEDERS
+)
 
 
 def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) -> list[Column]:
@@ -95,14 +102,14 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
     has_cos = options.cos_phi or sheet.column("cos", "tan", "reactive")
     order = ("kW", "kVA", "A", "") if has_cos else ("kVA", "A", "kW", "")
 
-    def rank(column: Column) -> tuple[bool, bool, int, int]:
+    def rank(column: Column) -> tuple[bool, bool, bool, int, int]:
         tags, unit = column.meaning.tags, base_unit(column.meaning.unit)
         per = 0 if "unit" in tags else 1 if "row" in tags else 2
-        return _holds_ratings(sheet, column, rows), "design" not in tags, order.index(unit), per
+        return _holds_ratings(sheet, column, rows), "design" not in tags, "line" in tags, order.index(unit), per
 
     columns.sort(key=rank)
     best, *rivals = (column for column in columns if rank(column) == rank(columns[0]))
-    for rival in rivals:
+    for rival in rivals if len(line_columns(sheet, best)) != 3 else ():
         if is_product(sheet, rows, best, rival, sheet.columns("count")):
             columns.insert(0, columns.pop(columns.index(rival)))
             best = rival
@@ -112,6 +119,21 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
                 f"Which column holds the loads? Set `file_options.column` to {choices}.", "file_options.column"
             )
     return [column for column in columns if not _holds_ratings(sheet, column, rows)]
+
+
+def line_columns(sheet: Sheet, size: Column) -> list[Column]:
+    """Those of L1, L2 and L3, if this column is one of them."""
+    return [own for own in sheet.columns("size") if "line" in size.meaning.tags and own.meaning == size.meaning]
+
+
+def phase_column(sheet: Sheet) -> Column | None:
+    """By its title, or else by cells that all say "single-phase" or "three-phase"."""
+    for column in sheet.columns("phases", "", "remark"):
+        texts = [row[column.at].text for row in sheet.table.rows if not is_blank(row[column.at])]
+        is_worded = any(len(text) > 3 for text in texts) and all(term_of("phases", text) for text in texts)
+        if column.meaning.role == "phases" or is_worded:
+            return column
+    return None
 
 
 def _holds_ratings(sheet: Sheet, column: Column, rows: Sequence[Row]) -> bool:

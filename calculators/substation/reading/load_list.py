@@ -1,18 +1,27 @@
 """Turns a load list into the `loads` of a request."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import hypot
 from typing import Any
 
-from calculators.substation.reading.columns import LOAD_LIST, SIZE_UNITS, base_unit, is_product, size_columns
+from calculators.substation.reading.columns import (
+    LOAD_LIST,
+    SIZE_UNITS,
+    base_unit,
+    is_product,
+    line_columns,
+    phase_column,
+    size_columns,
+)
 from calculators.substation.reading.rows import sorted_rows
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_blank
-from calculators.tables.reader import read_table
+from calculators.tables.reader import read_tables
 from calculators.tables.sheet import Sheet
-from calculators.tables.terms import term_of
+from calculators.tables.terms import term_in, term_of
 from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
 from specs.files import LoadListOptions
 from specs.substation import MAX_FEEDERS, Load
@@ -20,11 +29,12 @@ from specs.tool import Upload
 
 _FIELDS = {"A": "current_a", "kW": "power_kw", "kVA": "power_kva"}
 _METRES = {"m": 1, "km": 1000, "mm": 0.001, "cm": 0.01, "ft": 0.3048}
+_BEFORE_STANDBY = re.compile(r"\s*[/+(]\s*")
 
 
 def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     options: LoadListOptions = arguments.get("file_options") or LoadListOptions()
-    sheet = read_table(upload, LOAD_LIST, arguments.get("lang", "en"), options.sheet)
+    [sheet] = read_tables(upload, LOAD_LIST, arguments.get("lang", "en"), options.sheet)
     sheet.mark, sheet.mark_advice = options.decimal_mark, 'Set `file_options.decimal_mark` to "," or "."'
     body = []
     for row in sheet.body():
@@ -39,21 +49,39 @@ def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, An
     counts = {row.number: _count(sheet, row) for row in rows}
     is_crowded = sum(counts.values()) > MAX_FEEDERS
     loads, per_row = [], dict[Column, bool]()
+    phases = phase_column(sheet)
     for row in rows:
         size, count = next(own for own in sizes if not is_blank(row[own.at])), counts[row.number]
-        value, unit = _size(sheet, row, size, options)
+        lines = line_columns(sheet, size)
+        figures = [_size(sheet, row, column, options) for column in lines or [size]]
+        value, unit = max(figures)
+        value = value if unit == "A" else sum(own for own, _ in figures)
         if not value or not count:
             sheet.skip(row, "no_load")
             continue
         if count > 1 and size not in per_row:
             per_row[size] = _is_per_row(sheet, rows, totals, size, options)
             sheet.note("per_row" if per_row[size] else "per_unit", title=size.title)
-        if len(sheet.columns("size")) > 1:
+        if count == 1 and "unit" in size.meaning.tags and not sheet.column("count"):
+            sheet.note("no_count", title=size.title)
+        if lines:
+            sheet.note("lines")
+        elif len(sheet.columns("size")) > 1:
             sheet.note("column", title=size.title)
+        if unit == "kW" and "shaft" in size.meaning.tags and (eta := _fraction(sheet, row, sheet.column("efficiency"))):
+            if eta > 1:
+                raise InvalidInput(f"The efficiency in {sheet.where(row)} is above 1. Add the % sign.", "file")
+            value /= eta
+            sheet.note("efficiency", title=size.title)
+        elif column := sheet.column("efficiency"):
+            sheet.note("unknown_columns", titles=column.title)
         feeders = 1 if is_crowded else count
         value *= (1 if per_row.get(size) else count) / feeders
         load = {"name": sheet.name(row) or None, "count": feeders, _FIELDS[unit]: float(f"{value:.10g}")}
         load |= _particulars(sheet, row, size, unit, options)
+        load["phases"] = _phases(sheet, row, phases)
+        if len(lines) > 1:
+            load["phases"] = 1 if sum(own > 0 for own, _ in figures) == 1 else 3
         loads.append({name: own for name, own in load.items() if own is not None})
         sheet.check(row, Load, loads[-1])
         amount = f"{feeders} × " * (feeders > 1) + sheet.words.amount(round(value, 3), unit)
@@ -70,10 +98,17 @@ def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, An
 
 def _count(sheet: Sheet, row: Row) -> int:
     columns = sheet.columns("count")
-    if len(counts := {sheet.whole(row, column, "pieces") for column in columns} - {None}) > 1:
+    if len(counts := {sheet.whole(_working(row, column), column, "pieces") for column in columns} - {None}) > 1:
         titles = " and ".join(quoted(column.title) for column in columns)
         raise InvalidInput(f"{titles} give different quantities in {sheet.where(row)}. Keep one column.", "file")
     return next((count for count in counts if count is not None), 1)
+
+
+def _working(row: Row, column: Column) -> Row:
+    """Under "duty / standby", "2/1" is two units that run."""
+    if not term_in("duty", column.title) or not term_in("standby", column.title):
+        return row
+    return replace(row, cells=[Cell(_BEFORE_STANDBY.split(row[column.at].text)[0])] * (column.at + 1))
 
 
 def _size(sheet: Sheet, row: Row, column: Column, options: LoadListOptions) -> tuple[float, str]:
@@ -162,7 +197,7 @@ def _cos_phi(sheet: Sheet, row: Row, size: Column, unit: str) -> float | None:
 
 
 def _particulars(sheet: Sheet, row: Row, size: Column, unit: str, options: LoadListOptions) -> dict[str, Any]:
-    fields: dict[str, Any] = {"cos_phi": _cos_phi(sheet, row, size, unit), "phases": _phases(sheet, row)}
+    fields: dict[str, Any] = {"cos_phi": _cos_phi(sheet, row, size, unit)}
     fields["cos_phi"] = options.cos_phi if fields["cos_phi"] is None else fields["cos_phi"]
     if unit == "kW" and fields["cos_phi"] is None:
         raise NeedsInput(
@@ -188,7 +223,7 @@ def _particulars(sheet: Sheet, row: Row, size: Column, unit: str, options: LoadL
     return fields
 
 
-def _phases(sheet: Sheet, row: Row) -> int | None:
+def _phases(sheet: Sheet, row: Row, stated: Column | None) -> int | None:
     volts = 0.0
     if column := sheet.column("voltage"):
         # Of "380/220" the line voltage counts.
@@ -201,7 +236,7 @@ def _phases(sheet: Sheet, row: Row) -> int | None:
                 f"add {row.number} to `file_options.skip_rows`.",
                 "file_options.skip_rows",
             )
-    if (column := sheet.column("phases")) and not is_blank(row[column.at]):
+    if (column := stated) and not is_blank(row[column.at]):
         if not (phases := term_of("phases", row[column.at].text.removesuffix(".0").removesuffix(",0"))):
             raise InvalidInput(f"{sheet.where(row, column)} is neither one phase nor three.", "file")
         return int(phases)

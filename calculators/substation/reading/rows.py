@@ -10,6 +10,9 @@ from calculators.tables.terms import term_in
 from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
 
+_FEW = 3
+"""Among so few loads, one often equals the rest by chance."""
+
 
 def sorted_rows(
     sheet: Sheet, rows: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions
@@ -29,7 +32,7 @@ def sorted_rows(
         elif sheet.is_total(row) or sheet.is_bare_total(row, sizes[0], values):
             totals.append(row)
             is_after_total = True
-        elif term_in("load_row", name) == "summary":
+        elif term_in("load_row", name) == "summary" or (term_in("load_row", name) and not cells):
             sheet.skip(row, "text")
             sheet.note("summary", text=row.text[:80])
         elif is_standby and not any(char in "123456789=#" for cell in cells for char in cell.text):
@@ -44,6 +47,8 @@ def sorted_rows(
             sheet.skip(row, "part")
         elif term_in("part", name) or term_in("load_row", name):
             raise _doubt(sheet, row, "may be no load of its own. Add it to `file_options.keep_rows` if it is, or else")
+        elif any(term_in("left_out", text) for text in remarks):
+            raise _doubt(sheet, row, "is marked as left out. Add it to `file_options.keep_rows` to count it, or else")
         elif _is_group(sheet, rows[at:], sizes[0]):
             sheet.skip(row, "group")
         elif is_standby and options.standby is None:
@@ -60,7 +65,12 @@ def sorted_rows(
             loads.append(row)
             values += stated
             is_after_total = False
-    sheet.note_hidden_totals(loads, sizes[0])
+    if (last := sheet.like_total(loads, sizes[0])) and last.number not in options.keep_rows:
+        if sheet.is_alone_unnumbered(last, loads):
+            return [row for row in loads if row is not last], [*totals, last]
+        if len(loads) > _FEW:
+            raise _doubt(sheet, last, "equals all the others. Add it to `file_options.keep_rows` if it is a load, or")
+        sheet.note("like_total", text=last.text[:60])
     return loads, totals
 
 

@@ -4,11 +4,11 @@ import pytest
 
 from calculators.building.reading.schedule import read_schedule
 from specs.contract import LANGS
-from specs.errors import CalcgateError, InvalidInput
+from specs.errors import CalcgateError, InvalidInput, NeedsInput
 from specs.plan import AuditRequest
 from specs.tool import Upload
 from tests.samples import ROOT
-from tests.tables import WAYS, spoiled
+from tests.tables import WAYS, as_csv, as_docx, as_pdf, as_xlsx, spoiled
 
 SCHEDULE = [
     ["Номер", "Наименование", "Площадь, м2", "Проживающих", "Этаж"],
@@ -60,6 +60,76 @@ def test_sides_counts_and_storey_headings():
     sizes = {"length_mm": 5800, "width_mm": 2200, "height_mm": 2500}
     assert first == second == {"name": "Chambre", "kind": "bedroom", "occupants": 2, "storey": 1} | sizes
     assert third["storey"] == 2
+
+
+HEADER = ["No.", "Name", "Area, m2"]
+LOWER, UPPER = [HEADER, ["1", "Hall", "20"], ["2", "Kitchen", "12"]], [HEADER, ["3", "Bedroom", "14"]]
+
+
+def sheets(*titles):
+    def rename(book):
+        for sheet, title in zip(book, titles, strict=True):
+            sheet.title = title
+
+    return as_xlsx(LOWER, UPPER, [["Floor", "Area, m2"], [1, 32], [2, 14]], change=rename)
+
+
+def stacked(lower, upper):
+    return as_csv([[lower], *LOWER, [], [upper], *UPPER])
+
+
+def placed(content):
+    return [(room["area_m2"], room["storey"]) for room in read(content)["rooms"]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        sheets("1 этаж", "2 этаж", "Сводная"),
+        sheets("RDC", "R+1", "Bilan"),
+        stacked("Экспликация первого этажа", "Экспликация 2-го этажа"),
+        stacked("Basement", "Ground floor"),
+        stacked("План на отм. 0.000", "План на отм. +3.300"),
+        as_docx("Level 1", LOWER, "Level 2", UPPER),
+        as_pdf([["Level 1", "", ""], *LOWER], [["Level 2", "", ""], *UPPER], ruled=True),
+        as_csv([["Level 1", "", "", "Level 2"], HEADER * 2, LOWER[1] + UPPER[1], LOWER[2]]),
+    ],
+    ids=["sheets", "French sheets", "captions", "basement", "elevations", "paragraphs", "pages", "side by side"],
+)
+def test_the_tables_of_the_storeys_are_one_plan(content):
+    assert placed(content) == [(20, 1), (12, 1), (14, 2)]
+
+
+@pytest.mark.parametrize("titles", [("Option A", "Option B", "Sum"), ("Level 1", "Level 1 (old)", "Sum")])
+def test_tables_that_may_be_versions_are_asked_about(titles):
+    with pytest.raises(NeedsInput, match="Which table"):
+        read(sheets(*titles))
+
+
+def test_only_a_typical_storey_is_repeated():
+    assert placed(stacked("1 этаж", "Типовой этаж (2-3 этажи)"))[2:] == [(14, 2), (14, 3)]
+    assert len(placed(stacked("1 этаж", "2-3 этажи"))) == 3
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ";Flat A;32 / 1;Hall;20 / 2;Kitchen;12 / ;Flat B; / 3;Bedroom;14 / ;Total;46",
+        "1;Hall;20 / 2;Kitchen;12 / 9;Room;Not Placed / Level 1: 2;;32 / 3;Bedroom;14 / Level 2: 1;;14",
+        "1;Hall;200 SF / 2;Kitchen;150 SF / ;;350 SF / 3;Bedroom;1,050 SF / ;;1,050 SF",
+    ],
+)
+def test_subtotals_and_unplaced_rooms_are_no_rooms(rows):
+    found = read(f"No.;Name;Area / {rows}".replace(" / ", "\n").encode())
+    assert [room["id"] for room in found["rooms"]] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("lang", LANGS)
+@pytest.mark.parametrize("heading", ["Typical floors 2-4", "Typical floor"])
+def test_the_notes_pass_the_guard(toolbox, heading, lang):
+    file = toolbox.add_file("rooms.csv", stacked("Ground floor", heading) + b";Total;99")
+    envelope = toolbox.call("audit_plan", {"file": file, "lang": lang})
+    assert not toolbox.guard(envelope.text, [envelope.id]).violations
 
 
 def test_a_room_with_no_area_is_not_dropped():

@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from calculators.substation.reading.load_list import read_load_list
+from specs.contract import LANGS
 from specs.errors import CalcgateError, InvalidInput, NeedsInput, TooLarge
 from specs.files import LoadListOptions
 from specs.substation import SubstationRequest
@@ -90,6 +91,19 @@ def test_every_way_of_saving_gives_the_same_loads(way):
         ("Наименование;Руст, кВт;Ки;cosφ/tgφ / Насос;10;0,5;0,8/0,75", 5),
         ("Consumer;Connected load (kVA);Demand factor;Demand load (kVA) / Saw;10;0.5;5", 5),
         ("Наименование нагрузки;Кол-во фаз;Нагрузка, кВ·А;Длина кабеля, м / Цех;3;10;50", 10),
+        ("Имя;Руст, кВт;Коэф. мощности;Коэф. участия в максимуме / Дом;10;0,9;0,5", 5),
+        ("Имя;Кол-во (раб./рез.);Мощность ед., кВА / Насос;2/1;10", 20),
+        ("Name;No. off;Unit rating (kVA) / Pump;4;10", 40),
+        ("Name;Nos;FLC (A) / Pump;3;10", 30),
+        ("Récepteur;Puissance utile (kW);Rendement;Cos φ / Pompe;9;90%;0,8", 10),
+        ("Récepteur;Puissance absorbée (kW);Rendement;Cos φ / Pompe;9;90%;0,8", 9),
+        ("Name;L1 (kVA);L2 (kVA);L3 (kVA) / Lamp;;2; / Fan;6;6;6", 20),
+        ("Name;L1 (A);L2 (A);L3 (A) / Fan;5;7;6", 7),
+        ("Name;L1 (kVA);L2 (kVA);L3 (kVA);Load (kVA) / Fan;6;6;6;18", 18),
+        ("Имя;Нагрузка, кВА;; / ;A;B;C / Щит;5;7;6", 18),
+        ("№;Имя;Sр, кВА / 1;Цех;10 / 2;Склад;20 / ;На шинах;30", 30),
+        ("Имя;Рр, кВт;Qр, квар / Цех;100;75 / Конденсаторная установка;;50", 100),
+        ("Наименование;Цех;Склад / Кс;0,5;1 / Sуст, кВА;10;20", 25),
     ],
 )
 def test_understood(text, expected):
@@ -110,6 +124,9 @@ def test_understood(text, expected):
         ("Name;Qty;Current, A / Pump;1;10 / Fan;2;", "skip_rows", (3,), 10),
         ("Name;Current, A / Shop;10 / of which lighting;2", "keep_rows", (3,), 12),
         ("Name;Voltage, kV;Load, kVA / Saw;0,4;10 / Mill;6;500", "skip_rows", (3,), 10),
+        ("Name;kVA;Remark / Saw;10; / Smoke fan;5;not included", "skip_rows", (3,), 10),
+        ("Name;kVA / Saw;10 / Transformer losses;1", "keep_rows", (3,), 11),
+        ("Name;kVA / Saw;10 / Kiln;20 / Fan;5 / Busbar;35", "keep_rows", (5,), 70),
         (as_xlsx([["Name", "kVA"], ["Saw", 1]], [["Name", "kVA"], ["Saw", 2]]), "sheet", 2, 2),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -147,6 +164,33 @@ def test_what_could_change_the_load_is_noted():
     assert "Growth" in notes
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nom;Alimentation;Ib (A) / Four;Tri+N;86 / Ballon;Mono;13",
+        "Имя;Фаза;Iр, А / Печь;L1, L2, L3;86 / Бойлер;L2;13",
+        "Name;L1 (A);L2 (A);L3 (A) / Oven;86;86;86 / Boiler;;13;",
+    ],
+)
+def test_phases_are_found_wherever_they_stand(text):
+    assert [load["phases"] for load in read(text)["loads"]] == [3, 1]
+
+
+@pytest.mark.parametrize("lang", LANGS)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name;Qty;kVA each\nLamp;300;0,1\nTotal;;7",
+        "Name;L1 (kVA);L2 (kVA);L3 (kVA)\nFan;6;6;6",
+        "Name;Shaft power each, kW;Efficiency;PF\nPump;9;0,9;0,8",
+    ],
+)
+def test_the_notes_pass_the_guard(toolbox, text, lang):
+    file = toolbox.add_file("loads.csv", text.encode())
+    envelope = toolbox.call("design_substation", {"file": file, "category": 2, "lang": lang})
+    assert not toolbox.guard(envelope.text, [envelope.id]).violations
+
+
 def test_hidden_rows_count_and_hidden_sheets_do_not():
     def change(book):
         book.worksheets[0].row_dimensions[3].hidden = True
@@ -168,6 +212,10 @@ def test_a_load_merged_over_two_rows_counts_once():
 def test_limits():
     with pytest.raises(TooLarge, match="rows"):
         read("Name;kVA" + " / Saw;1" * 30_000)
+    with pytest.raises(TooLarge, match="rows of figures"):
+        read("Name;kVA" + " / Total;1" * 2000)
+    with pytest.raises(TooLarge, match="too much text"):
+        read((" / " + "word;" * 400) * 50)
     with pytest.raises(TooLarge, match="cells"):
         read(as_xlsx([["Name"]], change=lambda book: book.worksheets[0].merged_cells.add("A1:XFD1048576")))
 
