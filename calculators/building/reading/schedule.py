@@ -123,7 +123,7 @@ def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str
             levels = _own_levels(sheet, row) or levels
             room = room_of(label, label.number or sheet.words("place.row", n=row.number)) | size
             sheet.check(row, Room, room)
-            for level in [*levels] or [None]:
+            for level in list[Level | None](levels) or [None]:
                 yield from ((label, room | {"id": label.number or None, "storey": level}) for _ in range(count))
             rows.append(row)
             count *= len(levels) or 1
