@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` stays quick."""
 
+import io
 import sys
 
 import typer
@@ -41,6 +42,10 @@ app.add_typer(upkeep.keys, name="keys")
 
 
 def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        # Under an ASCII locale, Cyrillic and ² would end the command.
+        if isinstance(stream, io.TextIOWrapper) and stream.encoding.lower() in ("ascii", "ansi_x3.4-1968", "us-ascii"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         app()
     except Exception as error:

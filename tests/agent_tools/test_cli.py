@@ -73,3 +73,8 @@ def test_building_writes_its_files_and_audit_reads_the_plan_back(cli, tmp_path):
     assert len(list((tmp_path / "building-out").iterdir())) == 5
     done = cli("audit", "building-out/plan.json")
     assert (done.returncode, "PASS: all" in done.stdout) == (0, True)
+
+
+def test_an_ascii_locale_does_not_end_a_command(cli):
+    done = cli("substation", "--load", "100A", "--lang", "ru", LC_ALL="C", PYTHONCOERCECLOCALE="0", PYTHONUTF8="0")
+    assert (done.returncode, "КТП" in done.stdout) == (0, True)

@@ -49,7 +49,10 @@ export class Client {
     const copy = button(t("curl.copy"), async () => {
       this.#shown.hidden = false;
       getSelection().selectAllChildren(this.#shown);
-      await navigator.clipboard?.writeText(this.#shown.textContent).then(() => fill(this.#copied, t("curl.copied")), () => {});
+      await navigator.clipboard?.writeText(this.#shown.textContent).then(
+        () => fill(this.#copied, t("curl.copied")),
+        () => {},
+      );
     });
     this.#shown.hidden = true;
     return h("div", { class: "curl" }, this.#progress, row(copy, this.#copied), this.#shown);
@@ -61,9 +64,12 @@ export class Client {
       for (;;) {
         const key = sessionStorage.getItem("key");
         const all = key ? { ...headers, Authorization: `Bearer ${key}` } : headers;
-        const response = await fetch(path.slice(1), { method: body ? "POST" : "GET", body, headers: all }).catch(() => null);
+        const response = await fetch(path.slice(1), { method: body ? "POST" : "GET", body, headers: all }).catch(
+          () => null,
+        );
         if (response?.ok) return response;
-        if (response?.status === 401 && (key !== sessionStorage.getItem("key") || (await askForKey(Boolean(key))))) continue;
+        if (response?.status === 401 && (key !== sessionStorage.getItem("key") || (await askForKey(Boolean(key)))))
+          continue;
         const problem = await response?.json().catch(() => null);
         throw new Refusal(problem?.error ?? { message: t("offline") });
       }

@@ -26,15 +26,33 @@ function open() {
   if (!chosen.section.firstChild) chosen.build(chosen.section);
 }
 
-const languages = select("lang", Object.entries(LANGS), lang, { "aria-label": t("language"), onchange: ({ target }) => chooseLang(target.value) });
+const languages = select("lang", Object.entries(LANGS), lang, {
+  "aria-label": t("language"),
+  onchange: ({ target }) => chooseLang(target.value),
+});
 document.documentElement.lang = lang;
 fill(
   document.body,
-  h("header", {}, h("h1", {}, h("img", { src: "web/icon.svg", alt: "" }), "calcgate"), h("nav", {}, views.map(({ link }) => link)), languages),
-  h("main", {}, views.map(({ section }) => section)),
+  h(
+    "header",
+    {},
+    h("h1", {}, h("img", { src: "web/icon.svg", alt: "" }), "calcgate"),
+    h(
+      "nav",
+      {},
+      views.map(({ link }) => link),
+    ),
+    languages,
+  ),
+  h(
+    "main",
+    {},
+    views.map(({ section }) => section),
+  ),
   h("footer", { class: "quiet" }, t("footer")),
 );
 // A file that misses its drop zone must not take the page away.
-for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+for (const type of ["dragover", "drop"])
+  addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 addEventListener("hashchange", open);
 open();

@@ -7,11 +7,14 @@ const FILES = "abcdefgh";
 
 function piecesOf(fen) {
   const pieces = {};
-  fen.split(" ")[0].split("/").forEach((rank, down) => {
-    [...rank.replace(/\d/g, (count) => " ".repeat(count))].forEach((letter, across) => {
-      if (letter !== " ") pieces[FILES[across] + (8 - down)] = (letter < "a" ? "w" : "b") + letter.toLowerCase();
+  fen
+    .split(" ")[0]
+    .split("/")
+    .forEach((rank, down) => {
+      [...rank.replace(/\d/g, (count) => " ".repeat(count))].forEach((letter, across) => {
+        if (letter !== " ") pieces[FILES[across] + (8 - down)] = (letter < "a" ? "w" : "b") + letter.toLowerCase();
+      });
     });
-  });
   return pieces;
 }
 
@@ -27,7 +30,12 @@ export class Board {
 
   constructor(onMove) {
     this.onMove = onMove;
-    this.node = h("div", {}, h("div", { class: "board", role: "group", "aria-label": t("chess.board") }, this.#squares, this.#overlay), this.#promotion);
+    this.node = h(
+      "div",
+      {},
+      h("div", { class: "board", role: "group", "aria-label": t("chess.board") }, this.#squares, this.#overlay),
+      this.#promotion,
+    );
   }
 
   /** `arrows` are pairs of a move in UCI and a class. */
@@ -77,7 +85,11 @@ export class Board {
     this.#draw();
     if (!from || (isOwn && !takesOwnRook)) return;
     if (this.#pieces[from][1] !== "p" || !"18".includes(square[1])) return this.onMove(from + square);
-    fill(this.#promotion, row([..."qrbn"].map((kind) => button(t(`piece.${kind}`), () => this.onMove(from + square + kind)))));
+    const promote = (kind) => {
+      this.#squares.find((node) => node.dataset.square === square).focus();
+      this.onMove(from + square + kind);
+    };
+    fill(this.#promotion, row([..."qrbn"].map((kind) => button(t(`piece.${kind}`), () => promote(kind)))));
     this.#promotion.querySelector("button").focus();
   }
 
@@ -88,10 +100,16 @@ export class Board {
       node.dataset.square = name;
       node.ariaPressed = String(name === this.#from);
       node.ariaLabel = piece ? `${name}, ${t(`piece.${piece[1]}`)}, ${t(`piece.of_${piece[0]}`)}` : name;
-      const marks = [at % 8 === 0 && h("i", { class: "rank" }, name[1]), at >= 56 && h("i", { class: "file" }, name[0])];
+      const marks = [
+        at % 8 === 0 && h("i", { class: "rank" }, name[1]),
+        at >= 56 && h("i", { class: "file" }, name[0]),
+      ];
       fill(node, piece && h("img", { src: `web/${piece}.svg`, alt: "" }), marks);
     });
-    fill(this.#overlay, this.#arrows.map(([uci, kind]) => this.#arrow(uci, kind)));
+    fill(
+      this.#overlay,
+      this.#arrows.map(([uci, kind]) => this.#arrow(uci, kind)),
+    );
   }
 
   #arrow(uci, kind) {

@@ -10,17 +10,22 @@ import { t } from "./words.js";
 export function building(root) {
   const client = new Client();
   const report = new Report(client, new Viewer());
-  const number = (name, value, placeholder) => field(t(`building.${name.replace(".", "_")}`), numeric(name, value, { placeholder }));
+  const number = (name, value, placeholder) =>
+    field(t(`building.${name.replace(".", "_")}`), numeric(name, value, { placeholder }));
   const task = new Task(root, (error) => {
-    report.isStale = true;
+    report.withdraw();
     drop.ask(error);
   });
 
   const design = () =>
     task.run(async (isLatest) => {
       report.isStale = true;
+      drop.forget();
       const envelope = await client.call("design_building", valuesOf(brief));
-      const shown = ["module_count", "bedrooms", "total_area_m2"].map((name) => [t(`building.${name}`), envelope.result[name]]);
+      const shown = ["module_count", "bedrooms", "total_area_m2"].map((name) => [
+        t(`building.${name}`),
+        envelope.result[name],
+      ]);
       await report.show(envelope, isLatest, figures(shown));
     });
 
@@ -29,12 +34,20 @@ export function building(root) {
       report.isStale = true;
       const envelope = await client.call("audit_plan", { file: await client.upload(file), file_options, per_room });
       await report.show(envelope, isLatest, figures([[t("building.total_area_m2"), envelope.result.total_area_m2]]));
-      if (envelope.status === "INFO") drop.ask({ code: "needs_input" });
+      if (envelope.status === "INFO") drop.ask({ code: "needs_input", field: "per_room" });
     });
+
+  const later = debounced(design);
+
+  function edited() {
+    task.cancel();
+    report.isStale = true;
+    later();
+  }
 
   const brief = form(
     design,
-    { class: "fields", oninput: debounced(design) },
+    { class: "fields", oninput: edited },
     number("people", 42),
     number("per_room", 3),
     field(t("building.storeys"), select("storeys", [["", t("auto")], [1], [2]]), { class: "wide" }),
@@ -46,12 +59,21 @@ export function building(root) {
     checkbox(t("building.separate_sanitary"), "separate_sanitary"),
   );
   const drop = dropZone(t("building.drop"), ".dxf,.ifc,.ifczip,.csv,.xlsx,.json", audit, [
-    field(t("file.unit"), select("unit", [["", "—"], ...["mm", "cm", "m", "in", "ft"].map((unit) => [unit, t(`unit.${unit}`)])])),
+    field(
+      t("file.unit"),
+      select("unit", [["", "—"], ...["mm", "cm", "m", "in", "ft"].map((unit) => [unit, t(`unit.${unit}`)])]),
+    ),
     field(t("file.sheet"), numeric("sheet")),
     field(t("file.layers"), input("layers", "", { "data-list": true })),
     number("per_room"),
   ]);
-  const side = h("div", { class: "stack" }, card(t("building.brief"), brief), card(t("building.audit"), drop), task.message);
+  const side = h(
+    "div",
+    { class: "stack" },
+    card(t("building.brief"), brief),
+    card(t("building.audit"), drop),
+    task.message,
+  );
   fill(root, h("div", { class: "columns building" }, side, report.drawing, report.checks), client.footer);
   design();
 }

@@ -16,10 +16,25 @@ export async function chat(root) {
   const [attaching, choosing] = [h("div"), h("div", { class: "fields" })];
   const sender = button(t("chat.send"), send, { class: "primary" });
   let profile, conversation, attached;
+  let agents = [];
+
+  async function list() {
+    ({ agents } = await client.get("/v1/agents"));
+    const names = agents.map((agent) => [
+      agent.name,
+      [agent.name, agent.error ?? agent.description].filter(Boolean).join(": "),
+    ]);
+    const choice = select("profile", names, null, { onchange: ({ target }) => start(target.value) });
+    fill(choosing, field(t("chat.profile"), choice, { class: "wide" }));
+    profile = choice.value;
+  }
 
   function detach() {
     attached = null;
-    fill(attaching, dropZone(t("chat.attach"), null, (file) => (attached = file)));
+    fill(
+      attaching,
+      dropZone(t("chat.attach"), null, (file) => (attached = file)),
+    );
   }
 
   function start(name) {
@@ -33,7 +48,12 @@ export async function chat(root) {
     const envelope = await client.get(`/v1/results/${id}`);
     latest.set(envelope.tool, envelope);
     const heading = row(h("code", {}, envelope.tool), envelope.result.checks && badge(envelope.status));
-    return h("div", { class: "result" }, heading, mayShow(envelope) && [await picture(client, envelope), downloads(client, envelope)]);
+    return h(
+      "div",
+      { class: "result" },
+      heading,
+      mayShow(envelope) && [await picture(client, envelope), downloads(client, envelope)],
+    );
   }
 
   function send() {
@@ -41,16 +61,34 @@ export async function chat(root) {
     task.run(async () => {
       sender.disabled = choosing.inert = true;
       try {
+        if (!agents.length) await list();
         const files = attached ? [await client.upload(attached)] : [];
-        const reply = await client.post(`/v1/agents/${encodeURIComponent(profile)}/messages`, { text: text.value, conversation, files });
+        const reply = await client.post(`/v1/agents/${encodeURIComponent(profile)}/messages`, {
+          text: text.value,
+          conversation,
+          files,
+        });
         const summary = !reply.text.includes(reply.understood) && h("p", { class: "quiet" }, reply.understood);
-        const theirs = h("div", { class: "message" }, badge(t(`chat.${reply.source}`), "INFO"), summary, h("p", {}, reply.text));
-        log.append(h("div", { class: "message own" }, h("p", {}, text.value), attached && h("code", {}, attached.name)), theirs);
+        const theirs = h(
+          "div",
+          { class: "message" },
+          badge(t(`chat.${reply.source}`), "INFO"),
+          summary,
+          h("p", {}, reply.text),
+        );
+        log.append(
+          h("div", { class: "message own" }, h("p", {}, text.value), attached && h("code", {}, attached.name)),
+          theirs,
+        );
         [conversation, text.value] = [reply.conversation, ""];
         detach();
         // An analysis draws the best move, which an agent that gives hints is keeping back.
         const keepsAnswers = agents.find((agent) => agent.name === profile).tools.includes("give_hint");
-        theirs.append(...(await Promise.all(reply.results.map((id) => resultOf(id, ({ tool }) => !keepsAnswers || tool !== "analyze_move")))));
+        theirs.append(
+          ...(await Promise.all(
+            reply.results.map((id) => resultOf(id, ({ tool }) => !keepsAnswers || tool !== "analyze_move")),
+          )),
+        );
         theirs.previousSibling.scrollIntoView({ block: "nearest" });
       } finally {
         sender.disabled = choosing.inert = false;
@@ -63,13 +101,21 @@ export async function chat(root) {
     event.preventDefault();
     send();
   });
-  const actions = row(sender, button(t("chat.new"), () => sender.disabled || start(profile)));
-  fill(root, h("div", { class: "narrow" }, card(null, choosing, log, field(t("chat.message"), text), task.message, actions, attaching)), client.footer);
-  let agents = [];
+  const actions = row(
+    sender,
+    button(t("chat.new"), () => sender.disabled || start(profile)),
+  );
+  fill(
+    root,
+    h(
+      "div",
+      { class: "narrow" },
+      card(null, choosing, log, field(t("chat.message"), text), task.message, actions, attaching),
+    ),
+    client.footer,
+  );
   await task.run(async () => {
-    ({ agents } = await client.get("/v1/agents"));
-    const names = agents.map((agent) => [agent.name, [agent.name, agent.error ?? agent.description].filter(Boolean).join(": ")]);
-    fill(choosing, field(t("chat.profile"), select("profile", names, null, { onchange: ({ target }) => start(target.value) }), { class: "wide" }));
-    start(agents[0]?.name);
+    await list();
+    start(profile);
   });
 }

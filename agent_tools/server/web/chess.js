@@ -21,7 +21,7 @@ export function chess(root) {
   const partner = select("level", [["", t("chess.nobody")], ...levels]);
   const playing = h("div", { class: "stack" });
   const task = new Task(playing);
-  let game;
+  let game, moving;
 
   const current = () => game.plies.at(-1)?.fen ?? game.fen;
   const request = () => ({ fen: game.fen, moves: game.plies.map((ply) => ply.uci) });
@@ -46,7 +46,13 @@ export function chess(root) {
     const isSlip = !["best", "good"].includes(judged.label);
     game.plies.push({ uci: played.uci, fen });
     typed.value = "";
-    draw([[best.uci, "best"], judged.label !== "best" && [played.uci, "played"], isSlip && reply && [reply.uci, "reply"]].filter(Boolean));
+    draw(
+      [
+        [best.uci, "best"],
+        judged.label !== "best" && [played.uci, "played"],
+        isSlip && reply && [reply.uci, "reply"],
+      ].filter(Boolean),
+    );
     const chances = h("meter", { min: 0, max: 100, value: judged.win_after_pct, "aria-label": t("chess.chances") });
     fill(said, row(badge(t(`label.${judged.label}`), judged.label), chances), verdict(envelope));
     return !outcome;
@@ -60,15 +66,19 @@ export function chess(root) {
     said.append(h("p", { class: "partner" }, envelope.text));
   }
 
-  const move = (text) => task.run(async (isLatest) => (await judge(text, isLatest)) && partner.value && answer(isLatest));
+  const move = (text) =>
+    (moving = task.run(async (isLatest) => (await judge(text, isLatest)) && partner.value && answer(isLatest)));
 
-  const hint = () =>
+  // It waits for the partner's reply, so that it is about the position which the child will see.
+  const hint = async () => {
+    await moving;
     task.run(async (isLatest) => {
       const envelope = await client.call("give_hint", { ...request(), step: Math.min(LAST_HINT, game.hints + 1) });
       if (!isLatest() || game.hints === LAST_HINT) return;
       game.hints += 1;
       hinted.append(h("p", { class: "hint" }, envelope.text));
     });
+  };
 
   const back = () =>
     task.run(() => {
@@ -103,17 +113,37 @@ export function chess(root) {
       const [graph, plies] = await Promise.all([picture(client, envelope), client.get(envelope.artifacts[0].url)]);
       if (!isLatest()) return;
       const { white, black, key_moments: moments } = envelope.result;
-      const sides = [["w", white], ["b", black]].filter(([, play]) => play.accuracy_pct !== null);
+      const sides = [
+        ["w", white],
+        ["b", black],
+      ].filter(([, play]) => play.accuracy_pct !== null);
       const lines = verdict(envelope).flat().slice(sides.length);
       const told = moments.map((moment, at) =>
-        h("li", {}, button(t("chess.show"), () => revisit(moment.fen, plies[moment.ply - 1].uci), { class: "small" }), lines[at]),
+        h(
+          "li",
+          {},
+          button(t("chess.show"), () => revisit(moment.fen, plies[moment.ply - 1].uci), { class: "small" }),
+          lines[at],
+        ),
       );
-      const accuracies = sides.map(([side, play]) => [t("chess.accuracy", { who: play.name ?? t(`piece.of_${side}`) }), `${number(play.accuracy_pct)}%`]);
-      fill(reviewed, figures(accuracies), graph, h("ul", { class: "moments" }, told), lines.slice(moments.length), downloads(client, envelope));
+      const accuracies = sides.map(([side, play]) => [
+        t("chess.accuracy", { who: play.name ?? t(`piece.of_${side}`) }),
+        `${number(play.accuracy_pct)}%`,
+      ]);
+      fill(
+        reviewed,
+        figures(accuracies),
+        graph,
+        h("ul", { class: "moments" }, told),
+        lines.slice(moments.length),
+        downloads(client, envelope),
+      );
     });
   }
 
-  const legend = row(["played", "best", "reply"].map((kind) => h("span", { class: `key ${kind}` }, t(`chess.arrow_${kind}`))));
+  const legend = row(
+    ["played", "best", "reply"].map((kind) => h("span", { class: `key ${kind}` }, t(`chess.arrow_${kind}`))),
+  );
   const submit = () => move(typed.value.trim());
   fill(
     playing,
@@ -125,7 +155,7 @@ export function chess(root) {
       row(
         button(t("chess.play"), submit, { class: "primary" }),
         button(t("chess.hint"), hint),
-        button(t("chess.answer"), () => task.run(answer)),
+        button(t("chess.answer"), () => (moving = task.run(answer))),
         button(t("chess.back"), back),
         button(t("chess.new"), () => task.run(() => setUp(START))),
         button(t("chess.flip"), () => board.flip()),
@@ -134,7 +164,16 @@ export function chess(root) {
     ),
   );
   fill(reviewing, card(t("chess.review"), drop, reviewTask.message, reviewed));
-  fill(root, h("div", { class: "columns chess" }, card(null, board.node, legend), h("div", { class: "stack" }, playing, reviewing)), client.footer);
+  fill(
+    root,
+    h(
+      "div",
+      { class: "columns chess" },
+      card(null, board.node, legend),
+      h("div", { class: "stack" }, playing, reviewing),
+    ),
+    client.footer,
+  );
   setUp(EXAMPLE);
   move("g8f6");
 }

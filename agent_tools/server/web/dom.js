@@ -27,8 +27,18 @@ export const row = (...children) => h("div", { class: "row" }, children);
 export const badge = (text, kind = text) => h("span", { class: `badge ${kind}` }, text);
 
 export function table(headings, rows, more) {
-  const head = h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading)));
-  const body = rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell))));
+  const head = h(
+    "tr",
+    {},
+    headings.map((heading) => h("th", { scope: "col" }, heading)),
+  );
+  const body = rows.map((cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell, at) => h("td", { "data-label": headings[at] }, cell)),
+    ),
+  );
   return h("div", { class: "scroll", tabindex: 0 }, h("table", more, h("thead", {}, head), h("tbody", {}, body)));
 }
 

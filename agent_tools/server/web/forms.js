@@ -8,7 +8,9 @@ export const input = (name, value, more) => h("input", { name, value: value ?? "
 export const numeric = (name, value, more) => input(name, value, { inputmode: "decimal", ...more });
 
 export function select(name, options, value, more) {
-  const choices = options.map(([key, label]) => h("option", { value: key, selected: String(key) === String(value ?? "") }, label ?? key));
+  const choices = options.map(([key, label]) =>
+    h("option", { value: key, selected: String(key) === String(value ?? "") }, label ?? key),
+  );
   return h("select", { name, ...more }, choices);
 }
 
@@ -24,11 +26,15 @@ export function form(onsubmit, properties, ...children) {
   return h("form", { onsubmit: submitted, ...properties }, children, h("button", { hidden: true }));
 }
 
+/** "1 200" is how Russian and French write 1200. */
+export const textOf = ({ value, inputMode }) =>
+  (inputMode === "decimal" ? value.replace(/(?<=\d)\s(?=\d{3}\b)/g, "") : value).trim();
+
 /** Numbers go as they were typed: the server reads "0,85", and asks about "1,200". */
 export function valuesOf(root) {
   const values = {};
   for (const control of root.querySelectorAll("[name]")) {
-    const typed = control.type === "checkbox" ? control.checked : control.value.trim();
+    const typed = control.type === "checkbox" ? control.checked : textOf(control);
     const value = typed && "list" in control.dataset ? typed.split(/\s*,\s*/) : typed;
     const [outer, inner] = control.name.split(".");
     if (value) values[outer] = inner ? { ...values[outer], [inner]: value } : value;
@@ -45,6 +51,10 @@ export class Task {
 
   constructor(root, onRefusal = () => {}) {
     Object.assign(this, { root, onRefusal });
+  }
+
+  cancel() {
+    this.#latest += 1;
   }
 
   async run(work) {
@@ -68,17 +78,22 @@ export class Task {
   }
 
   #show(error) {
-    const shown = (value) => (value == null ? "—" : JSON.stringify(value));
-    const bent = (error.deviations ?? []).map((one) => [one.field, t("spec.bent", { spec: shown(one.spec), given: shown(one.given) })]);
-    const unplaced = (bent.length ? bent : [[error.field, error.message]]).filter(([path, text]) => !this.#mark(path, text));
-    const lines = [bent.length > 0 && t("spec.refused"), ...unplaced.map(([, text]) => text)].filter(Boolean);
-    fill(this.message, lines.map((text) => h("p", { class: "error" }, text)));
+    const isPlain = (one) => [one.spec, one.given].every((value) => typeof value !== "object" || value === null);
+    const told = (one) => [one.field, t("spec.bent", { spec: one.spec ?? "—", given: one.given ?? "—" })];
+    const bent = error.deviations?.filter(isPlain).map(told);
+    const unplaced = (bent ?? [[error.field, error.message]]).filter(([path, text]) => !this.#mark(path, text));
+    const lines = [bent && t("spec.refused"), ...unplaced.map(([, text]) => text)].filter(Boolean);
+    fill(
+      this.message,
+      lines.map((text) => h("p", { class: "error" }, text)),
+    );
   }
 
   #mark(path, text) {
     const controls = [...this.root.querySelectorAll("[name]")].filter((control) => control.checkVisibility());
     const pathOf = (control) => control.dataset.path ?? control.name;
-    const control = controls.find((each) => pathOf(each) === path) ?? controls.find((each) => pathOf(each).startsWith(`${path}.`));
+    const control =
+      controls.find((each) => pathOf(each) === path) ?? controls.find((each) => pathOf(each).startsWith(`${path}.`));
     if (!control) return false;
     const note = h("p", { class: "error at-field", role: "alert", id: `error-${++errors}` }, text);
     control.ariaInvalid = "true";
@@ -117,7 +132,17 @@ export function dropZone(label, accept, onFile, questions = []) {
   }
   const node = h("div", {}, zone, answers);
   node.ask = (error) => {
-    if (error.code === "needs_input" && last && questions.length) answers.hidden = false;
+    if (error.code !== "needs_input" || !last || !questions.length) return;
+    const controlOf = (question) => question.querySelector("[name]");
+    const asked = questions.filter((question) => `${error.field} ${error.message}`.includes(controlOf(question).name));
+    for (const question of questions)
+      question.hidden = asked.length > 0 && !asked.includes(question) && !controlOf(question).value;
+    answers.hidden = false;
+  };
+  node.forget = () => {
+    last = null;
+    fill(name);
+    answers.hidden = true;
   };
   return node;
 }

@@ -16,7 +16,10 @@ function underlined(text, violations) {
   violations.forEach(({ span: [start, end], message }, at) => {
     if (end <= start) return;
     parts.push(characters.slice(done, Math.max(done, start)).join(""));
-    parts.push(h("mark", { title: message }, characters.slice(Math.max(done, start), Math.max(done, end)).join("")), h("sup", {}, at + 1));
+    parts.push(
+      h("mark", { title: message }, characters.slice(Math.max(done, start), Math.max(done, end)).join("")),
+      h("sup", {}, at + 1),
+    );
     done = Math.max(done, end);
   });
   return h("p", { class: "checked" }, parts, characters.slice(done).join(""));
@@ -35,20 +38,43 @@ export function guard(root) {
       const envelopes = await Promise.all(results.map((id) => client.get(`/v1/results/${encodeURIComponent(id)}`)));
       const { ok, violations } = await client.post("/v1/guard", { text: reply, results });
       if (!isLatest()) return;
+      outcome.classList.remove("stale");
       fill(grounds, envelopes.map(verdict));
-      const reasons = violations.map((one) => h("li", {}, h("strong", {}, t(`violation.${one.kind}`)), h("div", { class: "quiet" }, one.message)));
-      fill(outcome, h("p", { class: `verdict ${ok ? "PASS" : "FAIL"}` }, t(ok ? "guard.ok" : "guard.refused")), underlined(reply, violations), h("ol", {}, reasons));
+      const reasons = violations.map((one) =>
+        h("li", {}, h("strong", {}, t(`violation.${one.kind}`)), h("div", { class: "quiet" }, one.message)),
+      );
+      fill(
+        outcome,
+        h("p", { class: `verdict ${ok ? "PASS" : "FAIL"}` }, t(ok ? "guard.ok" : "guard.refused")),
+        underlined(reply, violations),
+        h("ol", {}, reasons),
+      );
     });
 
   const cite = (id) => {
     ids.value = id;
     return check();
   };
-  const offer = () => fill(recent, [...latest].map(([tool, { id }]) => button(tool, () => cite(id), { class: "chip" })));
+  const offer = () =>
+    fill(
+      recent,
+      [...latest].map(([tool, { id }]) => button(tool, () => cite(id), { class: "chip" })),
+    );
   addEventListener("hashchange", offer);
   offer();
-  for (const control of [text, ids]) control.addEventListener("input", debounced(check));
+  const later = debounced(check);
+  for (const control of [text, ids]) {
+    control.addEventListener("input", () => {
+      task.cancel();
+      outcome.classList.add("stale");
+      later();
+    });
+  }
   const cited = card(t("guard.result"), field(t("guard.ids"), ids), recent, grounds);
-  fill(root, h("div", { class: "columns guard" }, card(null, field(t("guard.reply"), text), task.message, outcome), cited), client.footer);
+  fill(
+    root,
+    h("div", { class: "columns guard" }, card(null, field(t("guard.reply"), text), task.message, outcome), cited),
+    client.footer,
+  );
   task.run(async () => cite((await client.call("design_substation", EXAMPLE)).id));
 }

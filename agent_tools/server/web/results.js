@@ -16,7 +16,9 @@ export function verdict(envelope) {
 const ORDER = ["FAIL", "PASS", "INFO"];
 
 export function checks(envelope) {
-  const sorted = envelope.result.checks.toSorted((one, other) => ORDER.indexOf(one.status) - ORDER.indexOf(other.status));
+  const sorted = envelope.result.checks.toSorted(
+    (one, other) => ORDER.indexOf(one.status) - ORDER.indexOf(other.status),
+  );
   const items = sorted.map((check) =>
     h(
       "li",
@@ -34,15 +36,29 @@ export function checks(envelope) {
   );
   const assumed = envelope.result.assumptions ?? [];
   return [
-    h("ul", { class: "checks", tabindex: 0, "aria-label": t("sheet.checks") }, items),
-    assumed.length > 0 && h("details", {}, h("summary", {}, t("sheet.assumptions")), assumed.map((line) => h("p", {}, line))),
+    h("ul", { class: "checks" }, items),
+    assumed.length > 0 &&
+      h(
+        "details",
+        {},
+        h("summary", {}, t("sheet.assumptions")),
+        assumed.map((line) => h("p", {}, line)),
+      ),
   ];
 }
 
 export function source({ source: read }) {
   if (!read) return null;
-  const lines = [...read.read.map((one) => [one.where, one.what]), ...read.skipped.map((one) => [one.where, [badge(t("file.skipped"), "INFO"), " ", one.what]])];
-  return h("details", {}, h("summary", {}, t("file.read", { file: read.file })), table([t("file.where"), t("file.what")], lines));
+  const lines = [
+    ...read.read.map((one) => [one.where, one.what]),
+    ...read.skipped.map((one) => [one.where, [badge(t("file.skipped"), "INFO"), " ", one.what]]),
+  ];
+  return h(
+    "details",
+    {},
+    h("summary", {}, t("file.read", { file: read.file })),
+    table([t("file.where"), t("file.what")], lines),
+  );
 }
 
 export function downloads(client, envelope) {
@@ -56,7 +72,10 @@ export function downloads(client, envelope) {
       fill(problem, error.message);
     }
   };
-  return row(envelope.artifacts.map((link) => button(`↓ ${link.name}`, () => save(link), { class: "small" })), problem);
+  return row(
+    envelope.artifacts.map((link) => button(`↓ ${link.name}`, () => save(link), { class: "small" })),
+    problem,
+  );
 }
 
 /** The result's SVG, as an image: nothing in it can run. */
@@ -69,7 +88,13 @@ export async function picture(client, envelope) {
 }
 
 export const figures = (pairs) =>
-  h("dl", { class: "figures" }, pairs.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, typeof value === "number" ? number(value) : value))));
+  h(
+    "dl",
+    { class: "figures" },
+    pairs.map(([name, value]) =>
+      h("div", {}, h("dt", {}, name), h("dd", {}, typeof value === "number" ? number(value) : value)),
+    ),
+  );
 
 /** The words, the drawing and the checks of an engineering result. Dimmed while they are not those of the form. */
 export class Report {
@@ -88,6 +113,13 @@ export class Report {
       part.classList.toggle("stale", value);
       part.inert = value;
     }
+  }
+
+  /** No verdict stays on the page beside values that were refused. */
+  withdraw() {
+    this.isStale = true;
+    fill(this.#words);
+    fill(this.#checks, h("p", {}, t("no_result")));
   }
 
   async show(envelope, isLatest, ...actions) {

@@ -1,31 +1,42 @@
 // A drawing that pans and zooms by mouse, touch and keyboard.
 
-import { button, fill, h } from "./dom.js";
+import { button, fill, h, row } from "./dom.js";
 import { t } from "./words.js";
 
 const MOST_ZOOM = 12;
 const STEP = 1.4;
+const SHEET_RATIO = 420 / 297;
 
 export class Viewer {
   #zoom = 1;
   #image;
   #pointers = new Map();
+  #sheets = row();
   #pane = h("div", { class: "pane", tabindex: 0, role: "group", "aria-label": t("viewer.help") });
 
   constructor() {
-    const tools = [["+", "in", STEP], ["−", "out", 1 / STEP], ["⤢", "fit", 0]].map(([sign, name, factor]) =>
+    const tools = [
+      ["+", "in", STEP],
+      ["−", "out", 1 / STEP],
+      ["⤢", "fit", 0],
+    ].map(([sign, name, factor]) =>
       button(sign, () => this.#scale(factor), { "aria-label": t(`viewer.${name}`), title: t(`viewer.${name}`) }),
     );
-    this.node = h("div", { class: "viewer" }, this.#pane, h("div", { class: "zoom" }, tools));
+    this.node = h("div", { class: "viewer" }, this.#pane, h("div", { class: "zoom" }, tools), this.#sheets);
     const pane = this.#pane;
     pane.addEventListener("keydown", (event) => {
       const factor = { "+": STEP, "=": STEP, "-": 1 / STEP, 0: 0 }[event.key];
       if (factor !== undefined && !event.ctrlKey && !event.metaKey) this.#scale(factor);
     });
-    pane.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      this.#scale(Math.exp(-event.deltaY / 400), event);
-    }, { passive: false });
+    pane.addEventListener(
+      "wheel",
+      (event) => {
+        if (this.#zoom === 1 && !event.ctrlKey) return;
+        event.preventDefault();
+        this.#scale(Math.exp(-event.deltaY / 400), event);
+      },
+      { passive: false },
+    );
     pane.addEventListener("pointerdown", (event) => {
       pane.setPointerCapture(event.pointerId);
       this.#pointers.set(event.pointerId, event);
@@ -40,6 +51,16 @@ export class Viewer {
     fill(this.#pane, (this.#image = image));
     this.#scale(1);
     this.#pane.scrollTo(scrollLeft, scrollTop);
+    // The sheets stand one below another in one picture.
+    const count = Math.round((image.naturalHeight / image.naturalWidth) * SHEET_RATIO);
+    const turnTo = (at) => {
+      this.#scale(0);
+      this.#pane.scrollTo(0, (this.#pane.scrollHeight * at) / count);
+    };
+    const tabs = Array.from({ length: count }, (_, at) =>
+      button(`${t("sheet.sheet")} ${at + 1}`, () => turnTo(at), { class: "chip" }),
+    );
+    fill(this.#sheets, count > 1 && tabs);
   }
 
   #drag(event) {

@@ -7,7 +7,8 @@ export const lang = wanted.find((each) => Object.hasOwn(LANGS, each)) ?? "en";
 
 const words = await (await fetch(`web/words/${lang}`)).json();
 
-export const t = (key, slots = {}) => (words[key] ?? key.split(".").at(-1)).replace(/\{(\w+)\}/g, (_, name) => slots[name]);
+export const t = (key, slots = {}) =>
+  (words[key] ?? key.split(".").at(-1)).replace(/\{(\w+)\}/g, (_, name) => slots[name]);
 
 export const number = (value) => value.toLocaleString(lang, { maximumFractionDigits: 3 });
 

@@ -1,9 +1,11 @@
 """Opt-in: talks to the real model at CALCGATE_MODEL_URL. Whatever it writes, the promises must hold. Run with -s."""
 
 import os
+import shutil
 
 import pytest
 
+from agent_tools.agent.fleet import BUNDLED
 from specs.agent import MessageRequest
 
 pytestmark = pytest.mark.skipif(not os.environ.get("CALCGATE_MODEL_URL"), reason="CALCGATE_MODEL_URL is not set")
@@ -19,6 +21,9 @@ pytestmark = pytest.mark.skipif(not os.environ.get("CALCGATE_MODEL_URL"), reason
     ],
 )
 def test_a_real_model_gets_only_the_true_result_out(fleet, profile, text, status):
+    # A small model may ramble on to the end of its context.
+    with (shutil.copytree(BUNDLED / profile, fleet.folder / profile) / "config.yaml").open("a") as config:
+        config.write("model: {max_tokens: 200, timeout_s: 120}\n")
     reply, toolbox = fleet.send(profile, MessageRequest(text=text)), fleet.get(profile).toolbox
     print(f"\n{profile}, {reply.source}, {reply.tokens}: {reply.text}")
     assert reply.tokens.input > 0

@@ -95,7 +95,7 @@ def test_building_redraws_zooms_downloads_and_audits(visit):
     expect(page.locator(".verdict")).to_contain_text("PASS")
     page.get_by_label("People").fill("-3")
     expect(page.get_by_label("People")).to_have_attribute("aria-invalid", "true")
-    expect(page.locator(".card.stale .verdict")).to_be_attached()
+    expect(page.locator(".verdict")).to_have_count(0)
     page.get_by_label("People").fill("12")
     expect(page.get_by_text("houses 12 people")).to_be_visible()
     expect(page.locator(".viewer:not(.stale) img")).to_be_visible()
@@ -109,6 +109,12 @@ def test_building_redraws_zooms_downloads_and_audits(visit):
     page.locator("[type=file]").set_input_files(ROOT / "fixtures/files/walls_20_rooms.dxf")
     expect(page.locator(".checks li").first).to_contain_text(re.compile(r"FAIL.*113"))
     expect(page.locator(".viewer:not(.stale) img")).to_be_visible()
+    page.get_by_label("Storeys").select_option("2")
+    expect(page.get_by_text("houses 12 people")).to_be_visible()
+    expect(page.locator(".viewer:not(.stale) img")).to_be_visible()
+    expect(page.get_by_text("walls_20_rooms.dxf")).to_have_count(0)
+    press(page, "Sheet 2")
+    assert page.locator(".pane").evaluate("pane => pane.scrollTop") > 0
 
 
 def test_substation_fixes_locks_and_refuses_a_bent_value(visit):
@@ -127,8 +133,12 @@ def test_substation_fixes_locks_and_refuses_a_bent_value(visit):
     press(page, "Lock as spec")
     expect(page.get_by_text("Locked", exact=True)).to_be_visible()
     page.get_by_label("Load 2").fill("385")
+    assert not page.locator(".verdict").is_visible()
     expect(page.get_by_text("The spec has 600, not 385.")).to_be_visible()
     expect(page.get_by_label("Load 2")).to_have_attribute("aria-invalid", "true")
+    page.get_by_label("Load 2").fill("600")
+    page.get_by_label("Rating, kVA").fill("")
+    expect(page.get_by_label("Rating, kVA")).to_have_value("630")
 
 
 def test_substation_takes_a_file_and_its_text_stays_text(visit):
