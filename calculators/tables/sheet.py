@@ -173,6 +173,19 @@ class Sheet:
         ends = (0, -1) if len(rows) > 2 else ()
         return next((rows[at] for at in ends if values[at] and agree(values[at], fsum(values) - values[at])), None)
 
+    def like_subtotals(self, rows: Sequence[Row], column: Column) -> Iterator[Row]:
+        """Rows that close, or open, one run of rows after another with its sum. A lone short run may be chance."""
+        for way in (rows, rows[::-1]):
+            found, run, longest = list[Row](), list[float](), 0
+            for row in way:
+                value = sum(self.stated(row, column)[:1])
+                if len(run) > 1 and isclose(value, fsum(run), abs_tol=0.051):
+                    found, run, longest = [*found, row], [], max(longest, len(run))
+                else:
+                    run.append(value)
+            if len(found) > 1 or longest > 2:
+                yield from found
+
     def is_alone_unnumbered(self, row: Row, rows: Sequence[Row]) -> bool:
         return all(self.is_numbered(own) != (own is row) for own in rows)
 

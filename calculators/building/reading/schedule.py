@@ -86,14 +86,20 @@ def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str
     for text in sheet.table.captions:
         _note_typical(sheet, text)
     for at, row in enumerate(body):
-        if sheet.is_total(row) or (area and _is_subtotal(sheet, row, area, figures, in_group)):
+        is_sum = _is_measure(sheet, row) and area and is_blank(row[area.at])
+        if is_sum or sheet.is_total(row) or (area and _is_subtotal(sheet, row, area, figures, in_group)):
             sheet.check_total(row, area, sums, figures) if area else sheet.skip(row, "total")
             is_after_total, in_group = True, 0
         elif heading := heading_levels(row):
             levels, in_group = heading, 0
             _note_typical(sheet, row.text)
-        elif is_after_total and (term_in("part", row.text) or term_in("room", sheet.name(row)) == "area"):
+        elif is_after_total and (term_in("part", row.text) or _is_measure(sheet, row)):
             sheet.skip(row, "part")
+        elif area and _is_measure(sheet, row):
+            if not _is_sum_of_kinds(sheet, row, rows, area, figures):
+                raise _doubt(sheet, row)
+            sheet.skip(row, "total")
+            is_after_total, in_group = True, 0
         elif area and row[area.at].down:
             sheet.skip(row, "merged")
         elif area and term_of("unplaced", row[area.at].text):
@@ -110,6 +116,8 @@ def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str
             sheet.skip(row, "no_area")
         else:
             label = _label(sheet, row, count := count or 1)
+            if is_after_total and not label.kind and rows and sheet.is_alone_unnumbered(row, rows):
+                raise _doubt(sheet, row)
             area_m2 = size.get("area_m2") or size["length_mm"] * size["width_mm"] / 1e6
             # Totals are compared in the file's own unit.
             written = sheet.number(row, area, _SQUARE_METRES, _SENSIBLE_M2)
@@ -132,9 +140,32 @@ def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str
             is_after_total, in_group = False, in_group + 1
     if not rows:
         raise InvalidInput(f"No row under the header ({sheet.where(sheet.table.header[0])}) is a room.", "file")
+    for row in sheet.like_subtotals(rows, area) if area else ():
+        if not sheet.is_numbered(row) and not _kind(sheet, row):
+            raise _doubt(sheet, row)
     if area and (last := sheet.like_total(rows, area)):
         sheet.note("like_total", text=last.text[:60])
     sheet.note_unknown_columns(rows)
+
+
+def _doubt(sheet: Sheet, row: Row) -> NeedsInput:
+    return NeedsInput(
+        f"Is {quoted(row.text)} in {sheet.where(row)} a room, or a sum of rooms? Remove a sum. Give a room a number, "
+        "or a name that says its use.",
+        "file",
+    )
+
+
+def _is_measure(sheet: Sheet, row: Row) -> bool:
+    """Named for an area of the building, as "Net internal area" is."""
+    return term_in("room_row", sheet.name(row) or row.text) == "area" and not sheet.is_numbered(row)
+
+
+def _is_sum_of_kinds(sheet: Sheet, row: Row, rooms: Sequence[Row], area: Column, figures: Sequence[float]) -> bool:
+    """Of the last few rooms, or of the living rooms alone."""
+    kinds = [_kind(sheet, room) for room in rooms]
+    living = [own for own, kind in zip(figures, kinds, strict=True) if kind in (RoomKind.BEDROOM, RoomKind.LOUNGE)]
+    return sheet.adds_up(row, area, figures, 2) or sheet.adds_up(row, area, living)
 
 
 def _note_typical(sheet: Sheet, text: str) -> bool:
@@ -150,6 +181,8 @@ def _is_subtotal(sheet: Sheet, row: Row, area: Column, figures: Sequence[float],
         label, _, count = row[first].text.partition(":")
         if (count.strip() == str(in_group) or term_of("storey", label)) and _words(sheet, row) <= {row[first].text}:
             return in_group > 0 and sheet.adds_up(row, area, figures, in_group)
+    if term_in("room_row", sheet.name(row)) and not sheet.is_numbered(row) and not _kind(sheet, row) and in_group > 1:
+        return sheet.adds_up(row, area, figures, in_group)
     return sheet.is_bare_total(row, area, figures, 1 if in_group == 1 else 2)
 
 
@@ -170,6 +203,9 @@ def _is_group(sheet: Sheet, rows: Sequence[Row], at: int, area: Column) -> bool:
 
 def _area_column(sheet: Sheet, rows: Sequence[Row]) -> Column | None:
     columns = [column for column in sheet.columns("area") if any(not is_blank(row[column.at]) for row in rows)]
+    if len(columns) > 2 and _is_split(sheet, rows, columns):
+        columns = columns[:1]
+        sheet.note("column", title=columns[0].title)
     if len(columns) > 1:
         single = [column for column in columns if "row" not in column.meaning.tags]
         columns = single if sheet.column("count") and single else columns
@@ -178,6 +214,12 @@ def _area_column(sheet: Sheet, rows: Sequence[Row]) -> Column | None:
             raise NeedsInput(f"Which of {titles} is the rooms' net area? Keep only that column.", "file")
         sheet.note("column", title=columns[0].title)
     return columns[0] if columns else None
+
+
+def _is_split(sheet: Sheet, rows: Sequence[Row], columns: Sequence[Column]) -> bool:
+    """The first area is the sum of the others in every row, as of living and service areas."""
+    figures = ([sum(sheet.stated(row, column)[:1]) for column in columns] for row in rows)
+    return all(agree(whole, sum(parts)) for whole, *parts in figures)
 
 
 def _size(sheet: Sheet, row: Row, area: Column | None, options: PlanOptions) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """What the columns of a load list mean, and which of them holds the loads."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from calculators.tables.grid import Row
@@ -44,7 +45,7 @@ def meaning(titles: tuple[str, ...]) -> Meaning:
     if last.lower().rstrip(".") == "ph" and unit not in SIZE_UNITS:
         return Meaning("phases")
     if own_role in (*_FACTORS, "length", "voltage") and own_unit not in (*SIZE_UNITS, "kvar"):
-        return Meaning(own_role, own_unit)
+        return Meaning(own_role, own_unit, frozenset(filter(None, [term_in("share", last)])))
     if unit == "energy":
         return Meaning("other")
     if unit == "kvar" or (size == "reactive" and own_unit not in SIZE_UNITS):
@@ -81,6 +82,20 @@ def _is_header(columns: Sequence[Column]) -> bool:
 LOAD_LIST = Subject(
     "a load list: a table with a column of currents or powers under a header", meaning, _is_header, 5 * MAX_FEEDERS
 )
+
+
+def by_content(sheet: Sheet) -> Sheet:
+    """A "Load" that holds only words names the rows, and "Units" that hold only numbers count them."""
+    columns = []
+    for column in sheet.table.columns:
+        kinds = {is_number(row[column.at]) for row in sheet.table.rows if not is_blank(row[column.at])}
+        own = column.meaning
+        if own.role == "unit" and True in kinds and not sheet.column("count"):
+            own = Meaning("count")
+        elif own[:2] == ("size", "") and kinds == {False} and column.at < sheet.columns("size")[-1].at:
+            own = own if sheet.column("name") else Meaning("name")
+        columns.append(column._replace(meaning=own))
+    return replace(sheet, table=replace(sheet.table, columns=columns))
 
 
 def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) -> list[Column]:

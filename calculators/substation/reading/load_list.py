@@ -10,6 +10,7 @@ from calculators.substation.reading.columns import (
     LOAD_LIST,
     SIZE_UNITS,
     base_unit,
+    by_content,
     is_product,
     line_columns,
     phase_column,
@@ -35,6 +36,7 @@ _BEFORE_STANDBY = re.compile(r"\s*[/+(]\s*")
 def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     options: LoadListOptions = arguments.get("file_options") or LoadListOptions()
     [sheet] = read_tables(upload, LOAD_LIST, arguments.get("lang", "en"), options.sheet)
+    sheet = by_content(sheet)
     sheet.mark, sheet.mark_advice = options.decimal_mark, 'Set `file_options.decimal_mark` to "," or "."'
     body = []
     for row in sheet.body():
@@ -170,6 +172,17 @@ def _factor_columns(sheet: Sheet) -> list[Column]:
     return sheet.columns("demand", "use")[:1] + sheet.columns("coincidence")[:1]
 
 
+def _further_factor(sheet: Sheet, row: Row, size: Column) -> Column | None:
+    """A coincidence factor after a design load that does not hold it: by the arithmetic, or else by its title."""
+    share = sheet.column("coincidence")
+    if not share or share.at < size.at or not sheet.stated(row, share):
+        return None
+    installed = [own for own in sheet.columns("size") if "design" not in own.meaning.tags and sheet.stated(row, own)]
+    ways = [sheet.columns("demand", "use")[:1] + counts for counts in ([], sheet.columns("count")[:1])]
+    is_left_out = any(is_product(sheet, [row], size, own, way) for own in installed for way in ways)
+    return share if is_left_out or ("peak" in share.meaning.tags and not installed) else None
+
+
 def _fraction(sheet: Sheet, row: Row, column: Column | None) -> float | None:
     if column and "/" in column.title + row[column.at].text and column.meaning.role == "cos":
         # "cos φ / tg φ" share a cell in the standard form.
@@ -205,7 +218,10 @@ def _particulars(sheet: Sheet, row: Row, size: Column, unit: str, options: LoadL
             "file_options.cos_phi",
         )
     if "design" in size.meaning.tags:
-        if _factor_columns(sheet):
+        if share := _further_factor(sheet, row, size):
+            fields["demand_factor"] = _fraction(sheet, row, share)
+            sheet.note("further_factor", title=size.title, factor=share.title)
+        elif _factor_columns(sheet):
             sheet.note("design", title=size.title)
     else:
         for column in _factor_columns(sheet):

@@ -11,7 +11,7 @@ from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
 
 _FEW = 3
-"""Among so few loads, one often equals the rest by chance."""
+"""Among so few loads in round figures, one often equals the rest by chance."""
 
 
 def sorted_rows(
@@ -68,10 +68,30 @@ def sorted_rows(
     if (last := sheet.like_total(loads, sizes[0])) and last.number not in options.keep_rows:
         if sheet.is_alone_unnumbered(last, loads):
             return [row for row in loads if row is not last], [*totals, last]
-        if len(loads) > _FEW:
+        if len(loads) > _FEW or sheet.stated(last, sizes[0])[0] % 5:
             raise _doubt(sheet, last, "equals all the others. Add it to `file_options.keep_rows` if it is a load, or")
         sheet.note("like_total", text=last.text[:60])
+    if loads:
+        _ask_about_sums(sheet, loads, totals, sizes[0], options)
     return loads, totals
+
+
+def _ask_about_sums(
+    sheet: Sheet, loads: Sequence[Row], totals: Sequence[Row], size: Column, options: LoadListOptions
+) -> None:
+    """Whatever it is called, a row that restates others would count them twice."""
+    advice = "Add it to `file_options.keep_rows` if it is a load, or"
+    # A sum that was answered for still ends its run.
+    answered = [row for row in sheet.table.rows if row.number in options.skip_rows and sheet.stated(row, size)]
+    rows = sorted([*loads, *answered], key=lambda row: row.number)
+    for row in (*sheet.like_subtotals(rows, size), *sheet.like_subtotals(loads, size)):
+        if row.number not in (*options.keep_rows, *options.skip_rows):
+            raise _doubt(sheet, row, f"equals the sum of the rows next to it. {advice}")
+    if totals and loads[0].number < totals[-1].number and (whole := sheet.stated(totals[-1], size)):
+        for row in loads:
+            is_open = row.number > totals[-1].number and row.number not in options.keep_rows
+            if is_open and not sheet.is_numbered(row) and sum(sheet.stated(row, size)[:1]) >= whole[0] / 2:
+                raise _doubt(sheet, row, f"stands under the last total, and may restate it. {advice}")
 
 
 def _is_group(sheet: Sheet, rows: Sequence[Row], size: Column) -> bool:

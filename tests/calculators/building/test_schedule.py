@@ -141,3 +141,29 @@ def test_spoiled_files_end_in_a_result_or_a_refusal():
     for content in spoiled(SCHEDULE, 400):
         with suppress(CalcgateError):
             read(content)
+
+
+@pytest.mark.parametrize(
+    ("text", "areas"),
+    [
+        ("Room;Area / Bedroom;14 / WC;3 / Total;17 / Dining area;20", [14, 3, 20]),
+        ("Room;Area / Спальня;14 / Кухня;9 / Итого;23 / Лестничная площадка;7", [14, 9, 7]),
+        ("Room;Area / Спальня;14 / Кухня;9 / Жилая площадь;14 / Площадь дома;23", [14, 9]),
+        ("Room;Area / Chambre;14 / WC;2 / Surface habitable;16 / Garage;18", [14, 2, 18]),
+        ("Room;Area / Bedroom;14 / WC;2 / Flat 1;16 / Bedroom;15 / WC;3 / Flat 2;18", [14, 2, 15, 3]),
+        ("Room;Area;Living area;Service area / Bedroom;14;14; / WC;2;;2", [14, 2]),
+    ],
+)
+def test_sums_are_told_from_rooms(text, areas):
+    assert [room["area_m2"] for room in read(text.replace(" / ", "\n").encode())["rooms"]] == areas
+
+
+@pytest.mark.parametrize("rows", ["Gross area;30 / Bedroom;14", "East;21 / Bedroom;14 / WC;2 / Corridor;5"])
+def test_a_row_that_may_be_a_sum_is_asked_about(rows):
+    with pytest.raises(NeedsInput, match="a sum of rooms"):
+        read(f"Room;Area / {rows}".replace(" / ", "\n").encode())
+
+
+def test_an_unnumbered_row_of_no_known_use_under_a_total_is_asked_about():
+    with pytest.raises(NeedsInput, match="Walls"):
+        read(b"No;Room;Area\n1;Bedroom;14\n2;WC;2\n;Total;16\n;Walls;3")

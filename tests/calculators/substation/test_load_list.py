@@ -224,3 +224,39 @@ def test_spoiled_files_end_in_a_result_or_a_refusal():
     for content in spoiled(LIST, 400):
         with suppress(CalcgateError):
             SubstationRequest(loads=read(content)["loads"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "sums"),
+    [
+        ("Lathe;41 / Press;35 / Crane;22 / Shop;98 / Pump;17 / Boiler;52 / Plant;69", (5, 8)),
+        ("DB-1;98 / Lathe;41 / Press;57 / DB-2;69 / Pump;17 / Boiler;52", (5, 2)),
+        ("Lathe;98 / Pump;69 / Total;167 / Chosen transformer;231", (5,)),
+        ("Lathe;98 / Pump;69 / Всё с Ко=0,9;150", (4,)),
+        ("Lathe;98 / Pump;69 / TGBT;167", (4,)),
+    ],
+)
+def test_each_sum_by_another_name_is_asked_about(rows, sums):
+    text = f"Load;Current (A) / {rows}"
+    for answered, number in enumerate(sums):
+        with pytest.raises(NeedsInput, match=f"add {number} to"):
+            read(text, skip_rows=sums[:answered])
+    assert demand(text, skip_rows=sums) == 167
+    assert demand(text, keep_rows=sums) > 167
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Name;Sр, кВА;Коэф. участия в максимуме / Дом;100;1 / Школа;50;0,4", 120),
+        ("Name;Sуст, кВА;Кс;Sр, кВА;Ко / Цех;200;0,5;100;0,8", 80),
+        ("Name;Sуст, кВА;Кс;Sр, кВА;Ко / Цех;200;0,5;80;0,8", 80),
+    ],
+)
+def test_a_coincidence_factor_after_a_design_load_counts_once(text, expected):
+    assert demand(text) == expected
+
+
+def test_cells_tell_what_load_and_units_mean():
+    [load] = read("Load;kVA each;Units / Pump;20;3")["loads"]
+    assert (load["name"], load["count"]) == ("Pump", 3)
