@@ -402,3 +402,47 @@ def test_partitions_that_face_each_other_do_not_cut_the_corridor(corridor, door)
     for name, shape in rooms.items():
         write(document.modelspace(), name, (shape.bounds[0] + 500, shape.centroid.y))
     assert areas(document) == pytest.approx({name: shape.area / 1e6 for name, shape in rooms.items()})
+
+
+@pytest.mark.parametrize("scale", [50, 200])
+def test_outlines_to_scale_are_not_taken_for_inches_or_feet(scale):
+    with pytest.raises(NeedsInput, match="What unit"):
+        read(moved(outlined(), Matrix44.scale(1 / scale)))
+
+
+def test_a_frame_of_the_size_of_a_room_does_not_confirm_the_unit():
+    document = moved(outlined(), Matrix44.scale(0.1))
+    outline(document.modelspace(), box(-900, -900, 2100, 1500), "X")
+    assert areas(document) == expected()
+
+
+def test_storeys_on_top_of_each_other_are_not_duplicates():
+    document = outlined()
+    for entity in list(space := document.modelspace()):
+        space.add_entity(entity.copy().translate(0, 0, 3000))
+    with pytest.raises(NeedsInput, match="different heights"):
+        read(document)
+
+
+def test_two_head_counts_in_a_room_are_a_question():
+    write((document := outlined()).modelspace(), "4 persons", (1500, 1950))
+    with pytest.raises(NeedsInput, match="head counts differ"):
+        read(document)
+
+
+def test_a_lone_line_across_a_room_is_a_question():
+    (document := walled()).modelspace().add_line((3060, 3000), (7440, 3000))
+    with pytest.raises(NeedsInput, match="single line"):
+        read(document)
+
+
+def test_a_counter_from_wall_to_wall_is_floor():
+    document = walled()
+    for shape in (box(7560, 60, 10440, 660), box(9840, 660, 10440, 4000)):
+        outline(document.modelspace(), shape)
+    assert areas(document) == expected(120)
+
+
+def test_demolished_walls_do_not_split_a_room():
+    outline((document := walled("Walls")).modelspace(), box(3060, 1000, 7440, 1100), "A-WALL-DEMO")
+    assert areas(document) == expected(120)

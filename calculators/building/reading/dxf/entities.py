@@ -200,7 +200,8 @@ def _note(entity: Any, matrix: Matrix44, origin: Origin, role: str) -> Note:
     offset = complex(right * max(map(len, lines)) * _LETTER_WIDTH, up * (1.6 * len(lines) - 0.6))
     at, middle = _placed((at, at + offset * along * height), matrix)
     scale = sqrt(abs(_flat(matrix.ux)) * abs(_flat(matrix.uy)))
-    return Note(origin, role, text.strip(), read_label([text]), at, middle, abs(height) * scale)
+    elevation = matrix.transform(dxf.insert).z
+    return Note(origin, role, text.strip(), read_label([text]), at, middle, abs(height) * scale, elevation=elevation)
 
 
 def _tag(attributes: list[Any], matrix: Matrix44, origin: Origin, role: str) -> Note:

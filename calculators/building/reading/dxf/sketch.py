@@ -67,13 +67,15 @@ class Note:
     height: float
     storey: int | None = None
     is_exact: bool = False
+    elevation: float = 0
 
     @property
     def is_label(self) -> bool:
         return bool(self.label.kind or self.label.occupants)
 
     def scaled(self, factor: float) -> "Note":
-        return replace(self, at=self.at * factor, middle=self.middle * factor, height=self.height * factor)
+        at, middle = self.at * factor, self.middle * factor
+        return replace(self, at=at, middle=middle, height=self.height * factor, elevation=self.elevation * factor)
 
 
 @dataclass

@@ -7,11 +7,11 @@ import shapely
 from shapely import Polygon
 
 from calculators.building.reading.dxf.openings import THICKEST_WALL_MM, TOUCH_MM
-from calculators.building.reading.dxf.sketch import Reading, Region, polygons_of
+from calculators.building.reading.dxf.sketch import Reading, Region, Stroke, polygons_of
 from calculators.building.reading.dxf.texts import label_of
 
 _SHALLOWEST_MM = 290
-_LONGEST_MM = 3000
+_LONGEST_MM = 6000
 _OBLONG = 1.4
 
 
@@ -28,12 +28,16 @@ def is_box(shape: Polygon) -> bool:
     return fits and shape.area > 0.95 * shape.oriented_envelope.area
 
 
-def settle_boxes(reading: Reading, faces: Sequence[Region], *, is_wall_layer: bool) -> None:
+def settle_boxes(reading: Reading, faces: Sequence[Region], strokes: Sequence[Stroke], *, is_wall_layer: bool) -> None:
     """The written area decides. With none, a box is furniture unless its layer or its shape says otherwise."""
     tree, standing = shapely.STRtree([room.shape for room in reading.rooms]), defaultdict[Region, list[Polygon]](list)
+    outlines = shapely.STRtree([one.line for one in strokes if one.is_closed and one.role != "walls"])
+    solids = shapely.STRtree([face.shape for face in faces if _sides(face.shape)[0] <= THICKEST_WALL_MM])
     for box in (face.shape for face in faces if is_box(face.shape)):
-        if len(near := tree.query(box, "dwithin", 1)) == 1 and _stands_in(box, reading.rooms[near[0]].shape):
-            standing[reading.rooms[near[0]]].append(box)
+        if len(near := tree.query(box, "dwithin", 1)) == 1:
+            room = reading.rooms[near[0]]
+            if _stands_in(box, room.shape) or _fills_niche(box, room.shape, outlines, solids):
+                standing[room].append(box)
     for room, boxes in standing.items():
         if written := label_of(room).area_m2:
             furniture = boxes * (written * 1e6 > room.shape.area + sum(box.area for box in boxes) / 2)
@@ -47,6 +51,15 @@ def settle_boxes(reading: Reading, faces: Sequence[Region], *, is_wall_layer: bo
 def _is_pilaster(box: Polygon, floor: Polygon) -> bool:
     depth, length = _sides(box)
     return length < _OBLONG * depth and floor.exterior.distance(box) < 1
+
+
+def _fills_niche(box: Polygon, floor: Polygon, outlines: shapely.STRtree, solids: shapely.STRtree) -> bool:
+    """From wall to wall. Unlike a pier or a window, it has an outline of its own and a wall behind it."""
+    shown = box.exterior.intersection(floor.buffer(1)).length
+    if shown > _sides(box)[1] + TOUCH_MM or not len(outlines.query(box.exterior.buffer(1), "contains")):
+        return False
+    around = [solid for solid in solids.geometries.take(solids.query(box, "dwithin", 1)) if solid is not box]
+    return not floor.contains(box.centroid) and shapely.union_all([floor, *around]).buffer(1).contains(box.exterior)
 
 
 def _stands_in(box: Polygon, floor: Polygon) -> bool:

@@ -23,6 +23,7 @@ _STACKED = 2.5
 _MOST_WORDS = 8
 _MOST_TEXTS = 100
 _CLEAR_OF_ROOMS_MM = 600
+_LOWEST_STOREY_MM = 2000
 _NAMED_SHARE = 0.7
 _WORD = re.compile(r"[^\W\d_]{3}")
 _ROOM_NUMBER = re.compile(r"№? ?([0-9]{3})")
@@ -31,9 +32,8 @@ _read = lru_cache(maxsize=4096)(read_label)
 
 def sorted_out(sketch: Sketch) -> None:
     """Leaves only texts that may label a room, once each. A table takes its cells with it."""
-    notes = list(
-        {(note.text, note.label, note.at): note for note in sketch.notes if note.text or note.is_label}.values()
-    )
+    once = {(note.text, note.label, note.at, note.elevation): note for note in sketch.notes}
+    notes = [note for note in once.values() if note.text or note.is_label]
     rules = [
         line_of(start, end)
         for stroke in sketch.strokes
@@ -138,6 +138,15 @@ def _are_rivals(one: Note, other: Note) -> bool:
     return len(numbers) == 2 and 0 < abs(numbers[0] - numbers[1]) < 50 and any(number % 10 for number in numbers)
 
 
+def _clash(one: Note, other: Note) -> str:
+    if one.label.kind and other.label.kind and abs(one.elevation - other.elevation) > _LOWEST_STOREY_MM:
+        return "they are at different heights, and storeys must be drawn side by side"
+    if _are_rivals(one, other):
+        return "a wall between them is missing"
+    heads = {note.label.occupants for note in (one, other)}
+    return "their head counts differ" if None not in heads and len(heads) > 1 else ""
+
+
 def named(note: Note) -> str:
     return f"{quoted(' '.join(note.text.split()), 50)} (layer {quoted(note.origin.layer)}, handle {note.origin.handle})"
 
@@ -147,8 +156,8 @@ def unaccounted(rooms: Sequence[Region], notes: Sequence[Note]) -> str:
     for room in rooms:
         telling = sorted(room.notes, key=lambda note: not note.is_label)[:_MOST_TEXTS]
         for one, other in combinations(telling, 2):
-            if _are_rivals(one, other):
-                return f"The labels {named(one)} and {named(other)} lie in one outline: a wall between them is missing."
+            if clash := _clash(one, other):
+                return f"The labels {named(one)} and {named(other)} lie in one outline: {clash}."
     placed = {note for room in rooms for note in room.notes}
     styles = {(note.origin.layer, note.height) for note in placed}
     tree = shapely.STRtree([room.shape for room in rooms])

@@ -12,6 +12,7 @@ from specs.plan import RoomKind
 UNITS_MM = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "ft": 304.8}
 PAPER_SCALES = (50.0, 100.0, 200.0)
 
+_IMPERIAL_MM = (UNITS_MM["in"], UNITS_MM["ft"])
 _USUAL_ROOM_M2 = (3.0, 60.0)
 _POSSIBLE_ROOM_M2 = (1.0, 2000.0)
 _USUAL_DOOR_MM = (650, 1300)
@@ -37,6 +38,17 @@ def _has_usual_doors(reading: Reading) -> bool:
     return _USUAL_DOOR_MM[0] <= (reading.door_mm or 0) < _USUAL_DOOR_MM[1]
 
 
+def _could_be_to_scale(reading: Reading, unit: float) -> bool:
+    """Millimetres at 1:50 look like inches, and at 1:200 like feet, unless a written area or a door tells."""
+    sizes = (_typical_m2(reading) * (scale / unit) ** 2 for scale in PAPER_SCALES)
+    is_vouched = _agrees(reading) or _has_usual_doors(reading)
+    return not is_vouched and any(_USUAL_ROOM_M2[0] <= size <= _USUAL_ROOM_M2[1] for size in sizes)
+
+
+def _labelled(reading: Reading) -> int:
+    return sum(room.is_labelled for room in reading.rooms)
+
+
 def chosen_unit(read: Callable[[float], Reading], declared: float | None) -> tuple[float, Reading]:
     readings = {declared: read(declared)} if declared else {}
     for unit, reading in readings.items():
@@ -46,9 +58,9 @@ def chosen_unit(read: Callable[[float], Reading], declared: float | None) -> tup
     fitting = {unit: reading for unit, reading in readings.items() if _agrees(reading) or _is_usual(reading)}
     if declared and _POSSIBLE_ROOM_M2[0] <= _typical_m2(readings[declared]) <= _POSSIBLE_ROOM_M2[1]:
         fitting[declared] = readings[declared]
-        if _is_usual(readings[declared]) or not any(
-            unit != declared and not one.doubt for unit, one in fitting.items()
-        ):
+        # In too small a unit, the sheet's frame passes for one room with all the labels in it.
+        to_beat = _labelled(readings[declared]) if _is_usual(readings[declared]) else -1
+        if not any(unit != declared and not one.doubt and _labelled(one) > to_beat for unit, one in fitting.items()):
             return declared, readings[declared]
     elif not any(
         not one.doubt and (not one.wall_layers or _has_usual_doors(one) or any(room.is_labelled for room in one.rooms))
@@ -61,7 +73,10 @@ def chosen_unit(read: Callable[[float], Reading], declared: float | None) -> tup
     for test in tests:
         fitting = {unit: reading for unit, reading in fitting.items() if test(reading)} or fitting
     found = {unit: reading for unit, reading in readings.items() if reading.rooms}
-    if len(fitting) == 1 or not found:
+    is_scale_likely = declared not in _IMPERIAL_MM and any(
+        unit in _IMPERIAL_MM and _could_be_to_scale(one, unit) for unit, one in fitting.items()
+    )
+    if (len(fitting) == 1 and not is_scale_likely) or not found:
         return next(iter((fitting or readings).items()))
     sizes = ", ".join(
         f"{_typical_m2(found[unit]):.3g} m² in {name}"

@@ -25,6 +25,8 @@ from calculators.building.reading.dxf.sketch import (
     polygons_of,
 )
 from calculators.building.reading.dxf.standing import is_box, settle_boxes
+from calculators.building.reading.dxf.texts import label_of
+from specs.errors import quoted
 from specs.plan import RoomKind
 
 _LEAF_MM = (350, 1500)
@@ -58,9 +60,9 @@ def from_walls(strokes: Sequence[Stroke], notes: Sequence[Note]) -> Reading:
     if doors := [one.width for one in needed if one.is_paired and one.width > _LEAF_MM[0]]:
         reading.door_mm = median(doors)
     is_wall_layer = all(stroke.role in ("walls", "glazing") for stroke in strokes)
-    reading.rooms = _rooms(faces, is_wall_layer)
+    reading.rooms, reading.doubt = _with_fittings(_rooms(faces, is_wall_layer))
     place(notes, reading.rooms)
-    settle_boxes(reading, faces, is_wall_layer=is_wall_layer)
+    settle_boxes(reading, faces, strokes, is_wall_layer=is_wall_layer)
     place(notes, reading.rooms)
     for room in reading.rooms:
         room.origin = strokes[min(tree.query_nearest(shapely.Point(room.shape.exterior.coords[0])))].origin
@@ -218,11 +220,14 @@ def _rooms(faces: Sequence[Region], has_columns: bool) -> list[Region]:
         ]
         shape = Polygon(floor.shape.exterior, [hole.exterior for hole in holes])
         rooms.append(Region(shape, floor.origin, floor.notes))
-    return _with_fittings(rooms)
+    return rooms
 
 
-def _with_fittings(rooms: Sequence[Region]) -> list[Region]:
-    """Where walls have two faces, a small nameless patch that only one line parts from a room is part of its floor."""
+def _with_fittings(rooms: Sequence[Region]) -> tuple[list[Region], str]:
+    """Where walls have two faces, a small nameless patch that only one line parts from a room is part of its floor.
+
+    A large one may be a part of the room or another room, which is the doubt that is returned.
+    """
     tree = shapely.STRtree([room.shape for room in rooms])
     touching: dict[int, list[int]] = {at: [] for at in range(len(rooms))}
     for at, near in zip(*tree.query(tree.geometries, "dwithin", 0.1), strict=True):
@@ -237,4 +242,11 @@ def _with_fittings(rooms: Sequence[Region]) -> list[Region]:
                 taken.add(near)
                 room.shape = max(polygons_of(room.shape | rooms[near].shape), key=shapely.area)
                 queue += touching[near]
-    return [room for at, room in enumerate(rooms) if at not in taken]
+    kept = [room for at, room in enumerate(rooms) if at not in taken]
+    labelled = [at for at, room in enumerate(rooms) if room.is_labelled]
+    if len(labelled) > 1 and not any(rooms[near].is_labelled for at in labelled for near in touching[at]):
+        for at in labelled:
+            for part in (rooms[near] for near in touching[at] if not is_patch[near] and not rooms[near].notes):
+                name = quoted(label_of(rooms[at]).name)
+                return kept, f"A single line, unlike the walls, parts {part.shape.area / 1e6:.1f} m² from {name}."
+    return kept, ""
