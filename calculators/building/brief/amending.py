@@ -59,7 +59,10 @@ class Draft:
     def _drop_conflicts(self) -> None:
         for topic, claims in self._claims.items():
             is_single = topic not in ("room_mix", "extra_rooms", "was", "rooms", "bare")
-            if is_single and (len({claim.value for claim in claims}) > 1 or (topic == "change" and claims[1:])):
+            # "20 workers and 20 students" agree only by chance.
+            nouns = {term.text for claim in claims for term in claim.terms if term.has("people")}
+            may_add_up = claims[1:] and (topic == "change" or (topic == "people" and len(nouns) > 1))
+            if is_single and (len({claim.value for claim in claims}) > 1 or may_add_up):
                 self.doubts.append("conflict")
                 claims.clear()
 

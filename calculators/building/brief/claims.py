@@ -100,7 +100,12 @@ def _heads(phrase: _Phrase) -> Iterator[Claim]:
         if not (phrase.before[0].has("and") and phrase.before[1].has("people")) or phrase.before[0].has("part"):
             yield phrase.claim(topic, count)
     elif not (phrase.before[0].has("step") and phrase.before[0].has("by")) and not phrase.led_by("add", "part"):
-        is_firm = phrase.after[0].has("stop", "and", "building", "instead", "total") or phrase.led_by("for", "replace")
+        # "We hired 12 workers" and "and 10 students" need not be everybody.
+        lead = next(term for term in phrase.before if not term.has("have", "of", "with"))
+        is_plain = lead.has("stop", "but", "colon", "total") or (phrase.before[0].has("have") and not lead.has("and"))
+        is_last = phrase.after[0].has("stop", "and", "replace") and not matched("and n people", phrase.after, 0)
+        is_firm = phrase.after[0].has("building", "instead", "total") or (is_plain and is_last)
+        is_firm |= lead.has("replace", "to", "building") or phrase.led_by("for")
         yield phrase.claim("people" if is_firm else "mention", count)
 
 
@@ -172,7 +177,7 @@ _RULES: Sequence[tuple[str, _Rule]] = (
     ("few people room", _count("per_room")),
     ("room of|for|apiece|sleeping few people? !storey|room|sized|men|women", _count("per_room")),
     ("per_room colon|apiece|sleeping|to? few people? >stop|and", _count("per_room")),
-    ("<stop|people apiece few people? >stop", _count("per_room")),
+    ("<stop|people|replace apiece few people? >stop", _count("per_room")),
     ("apiece n people !per_room|in", _nothing),
     ("n room !of|apiece|with", _count("rooms")),
     ("n storey", _count("storeys")),
@@ -184,9 +189,11 @@ _RULES: Sequence[tuple[str, _Rule]] = (
     ("<add n more >stop", _heads),
     ("<building|stop for n >stop|and|with|in|not|apiece", _count("people")),
     ("<end|replace n >stop|instead", _count("bare")),
+    ("<stop|replace have n >stop|replace", _count("bare")),
     ("<was|replace|raise|less|people until n >stop", _count("bare")),
     ("L by L by L !by", _size),
     ("L by L !by", _size),
+    ("L by L >for", _size),
     ("panel|partition thick? of|colon|to? L thick? !by|length|width|height", _thickness),
     ("L thick? panel|partition", _thickness),
     ("L of|in? length|width|height", _size),
@@ -197,6 +204,7 @@ _RULES: Sequence[tuple[str, _Rule]] = (
     ("separate|own? sanitary and sanitary in? per_room", _flag("ensuite", True)),
     ("separate|own? sanitary own? in? per_room", _flag("ensuite", True)),
     ("per_room with|colon? own? sanitary", _flag("ensuite", True)),
+    ("<room with sanitary and? sanitary? >stop", _flag("ensuite", True)),
     ("ensuite sanitary|room?", _flag("ensuite", True)),
     ("own sanitary", _flag("ensuite", True)),
     ("sanitary own", _flag("ensuite", True)),

@@ -93,13 +93,13 @@ def _without_corrected(terms: list[Word], brief: Brief) -> list[Word]:
 
 
 def _mark_plots(terms: list[Word]) -> None:
-    """The sides of a plot are in metres where no unit is written."""
+    """The sides of a plot or a module are in metres where no unit is written."""
     for at in range(1, len(terms) - 3):
         first, sign, second, after = terms[at : at + 4]
         is_bare = all(side.value and not side.unit and not side.is_doubtful for side in (first, second))
         if is_bare and sign.has("by") and after.has("stop", "and", "with", "for", "plot"):
             head = next(term for term in terms[at - 1 :: -1] if not term.has("of", "colon"))
-            if head.has("plot") or after.has("plot"):
+            if head.has("plot", "module") or after.has("plot"):
                 terms[at : at + 3 : 2] = [replace(side, unit="m", tags=frozenset("L")) for side in (first, second)]
 
 
@@ -169,6 +169,8 @@ def _mark_reservations(terms: list[Word], *, is_aside: bool) -> None:
         )
         if is_aside or is_rough:
             terms[at] = _hedged(term)
+        elif not term.tags and before.has("add") and terms[at - 2].has("people"):
+            terms[at] = _with(term, "wish")  # "40 workers plus the cook"
         elif term.has("for", "in") and following[0].has("ordinal", "floor"):
             terms[at] = _with(term, "per", "whom")
         elif term.has("for") and following[0].value is None and not following[0].has("all", "rough", "room"):

@@ -20,6 +20,7 @@ def set_aside(sheet: Sheet) -> None:
     list_numbers = {match.end() - 1 for match in _LIST_NUMBER.finditer(sheet.brief.text)}
     for clause in sheet.clauses:
         is_denied = bool(clause.tags & {"cue.not", "sub.bound"})
+        is_denied |= "sub.former" in clause.tags and any(mark.letter in "TKGv" for mark in clause.marks)
         for mark in clause.marks:
             mark.is_barred = is_denied or mark.word.is_doubtful or _is_fused(sheet, mark) or _is_step(sheet, mark)
             mark.is_old = mark.letter in QUANTITIES and (

@@ -150,12 +150,17 @@ class Feeders:
         if count < len(rows) and len(items) == 1 and first.count and first.size.lead & {"sub_lead.to"}:
             is_told = False  # "change one line to 300 A" does not say which
         is_lone = len(items) == 1 and not first.count
-        is_for_all = tags & {"sub.plural", "sub_lead.each", "sub_lead.all"} and not first.name
+        noun = self._sheet.near(first.size, 1)
+        is_per_line = noun.letter == "F" and "sub_lead.per" in noun.lead
+        is_for_all = (is_per_line or tags & {"sub.plural", "sub_lead.each", "sub_lead.all"}) and not first.name
         is_nameless = not first.size.subject and not first.name
         has_ratings = any(
             key.endswith("_a") and key != "current_a" for row in (*rows, self._sheet.brief.stated) for key in row
         )
-        if is_lone and is_told and (is_for_all or (is_nameless and rows == rows[:1] * len(rows) and not has_ratings)):
+        is_besides = any("sub.besides" in clause.tags for clause in self._sheet.clauses)
+        if is_besides or (first.size.clause.opener == "&" and not is_told):
+            self.is_unclear = True  # "I forgot a line of 100 A", "and a line of 100 A"
+        elif is_lone and is_told and (is_for_all or (is_nameless and rows == rows[:1] * len(rows) and not has_ratings)):
             self._resize(first, [at for at, row in enumerate(self.rows) if row])
         elif any(item.is_uncounted for item in items):
             self.is_unclear = True

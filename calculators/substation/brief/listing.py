@@ -1,7 +1,9 @@
 """Reads the loads that a message lists, with their counts and names."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from calculators.substation.brief.claims import amount, is_total, is_valid
@@ -26,6 +28,8 @@ class Item:
     is_sound: bool
     is_uncounted: bool = False
     """It stands for several loads, and nothing says how many."""
+    may_overlap: bool = False
+    """It may be another figure for a load that is listed too."""
 
     @property
     def load(self) -> dict[str, Any]:
@@ -64,7 +68,25 @@ def listed(sheet: Sheet) -> tuple[list[Item], list[Item]]:
         # "A 200 A line. Same for each workshop."
         nouns = [mark for mark in sheet.marks if mark.letter in "FLJ" and mark.clause is not items[0].size.clause]
         items[0].is_uncounted |= any("sub_lead.several" in mark.clause.tags for mark in nouns)
+    for item in _overlapping(sheet, items):
+        item.is_sound, item.may_overlap = False, True
     return items, totals
+
+
+def _overlapping(sheet: Sheet, items: list[Item]) -> Iterator[Item]:
+    """ "300 kW including 50 kW", "200 kW (340 A)" and "installed 500 kW, peak 350 kW" must not be added up."""
+    for first, second in pairwise(items):
+        between = sheet.marks[first.size.at + 1 : second.size.at]
+        sign = sheet.brief.text[first.size.word.end : second.size.word.start].strip()
+        is_restated = sign in ("(", "/", "=", "") and first.size.letter != second.size.letter
+        clauses = (first.size.clause, second.size.clause)
+        is_bare = not (first.count or second.count) and not any(m.letter == "J" for m in second.size.clause.marks)
+        is_bare &= all(mark.letter != "F" for mark in between)
+        views = ["sub.view" in clause.tags for clause in clauses]
+        # A word before the colon of a list is about the whole list.
+        is_viewed = views[1] or (views[0] and "sub_lead.colon" not in clauses[0].tags)
+        if is_restated or (is_bare and is_viewed) or any(mark.word.has("sub.part") for mark in between):
+            yield from (first, second)
 
 
 def _is_repeated(sheet: Sheet, item: Item) -> bool:
@@ -131,7 +153,8 @@ def _is_load(mark: Mark) -> bool:
         is_for = "sub_lead.for" in mark.lead or (
             mark.letter == "w" and "sub_lead.onto" in mark.lead and not mark.clause.cue
         )
-        return mark.subject in "LFJ" or (mark.letter in "aw" and mark.subject == "K" and is_for)
+        is_sought = mark.subject == "K" or (mark.subject == "T" and "sub.which" in mark.clause.tags)
+        return mark.subject in "LFJ" or (mark.letter in "aw" and is_sought and is_for)
     # A current beside an unknown word may be the rating of some device.
     is_plain = len(mark.clause.marks) < _LONGEST_CLAUSE and all(other.letter != "_" for other in mark.clause.marks)
     return mark.letter == "w" or (mark.letter == "a" and is_plain) or (mark.letter == "s" and is_total(mark))

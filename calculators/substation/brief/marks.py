@@ -103,7 +103,8 @@ class Sheet:
         self.clauses.append(clause := Clause(number, "."))
         lead = frozenset[str]()
         for word in words:
-            letter = _letter(word)
+            # The lexicon drops accents, so it takes the ending of "2-й" for "и".
+            letter = "" if self.brief.quote(word) in ("й", "Й") else _letter(word)
             if letter and letter in BREAKS:
                 self.marks.append(Mark(word, letter, len(self.marks), lead, clause))
                 self.clauses.append(clause := Clause(number, letter, clause.cue))

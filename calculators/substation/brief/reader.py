@@ -37,7 +37,9 @@ def read_brief(brief: Brief) -> Reading:
     _lay_over(values, [claim for claim in claims if claim.field not in Load.model_fields], sheet)
     _check_totals(sheet, totals, [row for row in feeders.rows if row])
     questions = list(dict.fromkeys(_questions(words, sheet, values, totals)))
-    if uncounted := [brief.quote(item.size.word) for item in items if item.is_uncounted and not item.size.is_read]:
+    if overlapping := [brief.quote(item.size.word) for item in items if item.may_overlap]:
+        questions = [words("ask.overlap", amounts=words.join(overlapping))]
+    elif uncounted := [brief.quote(item.size.word) for item in items if item.is_uncounted and not item.size.is_read]:
         questions = [words("ask.count", amount=uncounted[0]), *(one for one in questions if one != words("ask.loads"))]
     elif feeders.is_unclear:
         questions.insert(0, words("ask.add_or_replace"))

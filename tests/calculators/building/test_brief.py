@@ -232,3 +232,40 @@ def test_a_multiplier_is_unread(text):
 def test_sexes_bare_plots_and_corrections_are_read(text, values):
     reading, unread = read(text)
     assert (reading.values, unread) == (values, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We hired 12 workers", "And 10 students", "And we have 10 students", "Уволились 10 человек",
+        "J'ai oublié 10 personnes", "20 workers and 20 students", "42 workers plus the cook",
+        "the manager gets his own room",
+    ],
+)  # fmt: skip
+def test_some_of_the_residents_are_not_taken_for_all(text):
+    reading, unread = read(text, DORM)
+    assert reading.values == DORM
+    assert unread
+
+
+@pytest.mark.parametrize(
+    ("text", "changes"),
+    [
+        *[
+            (text, {"people": 48})
+            for text in ("Sorry, it's 48 now", "En fait, il y a 48 personnes", "Нас будет 48 человек", "pour 48 pers.")
+        ],
+        *[(text, {"ensuite": True}) for text in ("rooms with bathrooms", "комнаты с удобствами")],
+        *[
+            (text, {"per_room": 1})
+            for text in ("everyone gets their own room", "каждому отдельная комната", "et chacun a sa chambre")
+        ],
+        *[(text, {"per_room": 2}) for text in ("А давайте лучше по двое", "по 2 чел/комн")],
+        *[(text, {"storeys": 1}) for text in ("ground floor only", "Второй этаж не нужен")],
+        ("Can you add a second floor?", {"storeys": 2}),
+        ("блок-контейнеры 6х2,4 на 42 человека", {"module": {"length_mm": 6000, "width_mm": 2400}}),
+    ],
+)
+def test_everyday_wording_is_read(text, changes):
+    reading, unread = read(text, DORM)
+    assert (reading.values, unread) == (DORM | changes, [])

@@ -285,3 +285,48 @@ def test_a_word_that_changes_a_value_is_never_passed_over(text, word):
 def test_counts_factors_and_corrections_are_read(stated, text, values):
     reading = read(text, stated)
     assert (reading.values, reading.unread) == (values, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Load 300 kW including 50 kW lighting", "Нагрузка 300 кВт, из них 50 кВт освещение", "Ру=500 кВт, Рр=350 кВт",
+        "Charge 300 kW dont 50 kW d'éclairage", "Нагрузка была 200 кВт, стала 300 кВт", "Нагрузка 200 кВт (340 А)",
+        "Installed 500 kW, peak 350 kW", "Load 200 kW in summer and 300 kW in winter",
+    ],
+)  # fmt: skip
+def test_two_figures_for_one_load_are_not_added_up(text):
+    reading = read(text)
+    assert (reading.values, len(reading.unread), len(reading.questions)) == ({}, 2, 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I forgot a line of 100 A", "And a line of 100 A", "A line of 100 A as well", "Забыл линию 100 А",
+        "J'ai oublié un départ de 100 A", "My mistake, I missed a line of 100 A", "The load went up by 50 A",
+        "Нагрузка выросла на 50 А", "Our old 250 kVA transformer", "Трансформатор 250 кВА сгорел",
+    ],
+)  # fmt: skip
+def test_what_may_be_an_addition_or_the_past_replaces_nothing(text):
+    reading = read(text, loads(amps(300)))
+    assert reading.values == loads(amps(300))
+    assert reading.unread
+
+
+@pytest.mark.parametrize(
+    ("stated", "text", "values"),
+    [
+        (LINES, "Sorry, my mistake, they are 500 A each", loads(amps(500, 2))),
+        (LINES, "Ой, ошибся, не 200, а 300 А", loads(amps(300, 2))),
+        (LINES, "Finalement ce sera 300 A par départ", loads(amps(300, 2))),
+        ({}, "потребители 2-й категории", {"category": 2}),
+        (LINES, "avec un foisonnement de 0,5", loads(amps(200, 2, demand_factor=0.5))),
+        ({}, "There will be two lines: 600 A and 400 A", MIXED),
+        ({}, "Какой трансформатор нужен на 150 квт? кос фи 0.9", loads({"power_kw": 150, "cos_phi": 0.9})),
+    ],
+    ids=str,
+)
+def test_everyday_wording_is_read(stated, text, values):
+    reading = read(text, stated)
+    assert (reading.values, reading.unread) == (values, [])
