@@ -15,6 +15,11 @@ _EMOJI_STYLE = "\ufe0e\ufe0f"
 
 _FRENCH = frozenset(
     [
+        "sa",
+        "chacun",
+        "chambre",
+        "chambres",
+        "personnes",
         "la",
         "le",
         "les",

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import prod
 from typing import Any
 
 from specs.contract import Lang
@@ -15,8 +16,8 @@ _PEOPLE = r"""(?: чел | жил[ье] | мест | прожив | коек | �
     | pers | people | resid | résid | occup | beds? \b | lits? \b | places? \b | pax | ppl | men \b )"""
 RESIDENTS = re.compile(
     rf"""
-      (?: \b (?: на | for | pour ) \s+ )? (?<! [\d.,] ) (?P<before> \d{{1,3}} ) [\s-]* (?: х [\s-]* )?
-      {_PEOPLE} \w* \.?
+      (?: \b (?: на | for | pour ) \s+ )? (?<! [\d.,] )
+      (?P<before> (?: \d{{1,2}} \s? [+xх×*] \s? ){{0,3}} \d{{1,3}} ) [\s-]* (?: х [\s-]* )? {_PEOPLE} \w* \.?
     | \b {_PEOPLE} \w* \.? \s* [:=–-] \s* (?P<after> \d{{1,3}} ) (?! [\d.,]\d )
     | \b (?: на | for | pour ) \s+ (?P<bare> \d{{1,2}} ) \s* \)? $
     """,
@@ -80,6 +81,14 @@ def kind_of(name: str) -> RoomKind | None:
     return None
 
 
+def _head_count(text: str) -> int:
+    """
+    >>> [read_label([text]).occupants for text in ("2+1 persons", "2х2 чел.", "Room 12, 3 beds")]
+    [3, 4, 3]
+    """
+    return sum(prod(map(int, re.findall(r"\d+", term))) for term in text.split("+"))
+
+
 def read_label(texts: Iterable[str]) -> Label:
     """From all the texts of one room, top to bottom.
 
@@ -95,7 +104,7 @@ def read_label(texts: Iterable[str]) -> Label:
     for line in lines:
         areas += [float(next(filter(None, found)).replace(",", ".")) for found in AREA.findall(line)]
         line = AREA.sub("", line)
-        heads += [int(next(filter(None, found))) for found in RESIDENTS.findall(line)]
+        heads += [_head_count(next(filter(None, found))) for found in RESIDENTS.findall(line)]
         heads += [int(count) for count, pattern in _patterns("beds.") if pattern.search(_plain(line))]
         if line := re.sub(r"\(\s*\)", "", RESIDENTS.sub("", line)).strip(" ,;:-–—("):
             names.append(line)
