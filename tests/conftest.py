@@ -1,5 +1,6 @@
 """One toolbox with real engines for the whole run, and a way to run the real command line."""
 
+import gc
 import os
 import subprocess
 
@@ -12,6 +13,7 @@ from agent_tools.server.app import create_app
 from agent_tools.server.desk import Office
 from tests.samples import CALCGATE
 
+gc.set_threshold(30_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -49,3 +51,8 @@ def cli(tmp_path, environment):
         )
 
     return run
+
+
+def pytest_collection_finish():
+    """What has been imported by now stays for the whole run, so the collector need not look at it again."""
+    gc.freeze()

@@ -11,8 +11,10 @@ import sys
 
 import pytest
 from mcp import Client, StdioServerParameters
+from typer.testing import CliRunner
 
-from tests.samples import CALCGATE, ROOT
+from agent_tools.cli import app
+from tests.samples import ROOT
 from tests.scripted_model import scripted_model
 from tests.servers import serving
 
@@ -82,12 +84,16 @@ def test_the_reference_is_current():
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_commands_run(name, environment, tmp_path):
+def test_commands_run(name, tmp_path, monkeypatch):
     (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
-    (tmp_path / "run").symlink_to(CALCGATE)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CALCGATE_HOME", str(tmp_path / "home"))
     for command in COMMANDS[name]:
-        done = subprocess.run(command, shell=True, env=environment, cwd=tmp_path, capture_output=True, text=True)
-        assert done.returncode in (0, 4 * ("FAIL" in done.stdout)), command + done.stderr
+        echoed, _, arguments = command.partition("./run ")
+        done = CliRunner().invoke(
+            app, shlex.split(arguments), "".join(shlex.split(echoed)[1:2]), catch_exceptions=False
+        )
+        assert done.exit_code in (0, 4 * ("FAIL" in done.stdout)), command + done.output
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,11 +1,15 @@
 """The command line. Commands import what they need when they run, so that `--help` stays quick."""
 
+import gc
 import io
 import sys
 
 import typer
 
 from agent_tools.cli import agents, batch, building, calls, chess, demo, doctor, flows, serve, substation, upkeep
+
+_YOUNG_OBJECTS = 30_000
+"""At Python's default of 700, collecting garbage takes a good part of a command's imports."""
 
 app = typer.Typer(
     name="calcgate",
@@ -42,6 +46,7 @@ app.add_typer(upkeep.keys, name="keys")
 
 
 def main() -> None:
+    gc.set_threshold(_YOUNG_OBJECTS)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         # Under an ASCII locale, Cyrillic and ² would end the command.
         if isinstance(stream, io.TextIOWrapper) and stream.encoding.lower() in ("ascii", "ansi_x3.4-1968", "us-ascii"):

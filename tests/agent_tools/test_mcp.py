@@ -20,7 +20,11 @@ SPEC = {"tool": "design_substation", "values": TWO_LINES}
 async def use_under_a_spec(client):
     """The same conversation must work over each transport. Returns the result's links."""
     tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-    assert all(tool.annotations.read_only_hint and not tool.annotations.open_world_hint for tool in tools.values())
+    assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == [
+        "add_points",
+        "read_points",
+    ]
+    assert not any(tool.annotations.open_world_hint for tool in tools.values())
     assert not any("spec" in tool.input_schema["properties"] for tool in tools.values())
     failed = await client.call_tool("design_substation", {"transformer_kva": "400"})
     assert (failed.is_error, failed.structured_content["status"]) == (False, "FAIL")

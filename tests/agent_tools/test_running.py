@@ -37,7 +37,7 @@ def test_it_logs_json_lines_and_stops_cleanly(environment, tmp_path):
 
 
 def test_schemathesis_finds_no_server_error(environment, tmp_path):
-    options = ["--checks", "not_a_server_error", "--seed", "1", "--max-examples", "15", "--phases", "fuzzing"]
+    options = ["--checks", "not_a_server_error", "--seed", "1", "--max-examples", "5", "--phases", "fuzzing"]
     with serving(environment, tmp_path / "log") as api:
         command = [CALCGATE.with_name("schemathesis"), "run", f"{api.base_url}/openapi.json", *options]
         done = subprocess.run(

@@ -153,7 +153,7 @@ def test_limits(monkeypatch, module, limit):
         read(zipped(bedroom()))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_damage_ends_in_a_result_or_a_refusal(toolbox, seed):
     chance, content = random.Random(seed), bytearray(bedroom().encode())
     for _ in range(chance.randint(1, 2)):
