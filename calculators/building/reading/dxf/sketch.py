@@ -150,13 +150,21 @@ def is_wide(shape: Polygon, least_mm: float) -> bool:
     return bool(core.buffer(least_mm / 2, join_style="mitre").area > 0.6 * shape.area)
 
 
+def regions_at(points: Sequence[complex], regions: Sequence[Region]) -> list[list[int]]:
+    """For each point, the regions round it. The regions ask for the points, so that a long corridor is indexed once."""
+    around: list[list[int]] = [[] for _ in points]
+    if points and regions:
+        tree = shapely.STRtree(shapely.points([(point.real, point.imag) for point in points]))
+        for region, point in tree.query([region.shape for region in regions], "intersects").T.tolist():
+            around[point].append(region)
+    return around
+
+
 def place(notes: Sequence[Note], regions: Sequence[Region]) -> None:
     """Gives each text to the smallest region round it."""
-    tree = shapely.STRtree([region.shape for region in regions])
     for region in regions:
         region.notes = []
-    for note in notes:
-        for point in (note.at, note.middle):
-            if around := [regions[at] for at in tree.query(point_of(point), predicate="intersects")]:
-                min(around, key=lambda region: region.shape.area).notes.append(note)
-                break
+    found = regions_at([point for note in notes for point in (note.at, note.middle)], regions)
+    for note, at_anchor, at_middle in zip(notes, found[::2], found[1::2], strict=True):
+        if around := [regions[at] for at in at_anchor or at_middle]:
+            min(around, key=lambda region: region.shape.area).notes.append(note)

@@ -23,6 +23,7 @@ from calculators.building.reading.dxf.sketch import (
     place,
     point_of,
     polygons_of,
+    regions_at,
 )
 from calculators.building.reading.dxf.standing import is_box, settle_boxes
 from calculators.building.reading.dxf.texts import label_of
@@ -145,7 +146,6 @@ def _is_floor(face: Region) -> bool:
 
 def _needed(openings: Sequence[Opening], faces: Sequence[Region]) -> list[Opening]:
     """A wide gap, or one opposite a pilaster, is closed only if it parts two named rooms or keeps the outside out."""
-    tree = shapely.STRtree([face.shape for face in faces])
     joined = list(range(len(faces)))
     is_named = [any(note.label.name.isdigit() for note in face.notes) for face in faces]
     if any(face.is_labelled for face in faces):
@@ -156,9 +156,9 @@ def _needed(openings: Sequence[Opening], faces: Sequence[Region]) -> list[Openin
             joined[at] = at = joined[joined[at]]
         return at
 
-    beside = [
-        [int(at) for side in one.sides for at in tree.query(point_of(side), "intersects")[:1]] for one in openings
-    ]
+    shapely.prepare([face.shape for face in faces])
+    sides = regions_at([side for one in openings for side in one.sides], faces)
+    beside = [one[:1] + other[:1] for one, other in zip(sides[::2], sides[1::2], strict=True)]
     needed, doubtful = [], []
     for opening, found in zip(openings, beside, strict=True):
         is_across = _is_across_passage(opening, [faces[at] for at in found])
