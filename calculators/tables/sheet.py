@@ -153,11 +153,13 @@ class Sheet:
         nearest = ((own, total) for own in stated for total in sums[max(bisect(sums, own) - 1, 0) :][:2])
         return any(agree(*pair) for pair in nearest)
 
-    def check_total(self, row: Row, column: Column, *ways: Sequence[float]) -> None:
-        """Skips a total, and notes if it is no sum of the rows in any of these ways."""
+    def check_total(self, row: Row, column: Column, *ways: Sequence[float]) -> bool:
+        """Skips a total. False, with a note, if it is no sum of the rows in any of these ways."""
         self.skip(row, "total")
         if (stated := self.stated(row, column)) and not any(self.adds_up(row, column, values) for values in ways):
             self.note("total_differs", where=self._place(row), stated=stated[0], sum=round(fsum(ways[0]), 2))
+            return False
+        return True
 
     def is_numbered(self, row: Row) -> bool:
         return any(row[column.at].text for column in self.columns("index"))

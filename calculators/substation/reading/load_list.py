@@ -16,7 +16,7 @@ from calculators.substation.reading.columns import (
     phase_column,
     size_columns,
 )
-from calculators.substation.reading.rows import sorted_rows
+from calculators.substation.reading.rows import ask_if_load, sorted_rows
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_blank
@@ -93,7 +93,8 @@ def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, An
     if is_crowded:
         sheet.note("one_feeder")
     for total in totals:
-        sheet.check_total(total, sizes[0], *_sums(sheet, rows, total, sizes[0]))
+        if not sheet.check_total(total, sizes[0], *_sums(sheet, rows, total, sizes[0])):
+            ask_if_load(sheet, total, rows, totals, sizes[0])
     sheet.note_unknown_columns(rows)
     return {"loads": loads, "source": sheet.provenance()}
 

@@ -94,6 +94,24 @@ def _ask_about_sums(
                 raise _doubt(sheet, row, f"stands under the last total, and may restate it. {advice}")
 
 
+def ask_if_load(sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column) -> None:
+    """A "total heat exchanger" sums nothing. It is numbered, less than a load it would hold, or in a later total."""
+    figures = {row.number: sum(sheet.stated(row, size)[:1]) for row in (*loads, *totals)}
+    start = max((row.number for row in totals if row.number < total.number), default=0)
+    above = [row for row in loads if start < row.number < total.number]
+    run = above if start or above else loads[:1]
+    is_counted = any(
+        agree(figures[later.number], sum(figures[row.number] for row in (*loads, total) if row.number < later.number))
+        for later in totals
+        if any(total.number < row.number < later.number for row in loads) and above
+    )
+    is_less = any(figures[total.number] < figures[row.number] for row in run)
+    if figures[total.number] and (is_less or is_counted or (run and sheet.is_numbered(total))):
+        raise _doubt(
+            sheet, total, "is named like a total, but is no sum. Add it to `file_options.keep_rows` if it is a load, or"
+        )
+
+
 def _is_group(sheet: Sheet, rows: Sequence[Row], size: Column) -> bool:
     """Row 2 over rows 2.1 and 2.2 that add up to it."""
     if not (index := sheet.column("index")) or not (own := rows[0][index.at].text.rstrip(".")):

@@ -260,3 +260,18 @@ def test_a_coincidence_factor_after_a_design_load_counts_once(text, expected):
 def test_cells_tell_what_load_and_units_mean():
     [load] = read("Load;kVA each;Units / Pump;20;3")["loads"]
     assert (load["name"], load["count"]) == ("Pump", 3)
+
+
+@pytest.mark.parametrize(
+    ("content", "row", "amps"),
+    [
+        ("Name;A / Pump;41 / Total heat exchanger;12 / Lights;5", 3, 58),
+        ("Name;A / Total heat exchanger;12 / Pump;41 / Lights;17", 2, 70),
+        ("No;Name;A / 1;Pump;41 / 2;Lights;17 / 3;Total heat exchanger;63", 4, 121),
+        ("Name;A / Pump;41 / Fan;8 / Total heat exchanger;63 / Lights;17 / Total;129", 4, 129),
+    ],
+)
+def test_a_load_that_is_named_like_a_total_is_asked_about(content, row, amps):
+    with pytest.raises(NeedsInput, match=f"Total heat exchanger.* row {row} is named like a total"):
+        read(content)
+    assert demand(content, keep_rows=[row]) == amps
