@@ -141,14 +141,17 @@ class Answering:
 
     def _reply(self, turn: Turn) -> Reply:
         bench, understanding, stated = self._bench, self._understanding, self._understanding.state.stated
-        is_unanswered = turn.output is None and not bench.results
+        if bench.declined:  # The guard cannot tell "Done!" from an honest account of a refusal.
+            turn = replace(turn, output=None)
+        has_outcome = bench.declined or (bench.results and not self._checking.unconsulted())
+        is_unanswered = turn.output is None and not has_outcome
         remark = answer_plainly(self._tools, bench, understanding) if is_unanswered else ""
         latest = {envelope.tool: envelope for envelope in bench.results}
         touched = [understanding.likeliest(understanding.touched)] if understanding.touched else []
         names = [name for name in latest or dict.fromkeys(bench.tried or touched) if name in stated]
         if not is_unanswered:
             blocked = [name for name in dict.fromkeys(bench.tried) if name in stated and understanding.is_blocked(name)]
-            remark = " ".join(map(understanding.ask, blocked))
+            remark = " ".join([*map(understanding.ask, blocked), *self._not_recorded()])
         understood = " ".join(map(understanding.summary, names)).strip()
         body = [turn.output] if turn.output is not None else [understood, *self._checking.own_texts()]
         parts = [*body, *self._files_not_taken(), remark, *map(understanding.offer, latest.values())]
@@ -160,6 +163,12 @@ class Answering:
             understood=understood,
             tokens=turn.tokens,
         )
+
+    def _not_recorded(self) -> list[str]:
+        bench = self._bench
+        writing = {tool.name for tool in self._tools if tool.transact and tool.trace and tool.name in bench.tried}
+        is_idle = writing and writing.isdisjoint(envelope.tool for envelope in bench.results)
+        return [*bench.declined.values()] or [Words("agent", self._brief.lang)("not_recorded")] * bool(is_idle)
 
     def _files_not_taken(self) -> list[str]:
         if any(tool.read_file and not tool.engineering for tool in self._tools):

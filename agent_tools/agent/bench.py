@@ -27,7 +27,10 @@ _log = logging.getLogger("calcgate.agent")
 
 
 class Bench:
-    """`bound` are the values of the host's specs, by tool, and `turn_id` makes a stateful call count once."""
+    """`bound` are the values of the host's specs, by tool, and `turn_id` makes a stateful call count once.
+
+    `declined` has the reason for each entry that the person asked for and a stateful tool would not make.
+    """
 
     def __init__(
         self,
@@ -43,6 +46,7 @@ class Bench:
         self._booked: dict[str, str] = {}
         self.results: list[Envelope] = []
         self.tried: list[str] = []
+        self.declined: dict[str, str] = {}
 
     @property
     def brief(self) -> Brief:
@@ -109,7 +113,17 @@ class Bench:
         arguments = self._held_to_the_host(tool, arguments)
         if not is_the_persons:
             self._trace(tool, arguments)
-        return self._toolbox.call(tool.name, arguments)
+        return self._transact(tool, arguments) if tool.transact else self._toolbox.call(tool.name, arguments)
+
+    def _transact(self, tool: AnyTool, arguments: Mapping[str, Any]) -> Envelope:
+        entry = content_id("t", [tool.name, {**arguments, "key": None}])
+        self.declined.pop(entry, None)
+        try:
+            return self._toolbox.call(tool.name, arguments)
+        except InvalidInput as error:
+            if tool.trace and not isinstance(error, NeedsInput):
+                self.declined[entry] = error.message
+            raise
 
     def _under_spec(self, tool: AnyTool, arguments: dict[str, Any]) -> Envelope:
         arguments.pop("file", None)  # What it holds is in the spec already.

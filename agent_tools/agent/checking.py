@@ -1,8 +1,9 @@
 """The output check of a conversation: the guard, over the results that a reply may rest on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from agent_tools.agent.bench import MOST_RESULTS, Bench
 from agent_tools.agent.understanding import Understanding
@@ -42,7 +43,7 @@ class Checking:
             with suppress(InvalidInput):  # The flow's gate says what is wrong with its form.
                 found = find_object(text)
                 text = re.sub(r"```\w*", "", text).replace(found, f"\n{_as_prose(parse_object(found))}\n")
-        if tool := self._unconsulted(text):
+        if tool := self.unconsulted(text):
             return f"[code] Nothing has been calculated, recorded or looked up. Call {tool} first."
         said = "\n".join(brief.text for brief in (*self._brief.earlier[-3:], self._brief))
         verdict = self._toolbox.guard(
@@ -55,11 +56,13 @@ class Checking:
         lines = [f"- {one.found[:80]}: {one.message}" for one in verdict.violations[:_MOST_VIOLATIONS]]
         return None if verdict.ok else "\n".join(["[code] Your reply was not sent. Write it again, mending:", *lines])
 
-    def _unconsulted(self, text: str) -> str | None:
+    def unconsulted(self, text: str = "") -> str | None:
         """The tool that the reply speaks for without a result of it."""
         used = {envelope.tool for envelope in self._bench.results}
         if not used and (ready := self._understanding.ready()):
             return ready[0]
+        if not used and not self._bench.tried and (plainly_asked := self._plainly_asked()):
+            return plainly_asked
         stateful = [tool for tool in self._tools if tool.transact]
         if not stateful or any(tool.name in used for tool in stateful):
             return None
@@ -72,6 +75,17 @@ class Checking:
         return (
             " or ".join(tool.name for tool in stateful) if has_figures and len(stateful) == len(self._tools) else None
         )
+
+    def _plainly_asked(self) -> str | None:
+        """The calculator that the message gives a new request. A question may also be answered from earlier results."""
+        earlier = self._quotable()
+        for tool in () if earlier and "?" in self._brief.text else self._tools:
+            if tool.read_brief and not tool.engineering and not tool.transact:
+                reading = read(tool, self._brief)
+                if reading.values and not reading.questions and not reading.unread:
+                    own = (envelope for envelope in earlier if envelope.tool == tool.name)
+                    return None if any(_answers(envelope, reading.values) for envelope in own) else tool.name
+        return None
 
     def _quotable(self) -> list[Envelope]:
         """Earlier results, but no PASS of a brief that has changed since, and no balance, which may have moved."""
@@ -100,6 +114,11 @@ class Checking:
             lang=self._brief.lang,
         )
         return [verdict.safe_text] if any(one.kind is Kind.FORBIDDEN for one in verdict.violations) else texts
+
+
+def _answers(envelope: Envelope, values: Mapping[str, Any]) -> bool:
+    """A field that the request lacks was given in another way: a game as a file, a position as moves."""
+    return all((envelope.request.get(name) or value) == value for name, value in values.items())
 
 
 def _as_prose(value: object, name: str = "") -> str:

@@ -19,14 +19,14 @@ def answer_plainly(tools: Sequence[AnyTool], bench: Bench, understanding: Unders
             return _engineering(bench, understanding)
         return _other(tools, bench, understanding, words)
     except CalcgateError as error:
-        return words("refused", reason=error.message)
+        return error.message if bench.declined else words("refused", reason=error.message)
 
 
 def _engineering(bench: Bench, understanding: Understanding) -> str:
     if ready := understanding.ready():
         for name in ready:
             bench.call(name, {})
-        return ""
+        return " ".join(map(understanding.ask, filter(understanding.is_blocked, understanding.given_files())))
     bench.tried.append(name := understanding.likeliest(understanding.touched))
     return understanding.ask(name)
 

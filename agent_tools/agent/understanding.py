@@ -60,6 +60,17 @@ class Understanding:
                 or files.fields
             ):
                 self.touched.append(name)
+        for name in self._outbid(placed):
+            self.touched.remove(name)
+            self.state.stated[name] = starts[name]
+
+    def _outbid(self, placed: Mapping[str, set[int]]) -> list[str]:
+        """The tools whose quantities speak of another tool's file: "check this plan, 8 people" orders no new one."""
+        readers = self.given_files()
+        owed = {mention.written for name in readers for mention in self.state.stated[name].owed}
+        claimed = {word.start for word in self._brief.quantities if self._brief.quote(word) in owed}
+        claimed = claimed.union(*(placed[name] for name in readers))
+        return [name for name in self.touched if name not in readers and placed[name] & claimed]
 
     def _start(self, name: str, before: State, bound: Mapping[str, Any]) -> Stated:
         stated = before.stated.get(name, Stated(values=dict(bound)))
@@ -107,13 +118,17 @@ class Understanding:
         """The tools that this message gives all that they need."""
         return [name for name in self.touched if not self.questions(name)]
 
+    def given_files(self) -> list[str]:
+        """The tools that have read a file of this message, or have asked about one."""
+        return [name for name, files in self._files.items() if files.fields or name in self.state.waiting]
+
     def likeliest(self, names: Sequence[str]) -> str:
         """The tool that the person most plainly speaks to."""
 
         def rank(name: str) -> tuple[bool, bool, int, int]:
             stated = self.state.stated[name]
             is_read = bool(stated.values and self._tools[name].read_brief)
-            return name not in self.state.waiting, not is_read, -len(stated.values), not self._tools[name].read_brief
+            return name not in self.given_files(), not is_read, -len(stated.values), not self._tools[name].read_brief
 
         return min(names, key=rank)
 
@@ -152,10 +167,21 @@ class Understanding:
 
     def _offer(self, name: str, fix: dict[str, Any]) -> str:
         self.state.offers[name] = fix
+        if self._wordable(name, fix) != fix:
+            return self._words("offer_as_told")
         return self._words("offer", values=self._restated(name, fix).understood.rstrip("."))
 
+    def _wordable(self, name: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A tool with no words of its own would restate a file's rows as raw fields."""
+        tool = self._tools[name]
+        is_from_file = tool.read_file and any(brief.files for brief in (*self._brief.earlier, self._brief))
+        if tool.read_brief or not is_from_file:
+            return values
+        return {key: value for key, value in values.items() if not isinstance(value, list)}
+
     def summary(self, name: str) -> str:
-        stated, values = self.state.stated[name], self._restated(name).understood.rstrip(".")
+        stated = self.state.stated[name]
+        values = self._restated(name, self._wordable(name, stated.values)).understood.rstrip(".")
         written = {self._brief.quote(word) for word in self._brief.words}
         unused = [
             mention

@@ -79,6 +79,9 @@ def _only_field(mention: Mention, rules: Sequence[Rule]) -> Rule | None:
     if not named and mention.unit:
         # A customer's figure must never be taken for a rating, so a designer's field has to be named.
         named = [rule for rule in suiting if rule.owner is Owner.CUSTOMER and rule.unit]
+    # "Four people per room" names `per_room` more fully than it names a room's people.
+    said = [{name for name in rule.called if is_named([name], mention.near)} for rule in named]
+    named = [rule for rule, own in zip(named, said, strict=True) if not any(own < other for other in said)]
     return named[0] if len(named) == 1 else None
 
 

@@ -50,3 +50,28 @@ def test_a_load_list_as_the_spec_on_the_command_line(cli):
 def test_a_request_saved_on_windows_is_a_file_too(toolbox, attach, encoding):
     (file,) = attach("request.json", '\r\n{\r\n"loads": [{"name": "Цех", "current_a": 100}]}'.encode(encoding))
     assert toolbox.call("design_substation", {"file": file}).request["loads"][0]["name"] == "Цех"
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Check this, four people in each bedroom"],
+        ["Проверь, по 4 человека в комнате"],
+        ["Check this plan: 8 people, 4 per room", "yes"],
+    ],
+)
+def test_words_about_an_attached_plan_order_no_new_building(talk, attach, texts):
+    say = talk("architect")
+    reply = say(texts[0], files=attach("rooms.csv", b"No,Room,Area m2\n1,Bedroom,13\n2,Bedroom,14\n"))
+    for text in texts[1:]:
+        assert not say.results
+        reply = say(text)
+    assert [(result.tool, result.status) for result in say.results] == [("audit_plan", "FAIL")]
+    assert "area_m2" not in reply.text
+
+
+def test_a_file_for_one_tool_leaves_another_its_brief(talk, folder, attach):
+    folder("camp", "tools: [design_building, design_substation]")
+    say = talk("camp")
+    say("A dormitory for 12 people, and a substation for these loads, category II", files=attach("loads_clean.csv"))
+    assert [result.tool for result in say.results] == ["design_building", "design_substation"]

@@ -119,3 +119,21 @@ def test_a_model_reviews_only_the_game_that_was_given(talk, pgn, is_run):
     say = talk("coach")
     say("Review this: 1. f3 e5 2. g4 Qh4#", ("review_game", {"pgn": pgn, "effort": "fast"}), "Let us look.")
     assert bool(say.results) is is_run
+
+
+def test_a_move_gets_no_cheer_without_its_analysis(talk, script):
+    say = talk("coach")
+    assert say(ASKED, "Wonderful, keep going!", CALL, HONEST).text == HONEST
+    assert "Call analyze_move" in script.requests[1]["messages"][-1]["content"]
+    assert say("So Qg4 was bad.", "Yes, Nxg4 takes your queen.").source == "model"
+    assert say("Let's play a new game. e4", "Your turn!").source == "code"
+    assert say.results[0].tool == "play_move"
+
+
+def test_a_refused_booking_is_told_whatever_the_model_says(talk):
+    say = talk("family")
+    say("Give Tom 2 stars")
+    reply = say("Tom spends 50 stars", ("add_points", {"account": "Tom", "amount": -50, "reason": "toy"}), "Done!")
+    assert (reply.source, "Done" in reply.text, "Nothing was booked" in reply.text) == ("code", False, True)
+    reply = say("Give Tom some stars", ("add_points", {"account": "Tom", "amount": 9, "reason": "good"}), "Done!")
+    assert reply.text.endswith("Nothing was recorded.")

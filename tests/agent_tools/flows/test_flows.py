@@ -147,6 +147,14 @@ def test_an_agent_is_corrected_in_its_conversation_and_its_json_is_guarded(run, 
     assert done.phases[1].attempts[0].tokens.input > 0
 
 
+def test_an_earlier_result_does_not_stand_in_for_a_booking(run):
+    done = run(
+        {"name": "plan", "tool": "design_building", "arguments": {"people": 4}},
+        {"name": "reward", "needs": ["plan"], "agent": "family", "prompt": "Give Anya 3 stars for the plan"},
+    )
+    assert "Anya has 3 points" in done.phases[1].output.text
+
+
 def test_the_camps_note_is_guarded(toolbox, model):
     model.play("The dormitory has 99 bedrooms.", "The dormitory has 14 bedrooms, and the substation passes.")
     note = run_flow(CAMP, toolbox=toolbox).phases[-1].output
