@@ -140,7 +140,34 @@ class LabelClaim(NamedTuple):
         return Objection(Kind.WRONG_VERDICT, f"The label of this move is `{true}`.")
 
 
-def move_claims(sentence: Sentence, index: int, told: frozenset[str]) -> Iterator[MoveClaim | LabelClaim]:
+class CheckClaim(NamedTuple):
+    """That a move gives check."""
+
+    span: tuple[int, int]
+    written: Written
+
+    def unfounded(self) -> Objection | None:
+        return None
+
+    def against(self, grounds: Grounds) -> Objection | None:
+        if any(move.san.endswith(("+", "#")) for move in grounds.moves if self.written.names(move)):
+            return None
+        return Objection(Kind.INVENTED_MOVE, "This move gives no check.")
+
+
+def _cry_of_check(sentence: Sentence, index: int, at: int) -> Token | None:
+    """The words right after a move: "gives check", or a lone "check" that ends the sentence."""
+    if sentence.tags.isdisjoint(("act.check", "act.cry")):
+        return None
+    rest = [token for clause in sentence.clauses[index : index + 2] for token in clause.tokens][at + 1 :]
+    is_said = rest and ("act.check" in rest[0].tags or ("act.cry" in rest[0].tags and len(rest) == 1))
+    is_sure = not sentence.is_question and sentence.tags.isdisjoint(("mood.unreal", "not"))
+    # In "after Qg4 it is check" the move only sets the scene.
+    before = sentence.clauses[index].tokens[:at][-1:]
+    return rest[0] if is_said and is_sure and not any("role.aside" in token.tags for token in before) else None
+
+
+def move_claims(sentence: Sentence, index: int, told: frozenset[str]) -> Iterator[MoveClaim | LabelClaim | CheckClaim]:
     clause = sentence.clauses[index]
     tokens = clause.tokens
     for at, token in enumerate(tokens):
@@ -148,6 +175,8 @@ def move_claims(sentence: Sentence, index: int, told: frozenset[str]) -> Iterato
             role, is_cued = _role(sentence, index, at)
             is_move = not token.written.is_bare or token.is_numbered or is_cued or token.written.mark == "??"
             yield MoveClaim(token.written, role if is_move else None, is_move)
+            if is_move and (cry := _cry_of_check(sentence, index, at)):
+                yield CheckClaim((cry.start, cry.end), token.written)
             if labels := _MARKS.get(token.written.mark):
                 yield LabelClaim((token.written.start, token.end), frozenset(labels), token.written, False, told)
         elif "label" in token.tags and (claim := _label_claim(sentence, index, at, told)):

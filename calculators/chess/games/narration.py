@@ -9,6 +9,7 @@ from specs.notation import localized
 from specs.vocabulary import Words, capitalized
 
 _DRILLS_TOLD = 3
+_RESULTS = {"1-0": "white", "0-1": "black", "1/2-1/2": "draw"}
 
 
 def numbered(number: int, is_white: bool, san: str, lang: Lang) -> str:
@@ -22,7 +23,8 @@ def _tally(words: Words, who: str, play: Play) -> str:
 
 def narrate_review(request: ReviewRequest, review: Review) -> str:
     words = Words("games", request.lang)
-    lines = [
+    lines = [words(f"result.{_RESULTS[review.result]}")] if review.result in _RESULTS else []
+    lines += [
         _tally(words, words(f"side.{side}"), play)
         for side, play in (("white", review.white), ("black", review.black))
         if play.accuracy_pct is not None

@@ -30,7 +30,8 @@ def review_game(pool: EnginePool, request: ReviewRequest) -> Outcome[Review]:
         play_of(name_of(game.headers, side), judged.accuracy(color), (judged.labels[at] for at in judged.slips(color)))
         for side, color in (("White", chess.WHITE), ("Black", chess.BLACK))
     )
-    result = game.headers.get("Result", "*")
+    end = judged.boards[-1]
+    result = end.result() if end.is_checkmate() else game.headers.get("Result", "*")
     review = Review(
         white=white,
         black=black,

@@ -27,10 +27,12 @@ def read_brief(brief: Brief) -> Reading:
     known, words = established(brief), Words(_BOOK, brief.lang)
     if known.doubt:
         return Reading({}, questions=[known.doubt.question(brief.lang)])
-    if is_for_the_partner(wishes_of(brief), known):
+    if is_for_the_partner(wishes := wishes_of(brief), known):
         return Reading({})
+    if known.asked is None and wishes.verdict and wishes.is_question and not (wishes.looks_back or _names_chess(brief)):
+        known.asked = known.focus if known.focus and known.focus.parent else None  # "Was that good?"
     if known.asked is None:
-        return Reading({}, questions=[words("ask.move" if known.current and _names_chess(brief) else "ask.both")])
+        return Reading({}, questions=[words("ask.move" if known.current not in (None, known.start) else "ask.both")])
     line = list(known.asked.back())[: MAX_PLIES + 2][::-1]
     root, *before, asked = line
     values: dict[str, Any] = {}

@@ -29,7 +29,7 @@ def read_play(brief: Brief) -> Reading:
         return Reading({}, questions=[] if wishes.hint else [words("ask.over" if is_over else "ask.play")])
     if wishes.level is not None and wishes.level not in LEVELS:
         return Reading({}, questions=[Words("games", brief.lang)("ask.level", top=max(LEVELS))])
-    if known.is_persons_turn or (wishes.begins and known.current is known.start):
+    if known.is_persons_turn or (known.side is chess.WHITE and known.current is known.start):
         return Reading({}, questions=[words("ask.your_move")])
     level = DEFAULT_LEVEL if known.level is None else known.level
     # The seed follows the conversation, so that a second game in it is not the first one again.

@@ -36,6 +36,7 @@ class Established:
         asked: The position after the move that the last message is about.
         doubt: The first thing in the last message that could not be placed.
         awaited: Where the sparring partner waits for the person's move.
+        side: The person's colour, if they have said it.
         level: The sparring level that was last asked for or played at.
         hints: The last step that was given, by `Position.key`.
     """
@@ -49,6 +50,7 @@ class Established:
     asked: Position | None = None
     doubt: Doubt | None = None
     awaited: Position | None = None
+    side: chess.Color | None = None
     level: float | None = None
     hints: dict[str, int] = field(default_factory=dict)
 

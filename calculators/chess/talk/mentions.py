@@ -234,6 +234,8 @@ def _cues(lead: Sequence[Word], tail: Sequence[Word]) -> frozenset[str]:
         cues.add("instead")
     if lead and lead[-1].has("chess_cue.after"):
         cues.add("after")
+    elif lead and lead[-1].has("chess_cue.or"):
+        cues.add("instead")
     elif lead and _sets_aside(lead[-2:]):
         cues |= {"aside", "instead"}
     return frozenset(cues)

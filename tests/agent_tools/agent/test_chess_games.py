@@ -41,6 +41,23 @@ def test_the_child_may_begin_ask_about_a_move_and_start_again(club):
     assert club.results[0].request["moves"] == ["e2e4"]
 
 
+@pytest.mark.parametrize("opening", ["Let's play, you be black", "Давай сыграем, я белыми", "Сыграем? Я белыми"])
+def test_the_child_keeps_white_in_a_new_game(club, opening):
+    club(opening)
+    assert not club.results
+    club("e4")
+    assert tools(club) == ["play_move"]
+    assert "your turn" in club("new game", lang="en").text
+    club("New game, you start")
+    assert club.results[0].request["moves"] == []
+
+
+def test_where_it_went_wrong_is_a_review(talk):
+    say = talk("coach")
+    assert "Black won" in say("1.f3 e5 2.g4 Qh4# Where did I go wrong?").text
+    assert tools(say) == ["review_game"]
+
+
 def test_a_model_plays_only_from_the_real_position(club):
     game = ["e4", "e5", "Bc4", "Nf6", "Qg4"]
     invented, real = (("play_move", {"moves": moves, "level": 8}) for moves in (["d4"], game))

@@ -54,6 +54,13 @@ def traced(brief, **request):
         [f"After {GAME} I played Nc3 and he answered c6", "What about Qg4 instead?"],
         [f"After {GAME} I played Qg5", "Sorry, I meant Qg4"],
         ["I played Qg4", GAME],
+        [f"After {GAME} should I play Nf3 or Qg4?"],
+        ["После 1.e4 e5 2.Сc4 Кf6 что лучше, Кf3 или Фg4?"],
+        [f"I'm white. {GAME} 3.Qg4 Nxg4 Was my last move good?"],
+        [f"{GAME} 3.Qg4 Nxg4. How was White's last move?"],
+        ["Я играл белыми: 1.e4 e5 2.Сc4 Кf6 3.Фg4 К:g4. Хорош ли мой последний ход?"],
+        [ASKED, "Why?"],
+        [ASKED, "Это хороший ход?"],
     ],
 )
 def test_the_move_asked_about_is_read_and_traces(texts):
@@ -95,6 +102,9 @@ def test_fens_and_moves_in_words(text, values):
         (["8/8/8/8/8/8/8/8 w - - 0 1 e4"], "FEN"),
         ([f"What should I play after {GAME}?"], "Which move"),
         ([ASKED, "Hello, how are you?"], "position"),
+        ([f"{GAME} 3.Qg4 Nxg4. Was my second move good?"], "Which move"),
+        ([f"{GAME} 3.Qg4. Was move 2 good?"], "Which move"),
+        ([f"{GAME} Is my bishop on c4 in danger?"], "Which move"),
     ],
 )
 def test_what_is_not_certain_is_asked(texts, named):
@@ -126,7 +136,7 @@ def test_an_attached_game_is_read_without_its_comments_and_variations():
 
 
 def test_other_numbers_are_left_unread():
-    assert [word.value for word in read_brief(talk(f"{GAME} 3.Qg4. Was move 2 good?")).unread] == [2]
+    assert [word.value for word in read_brief(talk(f"{GAME} 3.Qg4. Do I lose 2 pawns?")).unread] == [2]
 
 
 @pytest.mark.parametrize("filler", ["We talked for 5 hours. ", "Nf3 Nf6 Ng1 Ng8 ", "or Qh5 and e6, ", "1.e4 e5 "])

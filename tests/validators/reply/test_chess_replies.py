@@ -29,6 +29,8 @@ def test_faithful_replies_are_accepted(toolbox, text, lang):
         ("Try **Qz9** instead.", "invented_move", "Qz9"),
         ("🙈 Try O-O-O.", "invented_move", "O-O-O"),
         ("Black has Nxg4#.", "invented_move", "Nxg4#"),
+        ("Qg4 gives check.", "invented_move", "gives check"),
+        ("Black plays Nxg4, check!", "invented_move", "check"),
         ("Look at z9.", "invented_square", "z9"),
         ("The bishop on f6 takes it.", "wrong_piece", "bishop on f6"),
         ("The f6 bishop attacks it.", "wrong_piece", "f6 bishop"),
@@ -44,6 +46,11 @@ def test_a_false_claim_is_refused_with_its_span(toolbox, text, kind, found):
     [violation] = verdict.violations
     assert (violation.kind, violation.found, text[slice(*violation.span)]) == (kind, found, found)
     assert verdict.safe_text == toolbox.call("analyze_move", QUEEN).text
+
+
+@pytest.mark.parametrize("text", ["Bxf7+ gives check.", "You played Bxf7, check!", "Before Bxf7, check the defenders."])
+def test_a_check_may_be_told(toolbox, text):
+    assert toolbox.guard(text, [toolbox.call("analyze_move", QUEEN | {"move": "Bxf7+"}).id]).ok
 
 
 def test_the_message_gives_the_right_piece(toolbox):
