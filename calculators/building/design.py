@@ -22,8 +22,9 @@ _SAME_IN_EVERY_SCHEME = {"room_height"}
 def design_building(request: BuildingRequest) -> Outcome[Building]:
     if (most := max([request.per_room, *(group.per_room for group in request.room_mix)])) > norms.MOST_RESIDENTS:
         raise InvalidInput(
-            f"A bedroom may house at most {norms.MOST_RESIDENTS} people, not {most}, "
-            f"and {norms.MOST_RESIDENTS_LONG_STAY} for long stays. Ask the customer for smaller rooms.",
+            Words("building", request.lang)(
+                "refusal.per_room", most=norms.MOST_RESIDENTS, asked=most, long=norms.MOST_RESIDENTS_LONG_STAY
+            ),
             "per_room" if request.per_room == most else "room_mix",
         )
     best, *others = _ranked(request, 1 + _RUNNERS_UP) or [_refuse(request)]
@@ -79,27 +80,18 @@ def _ranked(request: BuildingRequest, most: int) -> list[Layout]:
 
 
 def _refuse(request: BuildingRequest) -> Layout:
+    words = Words("building", request.lang)
     free = request.model_copy(update={"plot": None, "storeys": None, "corridor": None})
     if not request.plot or not (possible := [layout.candidate for layout in _ranked(free, 4)]):
-        raise InvalidInput(
-            "Blocks of this size leave no place for the doors, beds or rooms of this brief. Use larger blocks, such as "
-            "the default 6000×2400 mm, or thinner panels, fewer people a room or smaller extra rooms.",
-            "module",
-        )
-    plot, words = request.plot, Words("building", "en")
+        raise InvalidInput(words("refusal.module"), "module")
+    plot = request.plot
     fitting = [one for one in possible if not any(finding.fails for finding in one.on_plot(plot))]
     shown = sorted(fitting or possible, key=lambda one: one.length_m)
-    needs = "; ".join(f"{one.length_m:g}×{one.width_m:g} m ({_scheme(one, words)})" for one in shown)
-    advice = (
-        "Leave `storeys` and `corridor` out, and this fits"
-        if fitting
-        else "Divide the people among several buildings, or find a plot for one of these"
+    needs = words("semicolon").join(
+        words("refusal.size", length=one.length_m, width=one.width_m, scheme=_scheme(one, words)) for one in shown
     )
-    raise InvalidInput(
-        f"The plot of {plot.length_m:g}×{plot.width_m:g} m is too small for this brief as one straight wing. "
-        f"{advice}: {needs}.",
-        "plot",
-    )
+    advice = words("refusal.free_form" if fitting else "refusal.divide", needs=needs)
+    raise InvalidInput(words("refusal.plot", length=plot.length_m, width=plot.width_m, advice=advice), "plot")
 
 
 def _scheme(candidate: Candidate, words: Words) -> str:
@@ -115,6 +107,8 @@ def _programme_assumptions(request: BuildingRequest, words: Words) -> Iterator[s
     yield words("assume.ratios", ratios=words("semicolon").join(ratios))
     if request.separate_sanitary and request.women is None:
         yield words("assume.half_women")
+    if request.separate_sanitary:
+        yield words("assume.unassigned_beds")
     yield words("assume.not_covered")
 
 

@@ -8,6 +8,7 @@ from calculators.substation.loads import connected_a, current_a, spread
 from calculators.substation.transformers import Duty
 from specs.errors import InvalidInput, NeedsInput
 from specs.substation import Load, SubstationRequest
+from specs.vocabulary import Words
 
 _LADDERS: dict[str, Sequence[float]] = {
     "transformer_kva": norms.TRANSFORMERS_KVA,
@@ -34,12 +35,9 @@ def admit(request: SubstationRequest) -> None:
     unassigned = [load.model_copy(update={"bus_section": None}) for load in request.loads]
     largest = Duty(norms.TRANSFORMERS_KVA[-1], "oil", spread(unassigned, 2))
     if not largest.is_carried or largest.heaviest_a > norms.CT_PRIMARIES_A[-1]:
-        raise InvalidInput(
-            f"The load of {largest.spread.total_a:.0f} A is more than 2×{largest.rated_kva} kVA can take: at most "
-            f"{norms.CT_PRIMARIES_A[-1]} A in all, and {largest.rated_a:.0f} A on a section. "
-            "Check the units, or divide the loads among several substations.",
-            "loads",
-        )
+        amps = {"load": largest.spread.total_a, "most": norms.CT_PRIMARIES_A[-1], "section": largest.rated_a}
+        slots = {name: round(value) for name, value in amps.items()}
+        raise InvalidInput(Words("substation", request.lang)("refusal.load", kva=largest.rated_kva, **slots), "loads")
 
 
 def needs_two_sections(request: SubstationRequest) -> str | None:

@@ -41,13 +41,14 @@ class _Album:
         self._detail, self._words = detail, Words("building", detail.request.lang)
         outline = bounds([corner for block in detail.plan.modules or () for corner in block.polygon_mm])
         margins = MARGIN_MM + _FAR_MARGIN_MM
+        grids = [Grid.of(detail.plan, scale) for scale in _SCALES]
         fits = (
-            s
-            for s in _SCALES
-            if outline.width / s + margins <= _SPACE.width
-            and outline.height / s + margins + _CAPTION_MM <= _SPACE.height
+            grid
+            for grid in grids
+            if outline.width / grid.scale + margins <= _SPACE.width
+            and outline.height / grid.scale + margins + grid.setback_mm + _CAPTION_MM <= _SPACE.height
         )
-        self._grid = Grid.of(detail.plan, next(fits, _SCALES[-1]))
+        self._grid = next(fits, grids[-1])
         xs, scale = self._grid.xs, self._grid.scale
         porches = outline.width - (xs[-1] - xs[0])
         bays = int(((_SPACE.width - margins) * scale - porches) // (xs[1] - xs[0]))
@@ -89,7 +90,11 @@ class _Album:
         for storey in range(1, detail.building.storeys + 1):
             shapes = floor_plan(detail, storey, grid)
             figure = self._figure(
-                self._words("draw.plan", n=storey), shapes, grid.outline.height, MARGIN_MM, _FAR_MARGIN_MM
+                self._words("draw.plan", n=storey),
+                shapes,
+                grid.outline.height,
+                MARGIN_MM + grid.setback_mm,
+                _FAR_MARGIN_MM,
             )
             cuts = [-float("inf"), *(grid.xs[last] for _, last in self._parts[:-1]), float("inf")]
             for (title, view), (left, right) in zip(self._views(figure), pairwise(cuts), strict=True):
@@ -118,7 +123,7 @@ class _Album:
                     words("draw.blocks", n=storey),
                     block_layout(detail, storey, grid),
                     grid.outline.height,
-                    MARGIN_MM,
+                    MARGIN_MM + grid.setback_mm,
                     4.5,
                 )
             )

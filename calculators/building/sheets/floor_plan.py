@@ -9,9 +9,9 @@ from calculators.building.layout.rows import WELL_MM
 from calculators.building.layout.walls import POST_MM
 from calculators.building.sheets import symbols
 from calculators.building.sheets.grid import FIRST_CHAIN_MM, Grid, bounds
-from calculators.building.sheets.symbols import AREAS, DOORS, FIRE_WALLS, FURNITURE, GLAZING, LABELS, POSTS, STAIRS
-from calculators.drafting.lettering import SMALLEST_MM, width_of
-from calculators.drafting.model import LETTERING_MM, Block, Box, Fill, Insert, Layer, Line, Shape, Text
+from calculators.building.sheets.room_labels import room_label
+from calculators.building.sheets.symbols import AREAS, DOORS, FIRE_WALLS, FURNITURE, GLAZING, POSTS, STAIRS
+from calculators.drafting.model import Block, Box, Fill, Insert, Layer, Line, Shape
 from specs.building import BuildingDetail
 from specs.plan import Door, Room, RoomKind, Stair, Window
 
@@ -19,8 +19,6 @@ _TAGS = Layer("A-AREA-IDEN")
 _MODULES = Layer("A-MODL-OTLN", 0.05)
 _FIRE_AXES = Layer("A-FIRE-AXIS", 0.05)
 _ROOM_TAG = Block("ROOM_TAG", ())
-_LEAST_FOR_AREA_MM2 = 150
-"""On paper. A smaller room has only its number, which can then keep clear of its door and fixtures."""
 
 
 def door_gap(door: Door) -> Box:
@@ -98,7 +96,7 @@ def floor_plan(detail: BuildingDetail, storey: int, grid: Grid) -> Iterator[Shap
 
     for key, room in rooms.items():
         yield Line(AREAS, [(x, y) for x, y in room.polygon_mm or ()], closed=True)
-        yield from _label(room, taken[key], grid)
+        yield from room_label(room, taken[key], grid)
         yield _tag(room)
     guides = [Line(_MODULES, block.corners, closed=True) for block in blocks]
     guides += [Line(_FIRE_AXES, [(x, y) for x, y in wall.line_mm]) for wall in plan.fire_walls if storey == 1]
@@ -176,47 +174,6 @@ def _tag(room: Room) -> Insert:
         "STOREY": str(room.storey),
     }
     return Insert(_TAGS, _ROOM_TAG, (inside.x, inside.y), attributes=tuple(values.items()))
-
-
-def _label(room: Room, taken: Sequence[Box], grid: Grid) -> Iterator[Shape]:
-    """The number above the underlined area, on the clearest floor near the middle of the room."""
-    shape, scale = Polygon(room.polygon_mm), grid.scale
-    box, area = Box(*shape.bounds), f"{shape.area / 1e6:.2f}".replace(".", grid.words("decimal_mark"))
-    number_mm = LETTERING_MM if width_of(room.key, LETTERING_MM) * scale < box.width - 100 else SMALLEST_MM
-    area_mm = 2.0 if width_of(area, 2.0) * scale < box.width - 100 else SMALLEST_MM
-    half_x = max(width_of(room.key, number_mm), width_of(area, area_mm)) * scale / 2
-    half_y = (number_mm + area_mm + 1.6) * scale / 2
-    if box.width * box.height < _LEAST_FOR_AREA_MM2 * scale**2:  # The schedule has the area.
-        half_x, half_y, area = width_of(room.key, SMALLEST_MM) * scale / 2, SMALLEST_MM * scale / 2, ""
-        number_mm = SMALLEST_MM
-    if len(room.polygon_mm or ()) > 4:  # Keep clear of the bathroom in the corner.
-        taken = [*taken, Box(*shape.envelope.difference(shape).bounds)]
-
-    def cost(center: tuple[float, float]) -> float:
-        x, y = center
-        covered = sum(
-            max(0, min(x + half_x, other.right) - max(x - half_x, other.left))
-            * max(0, min(y + half_y, other.top) - max(y - half_y, other.bottom))
-            for other in taken
-        )
-        return covered + 20 * (abs(x - box.center[0]) + abs(y - box.center[1]))
-
-    free_x, free_y = max(0, box.width / 2 - half_x - 60), max(0, box.height / 2 - half_y - 60)
-    steps = (0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75, -1, 1)
-    x, y = min(
-        (
-            (box.center[0] + a * min(free_x, 1500), box.center[1] + b * free_y)
-            for a in (0, -0.5, 0.5, -1, 1)
-            for b in steps
-        ),
-        key=cost,
-    )
-    yield Text(LABELS, (x, y + half_y - number_mm * scale), room.key, number_mm * scale, "center")
-    if not area:
-        return
-    yield Text(LABELS, (x, y - half_y + 0.6 * scale), area, area_mm * scale, "center")
-    reach = width_of(area, area_mm) * scale / 2
-    yield Line(LABELS, ((x - reach, y - half_y), (x + reach, y - half_y)))
 
 
 def _clear_widths(top_row: Sequence[Box], boxes: dict[str, Box], rooms: dict[str, Room], grid: Grid) -> Iterator[Shape]:

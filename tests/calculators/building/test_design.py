@@ -162,3 +162,8 @@ def test_a_low_block_fails_with_a_fix(toolbox):
 def test_a_brief_that_cannot_be_met_says_what_binds(toolbox, brief, says):
     with pytest.raises(InvalidInput, match=says):
         toolbox.call(TOOL, brief)
+
+
+def test_a_brief_that_cannot_be_met_is_refused_in_its_language(toolbox):
+    with pytest.raises(InvalidInput, match=r"Участок 10×10 м мал.* 42×14,4 м"):
+        toolbox.call("design_building", {"people": 42, "plot": {"length_m": 10, "width_m": 10}, "lang": "ru"})

@@ -2,6 +2,7 @@ import io
 
 import openpyxl
 import pytest
+from ezdxf import bbox
 from shapely import Polygon
 
 from calculators.building.design import design_building
@@ -52,3 +53,11 @@ def test_the_files_show_the_plan(toolbox):
     *rooms, total = list(book["Помещения"].values)[1:]
     assert (len(rooms), sum(room[4] or 0 for room in rooms), total[3]) == (len(outlines), 42, total_m2)
     assert book["Блоки"].max_row - 1 == envelope.result["module_count"]
+
+
+def test_the_chains_stand_clear_of_doors_that_open_towards_them(toolbox):
+    envelope = toolbox.call("design_building", {"people": 25, "per_room": 2, "storeys": 2})
+    model = read_dxf(toolbox.artifact(envelope.id, "plan.dxf")).modelspace()
+    swings = bbox.extents(door for door in model.query("INSERT") if door.dxf.name.startswith("DOOR"))
+    chains = [one.dxf.defpoint.y for one in model.query("DIMENSION") if one.dxf.defpoint.y < 0]
+    assert max(chains) + 350 < swings.extmin.y < 0
