@@ -60,6 +60,12 @@ def test_substation_prints_a_table_exits_4_on_fail_and_loads_no_drawing_library(
     assert not [name for name in ("matplotlib", "ezdxf") if name in done.stderr]
 
 
+@pytest.mark.parametrize("load", ["1.200A", "1,200A", "100A/1.200m"])
+def test_a_load_with_two_readings_is_asked_about(cli, load):
+    error = json.loads(cli("substation", "--load", load).stderr)["error"]
+    assert (error["code"], "Write 1200 or 1.2." in error["message"]) == ("needs_input", True)
+
+
 def test_a_spec_file_binds_the_call(cli, tmp_path):
     (tmp_path / "spec.json").write_text(json.dumps({"tool": "design_substation", "values": TWO_LINES}))
     assert cli("substation", "--spec", "spec.json").returncode == 0
