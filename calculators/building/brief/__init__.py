@@ -1,5 +1,8 @@
 """Reads a person's message as part of a `design_building` request."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
 from calculators.building.brief.amending import Draft
 from calculators.building.brief.claims import claims_of
 from calculators.building.brief.restating import restated
@@ -20,7 +23,8 @@ def read_brief(brief: Brief) -> Reading:
     draft = Draft(brief.stated, claims_of(terms), brief.lang)
     read = {term.start for claim in draft.accepted for term in claim.terms}
     people = draft.values.get("people")
-    left = [term for term in terms if term.start not in read and _needs_an_answer(term, people)]
+    left = [term for term in terms if term.start not in read and _needs_an_answer(term, draft.values)]
+    left += [term for term in _described_sanitary(terms) if term.start not in read]
     starts = {term.start for term in left} | {term.start for claim in draft.refused for term in claim.numbers}
     unread = [word for word in brief.words if word.start in starts - read]
     asked = [*([] if people else ["people"]), *draft.doubts]
@@ -29,12 +33,24 @@ def read_brief(brief: Brief) -> Reading:
     return Reading(draft.values, unread, questions, restated(draft.values, brief.lang))
 
 
-def _needs_an_answer(term: Word, people: int | None) -> bool:
+def _described_sanitary(terms: Sequence[Word]) -> Iterator[Word]:
+    """Washrooms that are called private, shared or unisex, or placed in the rooms, bear on a field."""
+    for at, term in enumerate(terms[1:-1], 1):
+        beside = (terms[at - 1], terms[at + 1 + terms[at + 1].has("not")])
+        is_described = any(one.has("own", "shared", "unisex", "per_room", "outside") for one in beside)
+        if term.has("sanitary") and is_described and (term.has("doubted") or not term.has("hedged")):
+            yield term
+
+
+def _needs_an_answer(term: Word, values: Mapping[str, Any]) -> bool:
     if term.value is not None:
         return True
     if term.has("denied"):
         # What is never built may be declined; what always is may not.
-        return term.has("service", "sanitary", "module", "hedged")
+        is_kept = term.has("plot") and "plot" in values
+        return is_kept or term.has("service", "sanitary", "module", "hedged", "sides", "floor")
     # A small building goes without some of the shared rooms, even if they are asked for.
-    is_left_out = any(term.has(f"thing.{one.kind}") and 0 < (people or 0) < one.from_people for one in SERVICES)
+    is_left_out = any(
+        term.has(f"thing.{one.kind}") and 0 < values.get("people", 0) < one.from_people for one in SERVICES
+    )
     return is_left_out or term.has(*_REQUIREMENTS)

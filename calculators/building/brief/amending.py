@@ -37,6 +37,7 @@ class Draft:
         for field in _PLAIN_FIELDS:
             self._apply({field: self._one(field)}, self._claims[field])
         self._lay_sizes("module")
+        self._apply({"plot": None}, self._claims["no_plot"])
         self._lay_sizes("plot")
         self._lay_extra_rooms()
         self._lay_residents()
@@ -115,6 +116,8 @@ class Draft:
         except _ClashError:
             self.doubts.append("residents")
             return
+        if people and "people" not in self._stated and not claims:
+            claims = self._claims["rooms"]
         if self._claims["per_room"]:
             changes["per_room"] = self._one("per_room")
         self._apply(changes, claims)
@@ -162,6 +165,9 @@ class Draft:
             return int(said)
         if stated is None and (men or women):
             return int(men or women)
+        per_room, rooms = self._one("per_room") or self._stated.get("per_room"), self._claims["rooms"]
+        if stated is None and per_room and len(rooms) == 1 and not mix and "conflict" not in self.doubts:
+            return int(rooms[0].value * per_room)
         # Singles alone, or rooms beside a rule for the rest, are a part of the house.
         has_rest = self._claims["per_room"] or "per_room" in self._stated or all(one["per_room"] == 1 for one in mix)
         is_open = stated is None and not has_rest and "conflict" not in self.doubts

@@ -47,6 +47,11 @@ class _Phrase:
         return next(term for term in self.before if not term.has("for", "step"))
 
     @property
+    def is_commented(self) -> bool:
+        """Unknown words that are said of it may turn it down: "en-suites are too dear"."""
+        return self.after[0].text.isalpha() and self.after[0].tags <= {"denied"}
+
+    @property
     def counts(self) -> list[int]:
         return [int(term.value) for term in self.terms if term.value is not None]
 
@@ -75,6 +80,20 @@ def _count(topic: str) -> _Rule:
 
 def _was(phrase: _Phrase) -> Iterator[Claim]:
     yield phrase.claim("was", phrase.counts[0])
+
+
+def _rooms(phrase: _Phrase) -> Iterator[Claim]:
+    """The rooms of the whole house, not those of one floor or for some of the people."""
+    is_of_storey = phrase.before[0].has("of", "with") and phrase.before[1].has("storey")
+    is_of_each = phrase.before[0].has("apiece", "each", "per") or phrase.after[0].has("each", "per", "whom")
+    if not is_of_storey and not is_of_each and not phrase.led_by("each", "per"):
+        yield from _count("rooms")(phrase)
+
+
+def _in_each(phrase: _Phrase) -> Iterator[Claim]:
+    """ "3 people each" is a room's only right after the rooms."""
+    if next(term for term in phrase.before if term.text not in (",", "(") and not term.has("colon")).has("room"):
+        yield phrase.claim("per_room", phrase.counts[0])
 
 
 def _mix(phrase: _Phrase) -> Iterator[Claim]:
@@ -129,6 +148,10 @@ def _size(phrase: _Phrase) -> Iterator[Claim]:
             yield phrase.claim(f"{owner}.{side}_{unit}", round(size) if unit == "mm" or size % 1 == 0 else size)
 
 
+def _no_plot(phrase: _Phrase) -> Iterator[Claim]:
+    yield phrase.claim("no_plot", True)
+
+
 def _thickness(phrase: _Phrase) -> Iterator[Claim]:
     yield phrase.claim("partition_mm" if phrase.has("partition") else "panel_mm", round(phrase.sizes("mm")[0]))
 
@@ -152,24 +175,26 @@ def _no_extra(phrase: _Phrase) -> Iterator[Claim]:
 def _flag(field: str, value: bool) -> _Rule:
     def rule(phrase: _Phrase) -> Iterator[Claim]:
         is_partial = field == "ensuite" and (phrase.after[0].has("whom", "only") or phrase.led_by("rough", "only"))
-        if not is_partial and (value or not phrase.has("denied")):
+        if not is_partial and not phrase.is_commented and (value or not phrase.has("denied")):
             yield phrase.claim(field, value and not phrase.has("denied"))
 
     return rule
 
 
 def _corridor(phrase: _Phrase) -> Iterator[Claim]:
-    if not phrase.has("denied") and (phrase.led_by("room", "thing.corridor") or phrase.after[0].has("thing.corridor")):
+    is_named = phrase.has("corridor", "thing.corridor") or phrase.led_by("room", "thing.corridor")
+    if is_named and not phrase.has("denied") and not phrase.is_commented:
         yield phrase.claim("corridor", phrase.terms[0].tagged("dorm.sides"))
 
 
-_SEXES = "for? men|women and? for? men|women"
+_SEXES = "for? men|women and|slash? for? men|women"
 # At each term the first pattern that fits is taken, and its terms are not looked at again.
 _RULES: Sequence[tuple[str, _Rule]] = (
     ("was people? storey|per_room?", _was),
     ("service|sanitary|extra|wish for n people?", _nothing),
     ("in n few sized room", _nothing),
     ("n more? room of|for|apiece|with few people|sized? each|per_room? !storey|room|men|women", _mix),
+    ("n more? room each for|with|sleeping few people", _mix),
     ("n more? few sized room?", _mix),
     ("n more? few people room", _mix),
     ("n people? in? per_room", _count("per_room")),
@@ -178,8 +203,13 @@ _RULES: Sequence[tuple[str, _Rule]] = (
     ("room of|for|apiece|sleeping few people? !storey|room|sized|men|women", _count("per_room")),
     ("per_room colon|apiece|sleeping|to? few people? >stop|and", _count("per_room")),
     ("<stop|people|replace apiece few people? >stop", _count("per_room")),
+    ("few people each", _in_each),
+    ("few each >stop", _in_each),
+    ("each for|with|of|sleeping|apiece? few people", _in_each),
+    ("<room by few people", _in_each),
+    ("each sleeping few >stop|and", _in_each),
     ("apiece n people !per_room|in", _nothing),
-    ("n room !of|apiece|with", _count("rooms")),
+    ("n room !of|apiece|with", _rooms),
     ("n storey", _count("storeys")),
     ("storey colon n >stop", _count("storeys")),
     ("<stop people colon n >stop", _count("people")),
@@ -191,6 +221,9 @@ _RULES: Sequence[tuple[str, _Rule]] = (
     ("<end|replace n >stop|instead", _count("bare")),
     ("<stop|replace have n >stop|replace", _count("bare")),
     ("<was|replace|raise|less|people until n >stop", _count("bare")),
+    ("<stop|and|replace|have remove|forget|no of? limit? of|apiece|in|for? plot limit? >stop|and", _no_plot),
+    ("<stop|and plot limit? colon? needless|no|unlimited|remove limit? >stop|and", _no_plot),
+    ("<stop|and plot not limit >stop|and", _no_plot),
     ("L by L by L !by", _size),
     ("L by L !by", _size),
     ("L by L >for", _size),
@@ -207,16 +240,22 @@ _RULES: Sequence[tuple[str, _Rule]] = (
     ("<room with sanitary and? sanitary? >stop", _flag("ensuite", True)),
     ("ensuite sanitary|room?", _flag("ensuite", True)),
     ("own sanitary", _flag("ensuite", True)),
-    ("sanitary own", _flag("ensuite", True)),
+    ("sanitary not? own", _flag("ensuite", True)),
     ("shared sanitary !whom", _flag("ensuite", False)),
     ("sanitary shared !whom", _flag("ensuite", False)),
+    ("sanitary outside", _flag("ensuite", False)),
+    (f"unisex sanitary {_SEXES}", _flag("separate_sanitary", False)),
+    (f"shared sanitary {_SEXES}", _nothing),
+    (f"sanitary {_SEXES} shared|together", _nothing),
+    ("sanitary not separate", _flag("separate_sanitary", True)),
     (f"separate? sanitary separate? {_SEXES}", _flag("separate_sanitary", True)),
     (f"separate sanitary and sanitary {_SEXES}", _flag("separate_sanitary", True)),
     (f"separate? {_SEXES} sanitary", _flag("separate_sanitary", True)),
-    ("separate sanitary !whom", _flag("separate_sanitary", True)),
-    ("sanitary separate !whom", _flag("separate_sanitary", True)),
+    ("separate sanitary by_sex? !whom", _flag("separate_sanitary", True)),
+    ("sanitary separate by_sex? !whom", _flag("separate_sanitary", True)),
     ("unisex sanitary", _flag("separate_sanitary", False)),
     ("sanitary unisex", _flag("separate_sanitary", False)),
+    ("sides of? thing.corridor", _corridor),
     ("sides", _corridor),
 )
 

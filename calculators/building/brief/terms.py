@@ -21,6 +21,7 @@ _SIZES = {"length": "L", "area": "A"}
 _STOPS = frozenset(",;.!?()\n")
 _DASHES = ("-", "–", "—", "/")
 _DENIABLE = ("ensuite", "sanitary", "wish", "extra", "service")
+_MM_IN_M = 1000
 _END = Word(-1, -1, "", frozenset({"stop", "end"}))
 
 
@@ -34,6 +35,7 @@ def terms_of(brief: Brief) -> list[Word]:
         _mark_buildings(sentence)
         _mark_ranges(sentence, brief)
         _mark_denials(sentence, brief)
+        _mark_unclear_denials(sentence)
         _mark_reservations(sentence, is_aside=_is_aside(words))
         terms += sentence[1:]
     return terms
@@ -93,14 +95,17 @@ def _without_corrected(terms: list[Word], brief: Brief) -> list[Word]:
 
 
 def _mark_plots(terms: list[Word]) -> None:
-    """The sides of a plot or a module are in metres where no unit is written."""
+    """Sides with no unit are in metres, or a module's in millimetres if they run to thousands."""
     for at in range(1, len(terms) - 3):
-        first, sign, second, after = terms[at : at + 4]
-        is_bare = all(side.value and not side.unit and not side.is_doubtful for side in (first, second))
-        if is_bare and sign.has("by") and after.has("stop", "and", "with", "for", "plot"):
+        end = at + (5 if terms[at + 3].has("by") and terms[at + 4].value and not terms[at + 3].has("for") else 3)
+        sides, after = terms[at:end:2], terms[end]
+        is_bare = all(side.value and not side.unit and not side.is_doubtful for side in sides)
+        if is_bare and terms[at + 1].has("by") and after.has("stop", "and", "with", "for", "plot", "module"):
             head = next(term for term in terms[at - 1 :: -1] if not term.has("of", "colon"))
-            if head.has("plot", "module") or after.has("plot"):
-                terms[at : at + 3 : 2] = [replace(side, unit="m", tags=frozenset("L")) for side in (first, second)]
+            owner = after if after.has("plot", "module") else head
+            is_fine = owner.has("module") and all((side.value or 0) >= _MM_IN_M for side in sides)
+            if owner.has("plot", "module") and not head.has("by"):
+                terms[at:end:2] = [replace(side, unit="mm" if is_fine else "m", tags=frozenset("L")) for side in sides]
 
 
 def _mark_buildings(terms: list[Word]) -> None:
@@ -141,7 +146,7 @@ def _mark_denials(terms: list[Word], brief: Brief) -> None:
         before = terms[at - 1]
         if term.has("stop", "and", "with"):
             is_denied, start = False, at + 1
-        elif term.has("needless") and at > start and not terms[at + 1].has(*_DENIABLE, "separate", "own"):
+        elif at > start and _denies_backwards(term, terms[at + 1]):
             terms[start:at] = [_with(_hedged(one) if one.value else one, "denied") for one in terms[start:at]]
         elif term.has("not", "instead", "needless") or (term.has("remove") and not terms[at + 1].has("n")):
             is_denied = True
@@ -152,6 +157,37 @@ def _mark_denials(terms: list[Word], brief: Brief) -> None:
             is_denied = not term.has(*_DENIABLE) or terms[at + 1].has("or")
         elif before.has("and") and terms[at - 2].has("denied") and term.has("ensuite", "separate", "own"):
             terms[at] = _hedged(term)  # "No ensuite and separate toilets" may deny both, or one.
+
+
+def _denies_backwards(term: Word, after: Word) -> bool:
+    """ "En-suites are excluded", "en-suite: no"."""
+    if term.has("needless"):
+        return not after.has(*_DENIABLE, "separate", "own", "shared", "unisex")
+    return term.has("not", "remove") and after.has("stop")
+
+
+def _mark_unclear_denials(terms: list[Word]) -> None:
+    """Two denials together, one with nothing after it to deny ("… is not an option"), or one set apart by a comma."""
+    breaks = [at for at, term in enumerate(terms) if term.has("stop", "and", "with")]
+    for previous, start, end in zip([0, *breaks], breaks, breaks[1:], strict=False):
+        denials = [at for at in range(start + 1, end) if terms[at].has("not", "needless", "remove")]
+        if not denials:
+            continue
+        first, doubted = denials[0], range(0)
+        if denials[1:] and denials[1] <= first + 2:
+            doubted = range(start + 1, end)
+        elif len(denials) == end - start - 1:
+            doubted = range(previous + 1, start)
+        elif not terms[first].has("no", "needless") and not _denies_backwards(terms[first], terms[first + 1]):
+            doubted = range(0) if any(map(_is_known, terms[first + 1 : end])) else range(start + 1, first)
+        for at in doubted:
+            terms[at] = _with(_hedged(terms[at]), "doubted")
+
+
+def _is_known(term: Word) -> bool:
+    return term.value is not None or term.has(
+        *_DENIABLE, "separate", "own", "shared", "unisex", "sides", "plot", "limit"
+    )
 
 
 def _is_aside(words: Sequence[Word]) -> bool:

@@ -269,3 +269,89 @@ def test_some_of_the_residents_are_not_taken_for_all(text):
 def test_everyday_wording_is_read(text, changes):
     reading, unread = read(text, DORM)
     assert (reading.values, unread) == (DORM | changes, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dormitory of 15 rooms, 3 people each", "15 rooms, each for 3 people", "15 rooms x 3 people",
+        "Общежитие на 15 комнат, по 3 человека", "Foyer de 15 chambres, 3 personnes chacune",
+    ],
+)  # fmt: skip
+def test_rooms_and_their_size_give_the_head_count(text):
+    reading, unread = read(text)
+    assert (reading.values, unread) == ({"people": 45, "per_room": 3}, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Two floors of 15 rooms, 3 people each", "two storeys, 15 rooms each, 3 per room",
+        "15 rooms for wardens, 3 per room", "На каждом этаже 15 комнат, по 3 человека", "two storeys, 8 people each",
+    ],
+)  # fmt: skip
+def test_some_of_the_rooms_give_no_head_count(text):
+    assert "people" not in read(text)[0].values
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "remove the plot", "forget the plot", "no plot limit", "the plot doesn't matter", "убери участок",
+        "участок не ограничен", "без ограничений по участку", "oublie le terrain", "pas de limite de terrain",
+    ],
+)  # fmt: skip
+def test_the_plot_can_be_taken_back(text):
+    reading, unread = read(text, DORM | PLOT)
+    assert (reading.values, unread) == (DORM, [])
+
+
+@pytest.mark.parametrize("text", ["do not remove the plot", "the plot is not flat", "J'ai oublié le terrain"])
+def test_other_talk_of_the_plot_keeps_it(text):
+    assert read(text, DORM | PLOT)[0].values == DORM | PLOT
+
+
+@pytest.mark.parametrize(
+    ("text", "changes"),
+    [
+        *[
+            (text, {"ensuite": False})
+            for text in (
+                "en-suite: no", "en-suites are excluded", "skip the en-suite", "non-ensuite rooms",
+                "ensuite isn't needed", "bathrooms down the hall", "санузлы в комнатах отсутствуют",
+                "удобства на этаже", "salle de bain privative : non", "salles de bain privatives interdites",
+            )
+        ],
+        *[(text, {"ensuite": True}) for text in ("every room has a shower", "bathrooms must be private")],
+        *[
+            (text, {"separate_sanitary": False})
+            for text in (
+                "separate toilets are not planned", "toilets are not separate", "раздельные санузлы отсутствуют",
+                "les sanitaires ne sont pas séparés",
+            )
+        ],
+        ("sanitaires séparés hommes/femmes", {"separate_sanitary": True}),
+        *[(text, {"storeys": 1}) for text in ("no upper floor", "all on the ground floor")],
+        *[(text, {"corridor": "both_sides"}) for text in ("central corridor", "коридор посередине")],
+        *[(text, MODULE) for text in ("блок 6000х2400х2800", "modules 6x2.4x2.8")],
+        ("no smoking", {}),
+    ],
+)  # fmt: skip
+def test_choices_denials_and_bare_modules_are_read(text, changes):
+    reading, unread = read(text, DORM)
+    assert (reading.values, unread) == (DORM | changes, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "en-suite bathrooms are too expensive", "ensuite optional", "en-suite isn't an option", "ensuite, no",
+        "don't remove the ensuite", "bathrooms should not be shared", "shared toilets for men and women",
+        "общие санузлы запрещены", "two storeys are not allowed", "два этажа нельзя", "multi-storey",
+        "rooms on one side of the corridor is impossible", "gym of 30 m² is cancelled", "modules 600x240x280",
+    ],
+)  # fmt: skip
+def test_a_choice_that_is_turned_down_or_unclear_is_asked_about(text):
+    reading, unread = read(text, DORM)
+    assert reading.values == DORM
+    assert unread
