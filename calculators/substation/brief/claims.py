@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from math import hypot
 from typing import Any
 
 from pydantic import ValidationError
 
-from calculators.substation.brief.marks import Mark, Sheet, conductor_of, designation
+from calculators.substation.brief.counting import implied_count
+from calculators.substation.brief.marks import BREAKS, Claim, Mark, Sheet, designation
+from calculators.substation.brief.options import options
 from specs.substation import Load, Nameplate, SubstationRequest
 from specs.units import converted
 
@@ -33,19 +35,9 @@ _FIELDS = {
     **dict.fromkeys(("mC", "mF", "mL", "mJ", "m"), ("length_m", "m")),
 }  # fmt: skip
 _FACTORS = {"P": "cos_phi", "D": "demand_factor", "X": "uk_pct"}
-_TAGGED = {"mode.single_phase": "phases 1", "mode.three_phase": "phases 3"}
 _LOW_VOLTAGES_KV = (0.38, 0.4)
 _SMALLEST_TRANSFORMER_KVA = 16
 _CORES = (3, 4, 5)
-
-
-@dataclass(frozen=True)
-class Claim:
-    """The marks that give a field its value. The last of them places the claim in the message."""
-
-    field: str
-    value: Any
-    marks: tuple[Mark, ...]
 
 
 @lru_cache(maxsize=4096)
@@ -73,14 +65,14 @@ def amount(mark: Mark, unit: str = "") -> float:
 def claims_of(sheet: Sheet) -> list[Claim]:
     """The valid claims. Their marks count as read, so that no later pattern takes them."""
     claims = []
-    for find in (_designations, _voltages, _categories, _factors, _cables, _transformers, _by_subject, _options):
+    for find in (_designations, _voltages, _categories, _factors, _cables, _transformers, _by_subject, options):
         for claim in find(sheet):
             is_free = all(mark.is_free and not _is_taken_back(claim, mark) for mark in claim.marks)
             if is_free and is_valid(claim.field, claim.value):
                 claims.append(claim)
                 for mark in claim.marks:
                     mark.is_read = mark.letter not in "KG"
-    return claims
+    return [*claims, *implied_count(sheet, claims)]
 
 
 def _is_taken_back(claim: Claim, mark: Mark) -> bool:
@@ -100,6 +92,8 @@ def _designations(sheet: Sheet) -> Iterator[Claim]:
             and kva.letter == "n"
         ):
             kva = None
+        if kva and kva.subject == "L" and (kva.lead or sheet.near(kva, 2).letter in BREAKS):
+            kva = None  # "КТП на 500 кВА нагрузки"
         if kva and "sub_lead.for" not in kva.lead:
             yield Claim("transformer_kva", amount(kva, "kVA"), (name, kva))
         elif named["digits"] and int(named["digits"]) >= _SMALLEST_TRANSFORMER_KVA * 2:
@@ -157,8 +151,11 @@ def _factors(sheet: Sheet) -> Iterator[Claim]:
         if mark.is_old and sheet.near(mark, 1).letter == mark.letter:
             mark = sheet.near(mark, 1)
         is_share = mark.letter == "p" and name.letter != "X"
+        value = mark.value / 100 if is_share else amount(mark)
+        if name.word.has("sub.tan_phi"):
+            value = round(1 / hypot(1, value), 3)
         if sheet.near(mark, -1).letter not in "FJ" or mark.value % 1 or mark.lead:
-            yield Claim(_FACTORS[name.letter], mark.value / 100 if is_share else amount(mark), (mark,))
+            yield Claim(_FACTORS[name.letter], value, (mark,))
     loads = sheet.brief.stated.get("loads", ())
     if sheet.letters == "n." and any("power_kw" in load and not load.get("cos_phi") for load in loads):
         yield Claim("cos_phi", amount(sheet.marks[0]), (sheet.marks[0],))
@@ -170,7 +167,7 @@ def _cables(sheet: Sheet) -> Iterator[Claim]:
         runs, cores, section = found.get("runs"), found.get("cores"), found["section"]
         if runs and not cores and sheet.near(runs, 1).letter == "x":
             runs, cores = None, runs
-        is_cable = section.letter == "q" or "C" in sheet.letters[max(section.at - 8, 0) : section.at]
+        is_cable = section.letter == "q" or "C" in sheet.letters[max(section.at - 8, 0) : section.at + 2]
         if is_cable and section.subject != "O" and not (cores and cores.value not in _CORES):
             yield Claim("cable_mm2", amount(section), (cores, section) if cores else (section,))
             if runs:
@@ -219,31 +216,3 @@ def _medium(sheet: Sheet, mark: Mark) -> str:
             other.is_read = not {"thing.cable", "sub.cable"} & mark.clause.tags
             return option.split()[1]
     return "soil" if "sub_option.laying soil" in mark.clause.tags else "air"
-
-
-def _grade(sheet: Sheet, mark: Mark) -> list[Mark]:
-    """The digit in "СИП-2" and the letter in "NYY-J" belong to the mark."""
-    after = sheet.near(mark, 1)
-    is_joined = sheet.brief.text[mark.word.end : after.word.start] == "-" and len(after.word.text) == 1
-    return [after] if is_joined and after.letter in "n_" and sheet.near(after, 1).letter != "x" else []
-
-
-def _options(sheet: Sheet) -> Iterator[Claim]:
-    for mark in sheet.marks:
-        word, tags = mark.word, mark.clause.tags
-        option = word.tagged("sub_option") or next((_TAGGED[tag] for tag in word.tags if tag in _TAGGED), "")
-        field, _, value = option.partition(" ")
-        is_equipment = bool(tags & {"thing.transformer", "sub.station", "aspect.fault"})
-        if metal := conductor_of(word):
-            yield Claim("cable_material", metal, (mark, *_grade(sheet, mark)))
-        elif word.has("thing.transfer"):
-            yield Claim("automatic_transfer", True, (mark,))
-        elif field == "phases" and is_equipment and sheet.near(mark, 1).letter not in "LFJ":
-            mark.is_read = mark.is_free and value == "3"
-        elif field in ("transformer_type", "laying") and sheet.near(mark, 1).letter in "J_" and not is_equipment:
-            # An "oil pump" and an "air compressor" are loads.
-            mark.is_read = mark.is_read or sheet.near(mark, 1).letter == "J"
-        elif field == "cable_material" and tags & {"thing.busbar", "thing.transformer", "sub.foreign"}:
-            continue
-        elif field:
-            yield Claim(field, int(value) if value.isdecimal() else value == "true" or value, (mark,))

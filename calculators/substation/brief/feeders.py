@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from calculators.substation.brief.claims import Claim, amount, is_valid
+from calculators.substation.brief.claims import amount, is_valid
 from calculators.substation.brief.listing import Item
-from calculators.substation.brief.marks import Clause, Mark, Sheet
+from calculators.substation.brief.marks import Claim, Clause, Mark, Sheet
 from specs.substation import MAX_FEEDERS
 
 _SIZES = ("current_a", "power_kw", "power_kva")
@@ -197,7 +197,7 @@ class Feeders:
         start = clause.marks[0].at if clause.marks else 0
         earlier = self._sheet.marks[max(start - 4, 0) : start] if clause.opener == "+" else []
         rows = [(at, row) for at, row in enumerate(self.rows) if row]
-        if old := next((mark for mark in (*earlier, *clause.marks) if mark.is_old), None):
+        if old := next((mark for mark in (*earlier, *clause.marks) if mark.is_old and mark.letter != "o"), None):
             value = amount(old, _UNITS.get(old.letter, ""))
             fields = _SIZES if old.subject in ("L", "F", "J") else {key for _, row in rows for key in row}
             return [at for at, row in rows if any(row.get(key) == value for key in fields)], [old]

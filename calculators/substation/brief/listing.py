@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from calculators.substation.brief.claims import amount, is_total, is_valid
-from calculators.substation.brief.marks import QUANTITIES, Mark, Sheet
+from calculators.substation.brief.marks import BREAKS, QUANTITIES, Mark, Sheet
 
 _SIZE_FIELDS = {"a": ("current_a", "A"), "w": ("power_kw", "kW"), "s": ("power_kva", "kVA"), "g": ("power_kva", "kVA")}
 _HEADING = re.compile(r"(?<!x) (?P<count>n) (?P<times>x)? [o_]{0,2} (?P<noun>[FLJ]{1,2})", re.VERBOSE)
@@ -45,7 +45,7 @@ def listed(sheet: Sheet) -> tuple[list[Item], list[Item]]:
     for mark in sheet.marks:
         if mark.at in headings:
             groups.append((mark, []))
-        elif _is_load(mark):
+        elif _is_load(mark) or _is_carried(sheet, mark):
             item = _item(sheet, mark)
             is_shared = _SHARED_OUT.match(sheet.letters, mark.at) and not item.count
             if _TO_EACH.match(sheet.letters, mark.at) and not item.count and "sub_lead.each" in mark.clause.tags:
@@ -62,6 +62,8 @@ def listed(sheet: Sheet) -> tuple[list[Item], list[Item]]:
         if heading and items:
             _count(sheet, heading, items)
     items = [item for _, items in groups for item in items]
+    if len(totals) == 1 and not items and not headings and _is_undivided(sheet, totals[0]):
+        items, totals = totals, []
     for item, following in zip(items, [*items[1:], None], strict=False):
         item.is_uncounted = _is_repeated(sheet, item) if item.count else _is_plural(sheet, item, following)
     if len(items) == 1 and not items[0].count:
@@ -71,6 +73,13 @@ def listed(sheet: Sheet) -> tuple[list[Item], list[Item]]:
     for item in _overlapping(sheet, items):
         item.is_sound, item.may_overlap = False, True
     return items, totals
+
+
+def _is_undivided(sheet: Sheet, total: Item) -> bool:
+    """A total is the one load if nothing speaks of its parts."""
+    has_parts = any(mark.letter == "F" or mark.word.has("sub.many", "sub.split") for mark in sheet.marks)
+    is_load = total.size.letter == "w" or total.size.subject in ("L", "J")
+    return is_load and not has_parts and not sheet.brief.stated.get("loads")
 
 
 def _overlapping(sheet: Sheet, items: list[Item]) -> Iterator[Item]:
@@ -158,6 +167,16 @@ def _is_load(mark: Mark) -> bool:
     # A current beside an unknown word may be the rating of some device.
     is_plain = len(mark.clause.marks) < _LONGEST_CLAUSE and all(other.letter != "_" for other in mark.clause.marks)
     return mark.letter == "w" or (mark.letter == "a" and is_plain) or (mark.letter == "s" and is_total(mark))
+
+
+def _is_carried(sheet: Sheet, mark: Mark) -> bool:
+    """In "a KTP-250 with 200 A" the equipment has its rating, so the figure is what it carries."""
+    if mark.letter not in "aw" or mark.subject not in ("K", "T", "G") or mark.is_read or mark.is_old:
+        return False
+    is_rated = any(other.letter in "ns" and other.is_read for other in sheet.marks[max(mark.at - 4, 0) : mark.at])
+    is_plain = sheet.near(mark, 1).letter in BREAKS and not mark.lead & {"aspect.rating", "sub_lead.rating"}
+    is_led = sheet.near(mark, -1).letter == "x" or bool(mark.lead & {"sub.with", "sub_lead.for", "sub_lead.onto"})
+    return is_rated and is_plain and is_led
 
 
 def _item(sheet: Sheet, size: Mark) -> Item:

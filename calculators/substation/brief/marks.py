@@ -8,7 +8,9 @@ model. Words that only join others get no letter: their tags become the `lead` o
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
+from calculators.substation.brief.transfer import with_transfer_settled
 from specs.brief import Brief, Word
 
 QUANTITIES = "nawsgvqmpkcu"
@@ -19,16 +21,16 @@ _BY_UNIT = {
     "mm²": "q", "m": "m", "km": "m", "ft": "m", "%": "p", "kA": "k", "°C": "c",
 }  # fmt: skip
 _BY_TAG = {
-    "o": "sub_option sub_scale mode.single_phase mode.three_phase thing.transfer",
+    "o": "sub_option sub_scale mode.single_phase mode.three_phase thing.transfer sub_manner.manual",
     "O": "sub_beyond sub.foreign thing.compensation thing.busbar thing.earthing aspect.voltage_drop aspect.trip "
     "aspect.setting aspect.losses mode.one_out",
     "Z": "thing.current_transformer", "H": "thing.fuse", "U": "thing.bus_tie sub.tie", "I": "thing.incomer sub.incomer",
     "R": "aspect.breaking", "B": "thing.breaker sub.breaker", "A": "sub.vague", "K": "sub.station",
     "T": "thing.transformer", "F": "thing.feeder", "C": "thing.cable sub.cable", "Y": "thing.category sub.category",
-    "P": "aspect.cos_phi sub.cos_phi", "D": "aspect.demand_factor sub.demand", "X": "aspect.impedance sub.uk",
-    "N": "thing.grid sub.grid aspect.fault", "S": "aspect.total sub.total", "L": "aspect.load sub.load",
-    "J": "sub.consumer", "r": "ordinal sub_roman", "x": "sub.times", "/": "sub.slash", "~": "sub.bound",
-    "&": "sub.and", "+": "sub.with", ",": "sub.comma",
+    "P": "aspect.cos_phi sub.cos_phi sub.tan_phi", "D": "aspect.demand_factor sub.demand",
+    "X": "aspect.impedance sub.uk", "N": "thing.grid sub.grid aspect.fault", "S": "aspect.total sub.total",
+    "L": "aspect.load sub.load", "J": "sub.consumer", "r": "ordinal sub_roman", "x": "sub.times", "/": "sub.slash",
+    "~": "sub.bound", "&": "sub.and", "+": "sub.with", ",": "sub.comma",
 }  # fmt: skip
 _TAGS = {letter: frozenset(tags.split()) for letter, tags in _BY_TAG.items()}
 _JOINING = ("sub_lead", "cue", "answer", "aspect.rating", "aspect.length", "aspect.voltage", "aspect.temperature")
@@ -63,6 +65,7 @@ class Mark:
     is_read: bool = False
     is_barred: bool = False
     is_old: bool = False
+    is_uncounted: bool = False
     subject: str = ""
 
     @property
@@ -85,6 +88,15 @@ class Clause:
     tags: set[str] = field(default_factory=set)
 
 
+@dataclass(frozen=True)
+class Claim:
+    """The marks that give a field its value. The last of them places the claim in the message."""
+
+    field: str
+    value: Any
+    marks: tuple[Mark, ...]
+
+
 class Sheet:
     """A message while it is being read."""
 
@@ -93,10 +105,8 @@ class Sheet:
         self.marks: list[Mark] = []
         self.clauses: list[Clause] = []
         for number, sentence in enumerate(brief.sentences):
-            self._add(
-                number,
-                [*_corrected(sentence, is_amendment=bool(brief.stated)), Word(sentence[-1].end, sentence[-1].end, "")],
-            )
+            words = with_transfer_settled(_corrected(sentence, is_amendment=bool(brief.stated)), _letter)
+            self._add(number, [*words, Word(sentence[-1].end, sentence[-1].end, "")])
         self.letters = "".join(mark.letter for mark in self.marks)
 
     def _add(self, number: int, words: list[Word]) -> None:

@@ -6,11 +6,11 @@ from copy import deepcopy
 from math import fsum, isclose
 from typing import Any
 
-from calculators.substation.brief.claims import Claim, amount, claims_of
+from calculators.substation.brief.claims import amount, claims_of
 from calculators.substation.brief.doubts import set_aside
 from calculators.substation.brief.feeders import Feeders, withdraw
 from calculators.substation.brief.listing import Item, listed
-from calculators.substation.brief.marks import Mark, Sheet, conductor_of
+from calculators.substation.brief.marks import Claim, Mark, Sheet, conductor_of
 from calculators.substation.brief.restating import load_name, restated
 from calculators.substation.brief.subjects import assign_subjects
 from specs.brief import Brief, Reading, Word
@@ -35,6 +35,7 @@ def read_brief(brief: Brief) -> Reading:
     if not values["loads"] and brief.stated.get("loads") != []:
         del values["loads"]
     _lay_over(values, [claim for claim in claims if claim.field not in Load.model_fields], sheet)
+    _account_for_words(sheet, claims)
     _check_totals(sheet, totals, [row for row in feeders.rows if row])
     questions = list(dict.fromkeys(_questions(words, sheet, values, totals)))
     if overlapping := [brief.quote(item.size.word) for item in items if item.may_overlap]:
@@ -62,6 +63,18 @@ def _lay_over(values: dict[str, Any], claims: Sequence[Claim], sheet: Sheet) -> 
             values[field] = rivals[0].value
     for mark in sheet.marks:
         mark.is_read |= mark.is_old and amount(mark) in replaced
+
+
+def _account_for_words(sheet: Sheet, claims: Sequence[Claim]) -> None:
+    """A choice that is given up is accounted for by the one that takes its place, and "category" by its number."""
+    made = {(claim.marks[0].clause.sentence, claim.field) for claim in claims}
+    for mark in sheet.marks:
+        field = (mark.word.tagged("sub_option") or "").partition(" ")[0]
+        if mark.is_old:
+            mark.is_read |= (mark.clause.sentence, field) in made
+        elif mark.letter == "Y":
+            mark.is_read |= "sub.which" in mark.clause.tags
+            mark.is_read |= any(other.letter in "nr" for other in sheet.marks[max(mark.at - 2, 0) : mark.at + 3])
 
 
 def _check_totals(sheet: Sheet, totals: Sequence[Item], rows: Sequence[Mapping[str, Any]]) -> None:
@@ -105,7 +118,8 @@ def _needs_reading(sheet: Sheet, mark: Mark) -> bool:
     around = sheet.letters[max(mark.at - 4, 0) : mark.at + 2]
     is_category = mark.letter == "r" and "Y" in around and sheet.near(mark, 1).letter not in "FLJT"
     is_denied_model = mark.letter in "KG" and mark.is_barred and not mark.word.has("sub.station")
-    is_requirement = mark.letter == "o" or mark.word.has("sub_beyond", "thing.compensation")
+    is_requirement = mark.letter in "oY" or mark.word.has("sub_beyond", "thing.compensation") or mark.is_uncounted
+    is_requirement |= mark.letter == "U" and "cue.not" in mark.clause.tags
     is_factor = mark.word.has("sub.fold") and sheet.near(mark, -1).letter == "n"
     is_cable = bool(conductor_of(mark.word)) or _is_unknown_cable(sheet, mark)
     return mark.word.value is not None or is_category or is_denied_model or is_requirement or is_factor or is_cable
@@ -118,6 +132,10 @@ def _questions(words: Words, sheet: Sheet, values: Mapping[str, Any], totals: Se
             yield words("ask.total", amount=sheet.brief.quote(mark.word))
         elif mark.is_free and mark.letter == "s" and mark.subject in ("", "A", "K", "T"):
             yield words("ask.load_or_transformer", amount=sheet.brief.quote(mark.word))
+        elif mark.is_uncounted:
+            yield words("ask.transformers", noun=sheet.brief.quote(mark.word))
+        elif mark.word.has("thing.transfer") and not mark.is_read:
+            yield words("ask.transfer", term=sheet.brief.quote(mark.word))
     loads = values.get("loads", ())
     if not loads:
         yield words("ask.loads")

@@ -41,7 +41,7 @@ COMPLETE = [
     ("Нужна КТП на 300 кВт, cos 0,9", loads({"power_kw": 300, "cos_phi": 0.9})),
     ("КТП400", {"transformers": 1, "transformer_kva": 400}),
     ("2хТМГ-1000", {"transformers": 2, "transformer_kva": 1000, "transformer_type": "oil"}),
-    ("ТСЛ-630/10/0,4", {"transformer_kva": 630, "transformer_type": "dry", "hv_kv": 10}),
+    ("ТСЛ-630/10/0,4", {"transformers": 1, "transformer_kva": 630, "transformer_type": "dry", "hv_kv": 10}),
     *[
         (text, loads(TWO))
         for text in (
@@ -74,7 +74,7 @@ COMPLETE = [
     ("two dry transformers of 630 kVA", {"transformers": 2, "transformer_kva": 630, "transformer_type": "dry"}),
     ("two 630 kVA transformers", {"transformers": 2, "transformer_kva": 630}),
     ("трансформаторы 2х1000 кВА, uk 5,5%", {"transformers": 2, "transformer_kva": 1000, "nameplate": {"uk_pct": 5.5}}),
-    ("transformer 630 kVA, load 400 kVA", loads({"power_kva": 400}, transformer_kva=630)),
+    ("transformer 630 kVA, load 400 kVA", loads({"power_kva": 400}, transformers=1, transformer_kva=630)),
     ("incomer 1000 A, bus tie 630 A", {"incomer_a": 1000, "bus_tie_a": 630}),
     ("вводной автомат 1600 А, секционный выключатель 1000 А", {"incomer_a": 1600, "bus_tie_a": 1000}),
     ("two lines of 600 A with 630 A breakers", loads(TWO | {"breaker_a": 630})),
@@ -330,3 +330,134 @@ def test_what_may_be_an_addition_or_the_past_replaces_nothing(text):
 def test_everyday_wording_is_read(stated, text, values):
     reading = read(text, stated)
     assert (reading.values, reading.unread) == (values, [])
+
+
+def cases(values, *texts):
+    return [(text, values) for text in texts]
+
+
+def lines_with(**details):
+    return loads(amps(200, 2, **details))
+
+
+CHOICES = [
+    *cases(
+        {"automatic_transfer": False},
+        "manual transfer", "manual changeover", "no ATS", "without automatic transfer", "ATS: none", "ATS off",
+        "non-automatic transfer", "transfer is not automatic", "manual transfer instead of ATS", "remove the ATS",
+        "We don't have an automatic transfer switch", "the bus tie is closed by hand", "manual", "без АВР",
+        "АВР отсутствует", "АВР не предусмотрен", "АВР: нет", "ручной ввод резерва", "переключение ручное",
+        "резерв включается вручную", "inverseur de source manuel", "basculement manuel",
+        "sans permutation automatique", "La permutation n'est pas automatique", "Le basculement se fait à la main",
+    ),
+    *cases(
+        {"automatic_transfer": True},
+        "with ATS", "ATS is required", "ATS instead of manual transfer", "с АВР на стороне 0,4 кВ",
+        "автоматический ввод резерва", "basculement automatique", "changeover: automatic",
+    ),
+    *cases({"nameplate": {"vector_group": "Yyn"}}, "схема звезда-звезда", "star-star", "étoile-étoile", "Y/Yн-0"),
+    *cases({"nameplate": {"vector_group": "Dyn"}}, "delta-star", "Д/Ун-11", "Dyn 11", "couplage triangle-étoile"),
+    *cases(
+        {"transformer_type": "dry"},
+        "oil-free transformer", "dry type only", "replace oil with dry", "трансформатор без масла",
+        "трансформатор с литой изоляцией", "замени трансформатор на сухой", "transformateur en résine",
+    ),
+    *cases(lines_with(cable_material="aluminium"), "aluminium instead of copper", "замени медь на алюминий"),
+    *cases(lines_with(laying="soil"), "cables buried directly", "подземная прокладка", "câbles en terre"),
+    *cases(lines_with(laying="air"), "cables above ground", "кабели по эстакаде", "sur chemin de câbles"),
+    *cases(lines_with(single_core=False), "multicore cables", "многожильные кабели"),
+    *cases({"fault_method": "iec60909"}, "IEC method for faults", "IEC 60909-0"),
+    *cases({"fault_method": "gost28249"}, "по ГОСТ 28249-93"),
+    *cases({}, "ground-mounted substation", "substation on the ground floor", "with a star-delta starter"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "changes"), CHOICES, ids=str)
+def test_a_choice_in_words_is_read(text, changes):
+    reading = read(text, LINES)
+    assert (reading.values, reading.unread) == (LINES | changes, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "changeover", "transfer is not manual", "ATS is out of order", "ATS (broken)", "ATS, not fitted", "ATS? No.",
+        "do we need an ATS?", "АВР выведен из работы", "АВР, к сожалению, отсутствует", "АВР: —", "без ДГУ и АВР",
+        "АВР и ДГУ отсутствуют", "don't remove the ATS", "non-oil transformer", "масляные трансформаторы запрещены",
+        "replace the oil transformer", "transformer in dry soil", "air-cooled transformer", "avoid aluminium",
+        "anything but aluminium", "copper is too expensive", "алюминий нельзя", "le cuivre est trop cher",
+        "кабели в трубах", "use IEC", "highest reliability category", "no bus tie", "звезда-зигзаг",
+        "трансформатор звезда-треугольник", "with redundancy", "a line of 1.200 kW",
+    ],
+)  # fmt: skip
+def test_a_choice_that_is_turned_down_or_unclear_is_asked_about(text):
+    reading = read(text, LINES)
+    assert reading.values == LINES
+    assert reading.unread
+
+
+ONE_630 = {"transformers": 1, "transformer_kva": 630}
+TWO_630 = {"transformers": 2, "transformer_kva": 630}
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        *cases(
+            loads(TWO, **ONE_630),
+            "Is our existing 630 kVA transformer enough for two lines of 600 A?",
+            "Check a 630 kVA transformer with two lines of 600 A",
+            "Is a 630 kVA substation enough for two lines of 600 A?",
+            "Vérifie un transformateur de 630 kVA avec deux départs de 600 A",
+            "Хватит ли трансформатора 630 кВА на две линии по 600 А?",
+            "Хватит ли мощности трансформатора 630 кВА на две линии по 600 А?", "КТП 630 кВА нагрузка 2х600 А",
+        ),
+        *cases(ONE_630, "трансформатор мощностью 630 кВА", "un seul transformateur de 630 kVA"),
+        *cases(
+            {"transformer_kva": 630},
+            "мощность трансформатора 630 кВА", "transformer rating 630 kVA", "puissance du transformateur 630 kVA",
+            "transformers of 630 kVA", "each transformer 630 kVA",
+        ),
+        *cases(TWO_630, "2KTP, transformer 630 kVA", "оба трансформатора 630 кВА", "2x630 kVA"),
+        *cases(loads(TWO, **TWO_630), "Check 2x630 kVA with two lines of 600 A", "2КТП-630, 2х600 А"),
+        ("2КТП-630 без АВР на две линии по 600 А", loads(TWO, **TWO_630, automatic_transfer=False)),
+        ("loads: 2x250 kVA", loads({"power_kva": 250, "count": 2})),
+        ("Нужна однотрансформаторная КТП на 500 кВА нагрузки", loads({"power_kva": 500}, transformers=1)),
+        *cases(loads({"power_kva": 500}), "un poste de 500 kVA de charge", "Total load 500 kVA"),
+        ("Poste 10 kV, charge 500 kVA", loads({"power_kva": 500}, hv_kv=10)),
+        *cases(
+            loads(amps(200), transformers=1, transformer_kva=250),
+            "Check a KTP-250 with 200 A", "Проверь КТП-250 на 200 А", "Vérifie un KTP-250 avec 200 A",
+        ),
+        *cases(
+            loads(amps(250, cable_mm2=95), transformers=1, transformer_kva=400),
+            "KTP-400: one feeder 250 A on a 4x95 cable", "КТП-400: линия 250 А кабелем 4х95",
+        ),
+        ("Общая нагрузка 400 кВт, cos 0,9, категория 3", loads({"power_kw": 400, "cos_phi": 0.9}, category=3)),
+        *cases(loads({"power_kw": 400, "cos_phi": 0.8}), "load 400 kW, tan φ 0.75", "нагрузка 400 кВт, tg φ = 0,75"),
+    ],
+    ids=str,
+)  # fmt: skip
+def test_transformers_and_what_they_carry_are_told_apart(text, values):
+    reading = read(text)
+    assert (reading.values, reading.unread) == (values, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a 630 kVA transformer plus a standby transformer", "630 kVA transformer x2", "три трансформатора 630 кВА",
+        "two lines of 600 A, 2x630 kVA", "Нагрузка 900 А. 2х630 кВА.", "two lines of 600 A, ATS 630 A",
+    ],
+)  # fmt: skip
+def test_doubtful_equipment_is_neither_counted_nor_a_load(text):
+    reading = read(text)
+    assert reading.unread
+    assert "transformers" not in reading.values
+    assert not any(630 in load.values() for load in reading.values.get("loads", ()))
+
+
+def test_a_singular_transformer_after_two_is_asked_about_unless_it_is_amended():
+    assert "one “transformer”, or two" in read("now check a 630 kVA transformer", CHECKED).questions[0]
+    reading = read("change the transformer to 630 kVA", CHECKED)
+    assert (reading.values, reading.unread) == (CHECKED | {"transformer_kva": 630}, [])
