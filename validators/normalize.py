@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from specs.contract import Lang
+from specs.vocabulary import entries
 
 _UNUSUAL = re.compile(r"[^\n -)+-^a-~А-яЁёà-ÿ«»—…²³×]")
 _MARKUP = "*_`"
@@ -13,72 +14,8 @@ _PLAIN = {"’": "'", "‘": "'", "‐": "-", "‑": "-", "−": "-", "№": "�
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
 _EMOJI_STYLE = "\ufe0e\ufe0f"
 
-_FRENCH = frozenset(
-    [
-        "sa",
-        "chacun",
-        "chambre",
-        "chambres",
-        "personnes",
-        "la",
-        "le",
-        "les",
-        "un",
-        "une",
-        "de",
-        "des",
-        "du",
-        "est",
-        "sont",
-        "et",
-        "en",
-        "au",
-        "aux",
-        "pas",
-        "ton",
-        "ta",
-        "tu",
-        "vous",
-        "votre",
-        "vos",
-        "pour",
-        "avec",
-        "que",
-        "sur",
-        "il",
-        "à",
-        "toi",
-        "joue",
-        "jouons",
-        "niveau",
-        "indice",
-    ]
-)
-_ENGLISH = frozenset(
-    [
-        "the",
-        "is",
-        "are",
-        "was",
-        "and",
-        "of",
-        "to",
-        "with",
-        "you",
-        "your",
-        "it",
-        "that",
-        "for",
-        "not",
-        "at",
-        "in",
-        "this",
-        "has",
-        "by",
-        "be",
-    ]
-)
-_ACCENTS = "éèêçù"
+_FRENCH, _ENGLISH = (frozenset(entries("reading_language")["marks"][lang].split()) for lang in ("fr", "en"))
+_ACCENTS = "éèêçùàâîôû"
 
 
 @dataclass(frozen=True)

@@ -125,10 +125,11 @@ class Understanding:
     def likeliest(self, names: Sequence[str]) -> str:
         """The tool that the person most plainly speaks to."""
 
-        def rank(name: str) -> tuple[bool, bool, int, int]:
-            stated = self.state.stated[name]
-            is_read = bool(stated.values and self._tools[name].read_brief)
-            return name not in self.given_files(), not is_read, -len(stated.values), not self._tools[name].read_brief
+        def rank(name: str) -> tuple[bool, bool, bool, int, int]:
+            tool, values = self._tools[name], self.state.stated[name].values
+            is_read = bool(values and tool.read_brief)
+            lacks_file = bool(tool.read_file and not tool.read_brief and self._restated(name).questions)
+            return name not in self.given_files(), not is_read, lacks_file, -len(values), not tool.read_brief
 
         return min(names, key=rank)
 

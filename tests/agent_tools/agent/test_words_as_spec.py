@@ -161,3 +161,13 @@ def test_with_no_model_the_offer_outlasts_a_question_but_not_a_no(talk):
 def test_the_question_is_that_of_the_tool_which_the_brief_is_for(talk):
     say = talk("architect")
     assert "rooms" not in say("Общежитие на 100 человек, участок 2 га").text
+
+
+def test_a_count_of_rooms_is_not_taken_for_an_audit(talk):
+    reply = talk("architect")("Dorm with 15 rooms")
+    assert "people" in reply.text
+    assert "per_room" not in reply.text
+
+
+def test_a_terse_french_brief_is_read_in_french(talk):
+    assert "Données retenues" in talk("power")("Poste 10 kV, charge 500 kVA").text
