@@ -3,24 +3,27 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from calculators.ledger.direction import direction_of
+from calculators.ledger.phrases import Phrase, clause_of, phrase_of
 from specs.brief import Brief, Word
 
-_SIGNS = {"points.give": 1, "points.take": -1}
-_CUES = (*_SIGNS, "points.undo")
-_CLAUSE_ENDS = frozenset(",;.!?\n")
+_CUES = ("points.give", "points.take", "points.undo")
 
 
 @dataclass(frozen=True)
 class Amount:
-    """`sign` is None where no word gives one."""
+    """`sign` is None where no word gives one. Points that change hands leave `giver`, and go to `taker`."""
 
     word: Word
     size: int
     sign: int | None
+    phrase: Phrase
+    giver: Sequence[Word] = ()
+    taker: Sequence[Word] = ()
 
 
 def amounts(brief: Brief) -> list[Amount]:
-    """Numbers that count something else, or that are denied, undone, promised or asked about, are left out."""
+    """Numbers that count something else, or that are denied, undone, promised, asked about or unclear, are left out."""
     return [amount for sentence in orders(brief) for amount in _in_sentence(brief, sentence)]
 
 
@@ -42,17 +45,6 @@ def is_denied(sentence: Sequence[Word], at: int) -> bool:
     return any(word.has("cue.not", "points.instead") for word in clause_of(sentence, at)[0])
 
 
-def signs(words: Sequence[Word]) -> set[int]:
-    return {sign for word in words for tag, sign in _SIGNS.items() if word.has(tag)}
-
-
-def clause_of(sentence: Sequence[Word], at: int) -> tuple[Sequence[Word], Sequence[Word]]:
-    """The words of its clause before a word, and after it."""
-    ends = [place for place, word in enumerate(sentence) if word.text in _CLAUSE_ENDS or word.has("points.but")]
-    start = max((place + 1 for place in ends if place < at), default=0)
-    return sentence[start:at], sentence[at + 1 : min((place for place in ends if place > at), default=len(sentence))]
-
-
 def _in_sentence(brief: Brief, sentence: Sequence[Word]) -> Iterator[Amount]:
     for at, word in enumerate(sentence):
         if word.value is None and not word.has("points.one", "points.again"):
@@ -65,11 +57,9 @@ def _in_sentence(brief: Brief, sentence: Sequence[Word]) -> Iterator[Amount]:
         cue = next((other for other in (*reversed(before), *after) if other.has(*_CUES)), None)
         if cue and cue.has("points.undo") and not written:
             continue
-        cued = signs([cue] if cue else sentence)
-        if written or len(cued) == 1:
-            yield Amount(word, size, written or cued.pop())
-        elif not cued and not any(other.has("points.ask", "points.has") or other.text == "?" for other in sentence):
-            yield Amount(word, size, None)
+        phrase = phrase_of(brief, sentence, at)
+        if way := direction_of(brief, phrase, sentence, written):
+            yield Amount(word, size, way.sign, phrase, way.giver, way.taker)
 
 
 def _written_sign(brief: Brief, word: Word) -> int | None:
@@ -81,7 +71,7 @@ def _written_sign(brief: Brief, word: Word) -> int | None:
 
 
 def _size(brief: Brief, word: Word, before: Sequence[Word], after: Sequence[Word], *, is_signed: bool) -> int:
-    following = [other for other in after if not other.has("points.filler")][:1]
+    following = [other for other in after if not other.has("points.filler", "points.penal")][:1]
     is_counted = any(other.has("points.noun") for other in following)
     if word.value is None:
         is_alone = word.has("points.again") and all(other.has("points.link") for other in after[:1])
@@ -90,7 +80,8 @@ def _size(brief: Brief, word: Word, before: Sequence[Word], after: Sequence[Word
     if word.unit or word.is_doubtful or word.value % 1 or is_range:
         return 0
     is_bare = all(
-        other.has("points.link", "points.instead", "cue.not") or brief.quote(other).istitle() for other in following
+        other.has("points.link", "points.less", "points.instead", "cue.not") or brief.quote(other).istitle()
+        for other in following
     )
     is_reason = any(other.has("points.for", "points.at") for other in before[-1:])
     return abs(int(word.value)) if is_counted or is_signed or (is_bare and not is_reason) else 0

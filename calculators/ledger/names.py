@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from functools import cache
 
 _WORD = re.compile(r"[^\W_]+")
+_LATIN_ACCENTS = re.compile(r"(?<= [a-z] ) [\u0300-\u036f]+", re.VERBOSE)
 _CASE_ENDINGS = ("а", "я", "ы", "и", "е", "у", "ю", "ь", "й", "ой", "ей", "ою", "ею", "ом", "ем", "ью")
 _FLEETING_VOWEL = re.compile(r"[ео] (?= [лкц] $ )", re.VERBOSE)
 _IRREGULAR_STEMS = {"лев": "льв"}
@@ -33,7 +35,12 @@ def identity(account: str) -> str:
 
 
 def _plain(name: str) -> str:
-    return identity(name).replace("ё", "е")
+    """
+    >>> _plain("Zoé-Léa"), _plain("Алёна Й.")
+    ('zoe lea', 'алена й.')
+    """
+    bare = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", identity(name)))
+    return unicodedata.normalize("NFC", bare).replace("ё", "е").replace("-", " ")
 
 
 def _cases(name: str) -> set[str]:
@@ -41,6 +48,16 @@ def _cases(name: str) -> set[str]:
         return {name[:-1] + ending for ending in _ENDINGS[name[-1]].split()}
     stems = {name, _IRREGULAR_STEMS.get(name) or _FLEETING_VOWEL.sub("", name)}
     return {stem + ending for stem in stems for ending in ("а", "у", "е", "ом", "ем")}
+
+
+def forms_of(account: str) -> frozenset[str]:
+    """Each word of a name, in every case.
+
+    >>> sorted(forms_of("Оля")), sorted(forms_of("Léa"))
+    (['оле', 'олей', 'оли', 'олю', 'оля'], ['lea'])
+    """
+    words = _WORD.findall(_plain(account))
+    return frozenset(words).union(*(_cases(word) for word in words if not word.isascii()))
 
 
 def is_case_of(form: str, name: str) -> bool:
@@ -53,7 +70,12 @@ def is_case_of(form: str, name: str) -> bool:
 
 
 def is_given_name(name: str) -> bool:
-    return _plain(name) in _plain(_GIVEN_NAMES).split()
+    return _plain(name) in _given_names()
+
+
+@cache
+def _given_names() -> dict[str, str]:
+    return {_plain(name): name for name in _GIVEN_NAMES.split()}
 
 
 def nominative(name: str, *, is_inflected: bool = False) -> str:
@@ -64,8 +86,18 @@ def nominative(name: str, *, is_inflected: bool = False) -> str:
     """
     if name.isascii() or (is_given_name(name) and not is_inflected):
         return name
-    found = [known for known in _GIVEN_NAMES.split() if _plain(name) in _cases(_plain(known))]
+    form = _plain(name)
+    found = [known for plain, known in _given_names().items() if plain[0] == form[:1] and form in _cases(plain)]
     return found[0] if len(found) == 1 else name
+
+
+def is_dative(name: str) -> bool:
+    """
+    >>> [is_dative(name) for name in ("Пете", "Ивану", "Петя", "Пети", "Петю")]
+    [True, True, False, False, False]
+    """
+    is_accusative = name.endswith(("у", "ю")) and nominative(name).endswith(("а", "я"))
+    return name.endswith(("е", "у", "ю")) and looks_inflected(name) and not is_accusative
 
 
 def looks_inflected(name: str) -> bool:
@@ -85,7 +117,7 @@ def _stems(word: str) -> set[str]:
 
 
 def _words(text: str) -> list[set[str]]:
-    return [_stems(word) for word in _WORD.findall(identity(text).replace("ё", "е"))]
+    return [_stems(word) for word in _WORD.findall(_plain(text))]
 
 
 def _alike(ones: list[set[str]], others: list[set[str]]) -> bool:

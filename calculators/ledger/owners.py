@@ -1,10 +1,13 @@
 """Finds whose each amount of a message is."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
-from calculators.ledger.amounts import Amount, amounts, clause_of, signs
+from calculators.ledger.amounts import Amount, amounts
+from calculators.ledger.direction import signs
 from calculators.ledger.names import is_named
+from calculators.ledger.phrases import clause_of, text_of
 from specs.brief import Brief, Word
 
 
@@ -13,11 +16,16 @@ def owned(account: str, brief: Brief, context: Sequence[Brief]) -> Iterator[Amou
     found = amounts(brief)
     parts = [part for sentence in brief.sentences for part in _parts(brief, sentence, found)]
     for at, (words, amount) in enumerate(parts):
-        if not amount or _is_shared(brief, words):
+        if amount and amount.giver:
+            sides = ((amount.giver, -1), (amount.taker, 1))
+            yield from (replace(amount, sign=sign) for name, sign in sides if is_named(account, text_of(name, brief)))
+        if not amount or amount.giver or _is_shared(brief, words):
             continue
-        # "Take 2 from Bob and give them to Max" takes nothing from Max.
+        # "Take 2 from Bob and give Max a hug" takes nothing from Max.
         turns = (
-            to for to, word in enumerate(words) if word.start > amount.word.start and signs([word]) - {amount.sign}
+            to
+            for to, word in enumerate(words)
+            if word.start > amount.word.start and word not in amount.phrase.tail and signs([word]) - {amount.sign}
         )
         own = words[: next(turns, len(words))]
         is_listed = sum(other is not None for _, other in parts[max(at - 1, 0) : at + 2]) > 1
@@ -26,10 +34,6 @@ def owned(account: str, brief: Brief, context: Sequence[Brief]) -> Iterator[Amou
         verdicts += [_was_about(account, other) for other in context]
         if next((verdict for verdict in verdicts if verdict is not None), True):
             yield amount
-
-
-def text_of(words: Sequence[Word], brief: Brief) -> str:
-    return " ".join(map(brief.quote, words))
 
 
 def unknown(words: Sequence[Word]) -> list[Word]:
@@ -82,9 +86,15 @@ def _without_asides(words: Sequence[Word]) -> list[Word]:
     return kept
 
 
+def _acts(adult: Word, words: Sequence[Word]) -> bool:
+    """In "Mom gave Anya 2" and "2 from Mom" nothing is Mom's."""
+    is_subject = any(word.has("points.hand", "points.grab") and word.start > adult.start for word in words)
+    return is_subject or (1 in signs(words) and any(word.has("points.from") for word in words))
+
+
 def _is_about(account: str, brief: Brief, words: Sequence[Word], *, is_listed: bool = False) -> bool | None:
     """None if the words name nobody. Within a list of amounts a name may be in lower case."""
-    main = _without_asides(words)
+    main = [word for word in _without_asides(words) if not word.has("points.adult") or not _acts(word, words)]
     orders = [
         [*before, *after]
         for at, word in enumerate(main)

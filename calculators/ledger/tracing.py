@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from calculators.ledger.amounts import amounts, clause_of, is_denied, orders, signs
+from calculators.ledger.amounts import amounts, is_denied, orders
+from calculators.ledger.direction import signs
 from calculators.ledger.names import identity, is_case_of, is_named
-from calculators.ledger.owners import owned, text_of, unknown
+from calculators.ledger.owners import owned, unknown
+from calculators.ledger.phrases import clause_of, text_of
 from specs.brief import Brief
 from specs.envelope import Envelope
 from specs.errors import NeedsInput
@@ -27,6 +29,21 @@ def trace(request: AddPointsRequest, brief: Brief) -> None:
         return  # The journal will count it once.
     if not _is_due(request, conversation, pending) and (twins or not _is_implied(request.amount, pending, own)):
         raise NeedsInput(say("refusal.amount", amount=f"{request.amount:+}"), "amount")
+    if request.amount > 0 and (giver := _unfunded_giver(request, conversation, pending)):
+        raise NeedsInput(say("refusal.giver", giver=giver), "amount")
+
+
+def _unfunded_giver(request: AddPointsRequest, conversation: Sequence[Brief], pending: Sequence[Brief]) -> str | None:
+    """Points that change hands arrive only from a giver who has paid, has enough, or has no account."""
+    for brief in pending[-1:]:
+        for amount in owned(request.account, brief, ()):
+            if amount.giver and amount.sign == 1 and amount.size == request.amount:
+                giver = text_of(amount.giver, brief)
+                known = [one for one in _statements(conversation) if is_named(one.account, giver)]
+                paid = [one.request["amount"] for one in _bookings(brief) if is_named(one.result["account"], giver)]
+                if -amount.size not in paid and (not known or (known[-1].count and known[-1].balance < amount.size)):
+                    return giver
+    return None
 
 
 def _statements(conversation: Sequence[Brief]) -> list[Statement]:
@@ -73,10 +90,12 @@ def _is_due(request: AddPointsRequest, conversation: Sequence[Brief], pending: S
         if previous < 0 and any(word.has("points.again", "points.filler") for word in brief.words):
             sign = -1
         stated += [one.size * (one.sign or sign) for one in own]
-        latest = {one.size * (one.sign or sign) for one in amounts(brief)} or latest
+        latest = {one.size * (one.sign or sign) for one in amounts(brief) if not one.giver} or latest
         if not own and len(latest) == 1 and _is_likewise(request.account, brief):
             stated += latest
-        if cued := signs(brief.words):
+        if brief.quantities and not amounts(brief) and signs(brief.words):
+            sign = 0  # Its wording was not understood, so its verb lends no sign to the answer.
+        elif cued := signs(brief.words):
             sign = cued.pop() if len(cued) == 1 else 0
     return stated.count(request.amount) > booked.count(request.amount)
 

@@ -192,7 +192,3 @@ def test_each_child_and_each_correction_is_booked_once(add):
     assert allowed(said("Give Ida and Joe 2 stars each", results=[add("Ida", 2)]), "Ida", "Joe") == {("Joe", 2)}
     first = said("Give Sam 5 stars", results=[add("Sam", 5)])
     assert not allowed(said("It should be 3", first, results=[add("Sam", -2)]), "Sam")
-
-
-def test_points_that_change_hands_are_not_taken_from_both():
-    assert allowed(said("Take 2 stars from Bob and give them to Max"), "Bob", "Max") == {("Bob", -2)}

@@ -4,8 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from openpyxl import load_workbook
 
+from calculators.ledger.journal import read_points
 from specs.contract import LANGS
 from specs.errors import InvalidInput, NeedsInput
+from specs.ledger import ReadPointsRequest
 
 
 def test_the_balance_is_derived_and_the_table_is_whole(box, add):
@@ -92,3 +94,19 @@ def test_the_guard_refuses_a_wrong_or_stale_balance(box, add, reply):
         False,
         False,
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("Léa", "Lea"), ("Zoe", "ZOÉ"), ("Jean-Luc", "Jean Luc"), ("Алёна", "Алена")]
+)
+def test_accents_and_hyphens_make_no_second_account(add, first, second):
+    add(first, 2)
+    booked = add(second, 3).result
+    assert (booked["account"], booked["balance"]) == (first, 5)
+
+
+def test_a_journal_that_has_both_spellings_keeps_both():
+    journal = [
+        {"kind": "points", "account": name, "amount": size, "reason": ""} for name, size in (("Léa", 2), ("Lea", 3))
+    ]
+    assert [read_points(ReadPointsRequest(account=name), journal).result.balance for name in ("Léa", "Lea")] == [2, 3]
