@@ -63,10 +63,24 @@ class Term:
 
 
 @dataclass(frozen=True)
+class Account:
+    """Somebody's balance. `names` are the words of the holder's name in all their forms, in lower case.
+
+    `amounts` are its latest entries, the oldest first, and `earlier` the balances before each.
+    """
+
+    holder: str
+    names: frozenset[str]
+    balance: int
+    amounts: tuple[int, ...] = ()
+    earlier: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
 class Forbidden:
     """A fact that a reply must not give away, such as a hint's answer. No violation reveals it."""
 
     fact: Figure | MoveFact
 
 
-Fact: TypeAlias = Figure | MoveFact | Placement | Term | Forbidden
+Fact: TypeAlias = Figure | MoveFact | Placement | Term | Account | Forbidden

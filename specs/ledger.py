@@ -12,7 +12,7 @@ ENTRIES_SHOWN = 20
 ACCOUNTS_SHOWN = 20
 
 # "material" is the vocabulary's subject for points, очки and баллы.
-POINTS = Measure(Unit.COUNT, "material", "account", "star", "звезда", "звёздочка", "звёздочек", "étoile")
+POINTS = Measure(Unit.COUNT, "material", "account", "star", "звезда", "звёздочка", "звёздочек", "étoile", "⭐")
 ENTRY_POINTS = Measure(Unit.COUNT, "entry", *POINTS.called)
 _ENTRIES = Measure(Unit.COUNT, "entries", "запись", "écriture")
 

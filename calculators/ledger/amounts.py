@@ -24,7 +24,16 @@ class Amount:
 
 def amounts(brief: Brief) -> list[Amount]:
     """Numbers that count something else, or that are denied, undone, promised, asked about or unclear, are left out."""
-    return [amount for sentence in orders(brief) for amount in _in_sentence(brief, sentence)]
+    found = [amount for sentence in orders(brief) for amount in _in_sentence(brief, sentence)]
+    retracted = max((word.start for word in _retractions(brief.words)), default=-1)
+    return [amount for amount in found if amount.word.start > retracted]
+
+
+def _retractions(words: Sequence[Word]) -> Iterator[Word]:
+    """ "Never mind", and the "no" of "2 stars, no, 3"."""
+    for at, word in enumerate(words):
+        if word.has("points.retract") or (word.has("answer.no") and not any(clause_of(words, at))):
+            yield word
 
 
 def orders(brief: Brief) -> list[Sequence[Word]]:
@@ -58,7 +67,9 @@ def _in_sentence(brief: Brief, sentence: Sequence[Word]) -> Iterator[Amount]:
         if cue and cue.has("points.undo") and not written:
             continue
         phrase = phrase_of(brief, sentence, at)
-        if way := direction_of(brief, phrase, sentence, written):
+        way = direction_of(brief, phrase, sentence, written)
+        # In "Tom - 3" the dash may be a minus.
+        if way and (way.sign or not brief.text[: word.start].rstrip(" ").endswith(("-", "–"))):
             yield Amount(word, size, way.sign, phrase, way.giver, way.taker)
 
 

@@ -51,7 +51,12 @@ def read_question(brief: Brief) -> Reading:
         is_held and any(word.has("points.count") for word in words)
     )
     is_asked = any(word.has("points.ask", "points.balance") or word.text == "?" for word in words)
-    books = bool(brief.quantities or signs([word for word in words if not (is_held and word.has("points.get"))]))
+    # "Does Tom have 20 stars?" is answered by the balance.
+    is_checked = is_held and bool(words) and words[-1].text == "?" and not amounts(brief)
+    books = bool(
+        (brief.quantities and not is_checked)
+        or signs([word for word in words if not (is_held and word.has("points.get"))])
+    )
     books = books or any(word.has("points.undo") for word in words)
     if is_about_points and is_asked and not books and (account := _name(brief, words, may_be_lower=is_held)):
         return Reading({"account": account}, understood=account)
@@ -95,7 +100,9 @@ def _is_only_a_reason(brief: Brief, words: Sequence[Word]) -> bool:
 
 def _name(brief: Brief, words: Sequence[Word], *, may_be_lower: bool) -> str | None:
     """The one name that is left when the ledger's own words are taken away."""
-    rest = unread([word for word in words if not word.has("answer.yes")])
+    rest = unread([word for word in words if not word.has("answer.yes") and word.value is None])
+    if not rest and not any(word.has("points.hand", "points.grab", "points.from") for word in words):
+        rest = [word for word in words if word.has("points.adult")]
     if not 0 < len(rest) <= _MOST_NAME_WORDS or any(word.has("points.and") for word in words):
         return None
     if any(word.has("points.pronoun", "points.kin") and not word.has("points.speaker") for word in words):

@@ -50,7 +50,9 @@ def _states_a_balance(phrase: Phrase) -> bool:
 
 def _is_a_mark(phrase: Phrase, sentence: Sequence[Word]) -> bool:
     """ "Anya got 9 points on her test", unlike "9 stars"."""
-    is_scored = phrase.has("points.score") and phrase.has("points.mark")
+    if not phrase.has("points.noun") and phrase.has("points.graded"):
+        return True
+    is_scored = phrase.has("points.score") and (phrase.has("points.mark") or not phrase.has("points.noun"))
     return is_scored and any(word.has("points.marks") for word in sentence)
 
 
@@ -60,6 +62,8 @@ def _is_worded_plainly(brief: Brief, phrase: Phrase) -> bool:
     if any(word.has("points.at") for word in phrase.tail) or phrase.has("points.times"):
         return False
     addressed = [word for link, word in pairwise(phrase.words) if link.has("points.to", "points.from", "points.off")]
+    if any(last.has("points.article") and word in odd for last, word in pairwise(phrase.head)):
+        return False
     if all(word in addressed for word in odd):
         return True
     is_named = len(unread(phrase.words)) > 1 or phrase.has("points.pronoun", "points.kin")
@@ -102,6 +106,8 @@ def _has_one_owner(brief: Brief, phrase: Phrase) -> bool:
     if any(unread([word]) or word.has("points.kin", "points.third") for word in phrase.head[:verb]):
         return False
     names = people(brief, [word for word in phrase.words if not word.has("answer.yes")])
+    if names and phrase.has("points.kin"):  # "Anya's sister"
+        return False
     return len(names) <= 1 + sum(word.has("points.and") for word in phrase.head)
 
 
@@ -116,7 +122,8 @@ def _cued(phrase: Phrase, sentence: Sequence[Word]) -> Direction | None:
         return Direction(-1)
     is_price = any(word.has("points.price") for word in phrase.head[-1:])
     is_taken = phrase.has("points.from") and not phrase.has("points.adult")
-    if cued != {1} or is_price or is_taken or (phrase.has("points.get") and _blames(sentence)):
+    is_undone = _blames(sentence) or any(word.has("points.off") and word.has("points.take") for word in sentence)
+    if cued != {1} or is_price or is_taken or (phrase.has("points.get") and is_undone):
         return None
     return Direction(1)
 

@@ -37,9 +37,8 @@ def owned(account: str, brief: Brief, context: Sequence[Brief]) -> Iterator[Amou
 
 
 def unknown(words: Sequence[Word]) -> list[Word]:
-    return [
-        word for word in words if word.text.isalpha() and word.value is None and not word.has("points", "cue", "answer")
-    ]
+    plain = [word for word in words if word.text.isalpha() and word.value is None]
+    return [word for word in plain if word.has("points.adult") or not word.has("points", "cue", "answer")]
 
 
 def _parts(brief: Brief, words: Sequence[Word], found: Sequence[Amount]) -> list[tuple[Sequence[Word], Amount | None]]:

@@ -2,10 +2,11 @@
 
 from calculators.ledger.brief import read_booking, read_question
 from calculators.ledger.journal import add_points, read_points
+from calculators.ledger.names import forms_of
 from calculators.ledger.narration import narrate_booking, narrate_statement, tables
 from calculators.ledger.tracing import trace
 from calculators.tables.workbook import workbook
-from specs.facts import Figure
+from specs.facts import Account, Fact, Figure
 from specs.ledger import (
     ENTRIES_SHOWN,
     ENTRY_POINTS,
@@ -20,11 +21,17 @@ from specs.tool import Tool
 _TABLE = workbook("points.xlsx", tables)
 
 
-def _spendings(detail: LedgerDetail) -> list[Figure]:
+def _facts(detail: LedgerDetail) -> list[Fact]:
     """People say "spent 5 stars" of an entry of -5."""
-    return [
-        Figure(-line.amount, called=ENTRY_POINTS.called) for line in detail.lines[-ENTRIES_SHOWN:] if line.amount < 0
-    ]
+    lines = detail.lines[-ENTRIES_SHOWN:]
+    account = Account(
+        holder=detail.account,
+        names=forms_of(detail.account),
+        balance=lines[-1].balance if lines else 0,
+        amounts=tuple(line.amount for line in lines),
+        earlier=tuple(line.balance - line.amount for line in lines),
+    )
+    return [account, *(Figure(-line.amount, called=ENTRY_POINTS.called) for line in lines if line.amount < 0)]
 
 
 ADD_POINTS = Tool(
@@ -35,7 +42,7 @@ ADD_POINTS = Tool(
     detail=LedgerDetail,
     transact=add_points,
     narrate=narrate_booking,
-    facts=_spendings,
+    facts=_facts,
     artifacts=(_TABLE,),
     read_brief=read_booking,
     trace=trace,
@@ -49,7 +56,7 @@ READ_POINTS = Tool(
     detail=LedgerDetail,
     transact=read_points,
     narrate=narrate_statement,
-    facts=_spendings,
+    facts=_facts,
     artifacts=(_TABLE,),
     read_brief=read_question,
 )

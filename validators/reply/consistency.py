@@ -6,6 +6,7 @@ from typing import NamedTuple
 from specs.checks import Status
 from specs.guard import Kind
 from specs.units import scale_of
+from validators.reply.accounts import misbooked
 from validators.reply.claim import Claim, Found, Objection
 from validators.reply.clauses import Clause, Sentence
 from validators.reply.figures import FigureClaim
@@ -92,6 +93,7 @@ class Consistency:
         if untold := [failures_of(grounds.checks) for grounds in self._standing if grounds not in self._told]:
             message = f"The result is FAIL, and the reply must say so: {'; '.join(untold)}."
             yield (0, 0), Objection(Kind.OMITTED_FAIL, message)
+        yield from self._misbooked(judged)
         silent = self._superseded - self._told
         for one in judged if silent else ():
             if (
@@ -101,6 +103,18 @@ class Consistency:
             ):
                 message = "This number is from an earlier result that failed. Say so, or quote the later one."
                 yield one.claim.span, Objection(Kind.WRONG_SUBJECT, message)
+
+    def _misbooked(self, judged: Sequence[Judged]) -> Iterator[Found]:
+        """Numbers that are said of an account, and that no other kind of result holds."""
+        accounts = [account for grounds in self._cited for account in grounds.accounts]
+        if accounts or not self._cited:
+            said = [
+                (claim.span, claim.quantity.value, claim.posting)
+                for claim, _, holds_in, _ in judged
+                if isinstance(claim, FigureClaim) and claim.posting and (accounts or claim.is_of_an_account)
+                if all(grounds.accounts for grounds in holds_in)
+            ]
+            yield from misbooked(said, accounts)
 
 
 def _figure(judged: Judged) -> FigureClaim:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from specs.units import scale_of
 from validators.quantities import Quantity
+from validators.reply.account_reading import posting_of
 from validators.reply.clauses import Clause, Move, Sentence, subjects
 from validators.reply.figures import FigureClaim
 from validators.tokens import NO_TAGS, Token
@@ -12,6 +13,7 @@ _PIECE_VALUES = {"pawn": 1, "knight": 3, "bishop": 3, "rook": 5, "queen": 9}
 _NOUN_REACH = 3
 _FEW = 5
 _BOOKKEEPING = frozenset(("sense.entry", "sense.holds"))
+_TALLIES = ("tally", "tally.none")
 _TIMES = frozenset({"×", "x", "х", "*"})
 _BOUNDS = ("sense.limit", "sense.bound", "verdict.strain")
 _CASES = frozenset({"mode.one_out", "mode.normal"})
@@ -32,7 +34,12 @@ def figure_claims(sentence: Sentence, index: int) -> Iterator[FigureClaim]:
         ends_at = at + 1 + len(right)
         taken = at + 1 if ends_at < len(tokens) and isinstance(tokens[ends_at], Quantity) else ends_at
         unit = quantity.unit or _shared_unit(tokens, at, quantity)
-        if quantity.unit or not _is_no_claim(quantity, tokens, at, sentence, unit):
+        posting = posting_of(sentence, index, at) if unit is None and not senses.isdisjoint(_TALLIES) else None
+        if (
+            quantity.unit
+            or (posting and posting.is_counted and "piece" not in senses)
+            or not _is_no_claim(quantity, tokens, at, sentence, unit)
+        ):
             own = NO_TAGS if _is_side(tokens, at, unit) else _subjects_of(left + right) | label | heading
             own |= _moment(tokens, at) if unit == "%" else NO_TAGS
             about = own | _carried(sentence, index, own, unit) if index else own
@@ -40,7 +47,8 @@ def figure_claims(sentence: Sentence, index: int) -> Iterator[FigureClaim]:
             nouns = NO_TAGS if unit else _nouns(tokens, at, label if is_labelled else NO_TAGS, clause)
             own = about if index == 1 else own | (about & _CASES)
             is_part = bool(nouns) and _may_be_part(quantity, nouns, tokens[at:])
-            yield FigureClaim(quantity, unit, nouns, about, own, _near(tokens, at), senses, is_bounded, is_part)
+            near = _near(tokens, at)
+            yield FigureClaim(quantity, unit, nouns, about, own, near, senses, is_bounded, is_part, posting)
         label = NO_TAGS
 
 

@@ -9,6 +9,7 @@ from specs.facts import Figure
 from specs.guard import Kind
 from specs.units import scale_of
 from validators.quantities import Quantity
+from validators.reply.accounts import Posting
 from validators.reply.claim import Objection
 from validators.reply.grounds import Grounds
 from validators.reply.known import FROM_CHECK, Figures, Known, Sorted, Standing
@@ -38,12 +39,20 @@ class FigureClaim(NamedTuple):
     """The tags of the whole sentence."""
     is_bounded: bool
     may_be_part: bool = False
+    posting: Posting | None = None
 
     @property
     def span(self) -> tuple[int, int]:
         return self.quantity.start, self.quantity.end
 
+    @property
+    def is_of_an_account(self) -> bool:
+        """Said to be a balance or an entry. `Consistency` judges those, so none passes as the person's own number."""
+        return bool(self.posting and self.posting.side and (self.posting.is_counted or self.posting.holders))
+
     def unfounded(self) -> Objection | None:
+        if self.is_of_an_account:
+            return None
         if (self.unit is None and not (self.nouns and not self.quantity.in_words)) or self._is_small_talk():
             return None
         return Objection(
@@ -96,6 +105,8 @@ class FigureClaim(NamedTuple):
     def against(self, grounds: Grounds) -> Objection | None:
         if grounds.forbidden and any(isinstance(fact, Figure) and self._gives_away(fact) for fact in grounds.forbidden):
             return Objection(Kind.FORBIDDEN, "This may not be said. Leave it out.")
+        if self.posting and self.posting.side and grounds.accounts:
+            return None
         matches = self.matches(grounds.figures)
         if self.unit is None:
             return self._against_bare(grounds, matches)
@@ -154,7 +165,8 @@ class FigureClaim(NamedTuple):
             return self.is_bounded or "sense.up_to" in self.near
         if known.standing is Standing.FIX:
             return not self.senses.isdisjoint(("sense.fix", "mood.unreal", "verdict.pass", "sense.bound"))
-        if not known.tags.isdisjoint(_OWNED) and (named := _owners(self.own)) and named.isdisjoint(_owners(known.tags)):
+        owners = set() if known.tags.isdisjoint(_OWNED) else _owners(known.tags)
+        if owners and (named := _owners(self.own)) and named.isdisjoint(owners):
             return False
         if "mode.entry" in known.tags:
             return "sense.entry" in self.senses and "sense.holds" not in self.near

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from specs.checks import Check, Status
 from specs.contract import Measure
 from specs.envelope import Envelope
-from specs.facts import Fact, Figure, Forbidden, MoveFact, Placement, Term
+from specs.facts import Account, Fact, Figure, Forbidden, MoveFact, Placement, Term
 from specs.files import described
 from specs.games import ProgressDetail, ReviewDetail
 from specs.tool import AnyTool
@@ -88,6 +88,9 @@ class Grounds:
                 self.names.add(f"unit.{unit}", TOKEN.findall(folded(unit)))
         self.moves = [fact for fact in facts if isinstance(fact, MoveFact)]
         self.placements = {fact for fact in facts if isinstance(fact, Placement)}
+        self.accounts = [
+            replace(fact, names=frozenset(map(folded, fact.names))) for fact in facts if isinstance(fact, Account)
+        ]
         self.terms = {fact.key for fact in facts if isinstance(fact, Term)}
         self.forbidden = [fact.fact for fact in facts if isinstance(fact, Forbidden)]
         self.scorecard = Scorecard(detail) if isinstance(detail, ReviewDetail | ProgressDetail) else None

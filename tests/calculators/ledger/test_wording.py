@@ -54,7 +54,11 @@ UNCLEAR = (
     "Tom 2 stars for not doing homework", "Tom hit his sister, 2 stars", "Tom got 3 stars left",
     "Маша получила 5 баллов по математике", "Петя заработал всего 10 звёзд", "У Пети стало 5 звёзд",
     "Пете 2 звезды за драку", "Пете нужно 5 звёзд", "Пете не хватает 2 звёзд", "Маша получила 5 баллов за контрольную",
-    "Anya got 9 points on her spelling test",
+    "Anya got 9 points on her spelling test", "Tom - 3 stars", "Give Anya 2 stars. Actually never mind",
+    "Anya got 2 stars out of 5", "Anya got 4/5 stars", "The movie got 5 stars", "Cinema costs 5 stars",
+    "Петя получил 2",
+    "Маша получила 5 за диктант", "Anya's sister got 2 stars", "Anya got 2 stars for dishes taken away",
+    "Anya got 3 stars for dishes but lost them", "Tom stole 2 stars from Anya", "Tom says he got 5 stars",
     "Léa a 5 étoiles", "Léa a gagné 10 étoiles en tout", "Léa a reçu 5 points à son contrôle",
     "Il manque 2 étoiles à Léa",
 )  # fmt: skip
@@ -82,6 +86,15 @@ def test_other_wording_is_asked_about(text):
 )  # fmt: skip
 def test_code_books_no_part_of_a_message(text):
     assert not read_booking(said(text)).values
+
+
+def test_an_amount_that_is_taken_back_does_not_trace():
+    assert allowed(said("Give Anya 2 stars, no, 3"), "Anya") == {("Anya", 3)}
+
+
+def test_a_parent_may_have_an_account():
+    assert read_booking(said("Give Mom 2 stars")).values["account"] == "Mom"
+    assert allowed(said("Give Mom 2 stars", said("How is Anya?")), "Anya", "Mom") == {("Mom", 2)}
 
 
 def test_an_unclear_verb_lends_no_sign_to_the_answer():
@@ -124,6 +137,10 @@ def test_a_gift_needs_a_giver_who_can_pay_or_has_no_account(box, add):
         ("How many stars does Anya have left?", "Anya"),
         ("Сколько у Пети?", "Петя"),
         ("сколько у пети звёзд", "Петя"),
+        ("Does Tom have 20 stars?", "Tom"),
+        ("У Пети есть двадцать звёзд?", "Петя"),
+        ("Anya has 5 stars", None),
+        ("Tom +2, how many stars does he have?", None),
         ("Combien a Léa ?", "Léa"),
         ("how many stars needed?", None),
         ("How many stars did Anya get today?", None),
