@@ -1,7 +1,8 @@
 """Reads what a number is said to be in an account: its balance, a gain or a spending, and whose."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from operator import attrgetter
 
 from specs.vocabulary import entries
 from validators.lexicon import expanded, folded
@@ -11,6 +12,7 @@ from validators.reply.clauses import Clause, Sentence
 from validators.tokens import Token
 
 _SIDES = {f"tally.{side}": side for side in Side}
+_TAGS = attrgetter("tags")
 _REACH = 6
 _NOUN_REACH = 3
 _LABEL_ENDS = (":", "—", "–", "|")
@@ -47,7 +49,7 @@ def _is_asked(sentence: Sentence, index: int) -> bool:
 
 
 def _has(tokens: Sequence[Token], *tags: str) -> bool:
-    return any(not token.tags.isdisjoint(tags) for token in tokens)
+    return not all(map(frozenset(tags).isdisjoint, map(_TAGS, tokens)))
 
 
 def _until_number(tokens: Sequence[Token]) -> Sequence[Token]:
@@ -59,8 +61,9 @@ def _since_number(tokens: Sequence[Token]) -> Sequence[Token]:
     return _until_number(tokens[::-1])
 
 
-def _side_of(token: Token) -> Side | None:
-    return next((side for tag, side in _SIDES.items() if tag in token.tags), None)
+@lru_cache(maxsize=1024)
+def _side_of(tags: frozenset[str]) -> Side | None:
+    return next((side for tag, side in _SIDES.items() if tag in tags), None)
 
 
 def _plain(tokens: Sequence[Token]) -> list[Token]:
@@ -83,7 +86,7 @@ def _side_before(nearest_first: Sequence[Token]) -> Side | None:
             return Side.GAIN
         if not at and "tally.price" in token.tags:
             return Side.ENTRY
-        if side := Side.BALANCE if not at and _says_has(token) else _side_of(token):
+        if side := Side.BALANCE if not at and _says_has(token) else _side_of(token.tags):
             return side
     return Side.BALANCE if _has(words, "tally.of") else None
 
@@ -104,7 +107,7 @@ def _side_after(after: Sequence[Token], noun: int | None) -> Side | None:
     """ "7 left", "3 more stars", "3 stars were deducted"."""
     words = [token for token in _plain(after) if token.tags.isdisjoint(("tally.noun", "tally.has", "tally.none"))]
     is_last = noun is not None or len(after) <= 2
-    return _side_of(words[0]) if words and is_last and "tally.trailing" in words[0].tags else None
+    return _side_of(words[0].tags) if words and is_last and "tally.trailing" in words[0].tags else None
 
 
 def _holders(clauses: Sequence[Clause], at: int, noun: int | None) -> frozenset[str]:
