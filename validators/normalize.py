@@ -96,12 +96,15 @@ def language_of(text: str, stated: Lang | None) -> Lang:
 
     >>> language_of("Dg4 est une gaffe", "en"), language_of("Ход Qg4 плох", None), language_of("Dg4??", "fr")
     ('fr', 'ru', 'fr')
+    >>> language_of("Zoé spent 7 stars.", "en"), language_of("Zoé gagne 7 étoiles.", "en")
+    ('en', 'fr')
     """
     words = text.lower().split()
     initials = [word[0] for word in words if len(word) > 2 and word[:3].isalpha()]
     if 3 * sum("а" <= initial <= "я" for initial in initials) > len(initials):
         return "ru"
-    lead = (
-        sum(map(_FRENCH.__contains__, words)) + sum(map(text.count, _ACCENTS)) - sum(map(_ENGLISH.__contains__, words))
-    )
+    # The accent in a name like Zoé says nothing of the text.
+    common = "" if text.isascii() else " ".join(word for word in text.split() if not word[0].isupper())
+    lead = sum(map(_FRENCH.__contains__, words)) - sum(map(_ENGLISH.__contains__, words))
+    lead += sum(map(common.count, _ACCENTS))
     return "fr" if lead > 0 else "en" if lead < 0 else stated or "en"
