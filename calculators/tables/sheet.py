@@ -19,6 +19,7 @@ from specs.vocabulary import Words
 
 _WORDY = ("", "name", "index", "other", "remark", "kind")
 _LONGEST_NAME = 100
+_MOST_CELLS, _MOST_TITLES = 8, 40
 
 
 def place(grid: Grid, row: Row | None = None, lang: Lang = "en") -> str:
@@ -31,6 +32,10 @@ def place(grid: Grid, row: Row | None = None, lang: Lang = "en") -> str:
 def agree(first: float, second: float) -> bool:
     """But for rounding."""
     return isclose(first, second, rel_tol=0.003, abs_tol=0.051)
+
+
+def _listed(texts: Sequence[str], most: int) -> str:
+    return "; ".join(texts[:most]) + "; …" * (len(texts) > most)
 
 
 @dataclass
@@ -49,6 +54,8 @@ class Sheet:
 
     def __post_init__(self) -> None:
         self.words = Words("tables", self.lang)
+        self._used: set[int] = set()
+        self._left: dict[str, dict[str, None]] = {}
         numeric = [column for column in self.table.columns if column.meaning.role not in _WORDY]
         self._marks = decimal_marks(row[column.at] for row in self.table.rows for column in numeric)
         # A list with no column called "name" still names its rows, in its first column of words.
@@ -108,6 +115,7 @@ class Sheet:
         """
         if column is None or is_blank(cell := row[column.at]):
             return None
+        self.use(column)
         number = written(cell)
         unit = (term_of("unit", number.unit) or number.unit) if number else ""
         if number is None or number.value < 0 or (unit and unit not in units):
@@ -200,12 +208,29 @@ class Sheet:
             found = f"`{first['loc'][0]}` is {first['input']}" if first["loc"] else "the size is zero"
             raise InvalidInput(f"In {self.where(row)}, {found}. {first['msg']}.", "file") from None
 
-    def note_unknown_columns(self, rows: Sequence[Row]) -> None:
-        known = {column.at for column in self.table.columns if column.meaning.role or column in self._names}
+    def follows_name(self, column: Column) -> bool:
+        return bool(self._names) and column.at > self._names[0].at
+
+    def use(self, *columns: Column) -> None:
+        """Reading a `number` does this by itself."""
+        self._used |= {column.at for column in columns}
+
+    def leave(self, row: Row, column: Column) -> None:
+        """Records a cell that was not used, in a column that is understood."""
+        self.use(column)
+        self._left.setdefault(column.title, {})[" ".join(row[column.at].text.split())[:40]] = None
+
+    def note_unused(self, rows: Sequence[Row]) -> None:
+        """Names the cells that were left, and every filled column that neither was used nor labels the rows."""
+        for title, texts in self._left.items():
+            self.note("unused_cells", title=title, texts=_listed(list(texts), _MOST_CELLS))
+        names = {next((own.at for own in self._names if row[own.at].text), None) for row in rows}
+        labels = names | {own.at for own in self.columns("index") if not self.follows_name(own)}
         titles = {column.at: column.title for column in self.table.columns}
-        unknown = sorted({at for row in rows for at, cell in row.filled.items() if at not in known and is_number(cell)})
-        if named := [titles.get(at) or f"#{at + 1}" for at in unknown if at or at in titles]:
-            self.note("unknown_columns", titles="; ".join(named[:10]))
+        filled = {at for row in rows for at, cell in row.filled.items() if not is_blank(cell)}
+        unused = sorted(filled - self._used - labels)
+        if named := [titles.get(at) or f"#{at + 1}" for at in unused if at or at in titles]:
+            self.note("unused_columns", titles=_listed(named, _MOST_TITLES))
 
     def _place(self, row: Row) -> str:
         return place(self.table.grid, row, self.lang)

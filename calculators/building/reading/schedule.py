@@ -145,7 +145,7 @@ def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str
             raise _doubt(sheet, row)
     if area and (last := sheet.like_total(rows, area)):
         sheet.note("like_total", text=last.text[:60])
-    sheet.note_unknown_columns(rows)
+    sheet.note_unused(rows)
 
 
 def _doubt(sheet: Sheet, row: Row) -> NeedsInput:

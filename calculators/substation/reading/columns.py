@@ -39,6 +39,9 @@ def meaning(titles: tuple[str, ...]) -> Meaning:
     if len(titles) > 1 and term_of("line", last) and (upper := meaning(titles[:-1])).unit in SIZE_UNITS:
         return upper._replace(tags=upper.tags | {"line"})
     own_unit, own_role = term_in("unit", last), term_in("load", last)
+    # Alone, "Км" is the power factor.
+    if own_unit == "km" and len(titles) > 1 and meaning(titles[:-1]).role == "length":
+        own_role = "length"
     unit = next(filter(None, (term_in("unit", title) for title in reversed(titles))), "")
     size = term_in("size", last) or term_in("size", whole)
     # Folded, the English "Ph" is the Russian "Рн".
@@ -46,7 +49,7 @@ def meaning(titles: tuple[str, ...]) -> Meaning:
         return Meaning("phases")
     if own_role in (*_FACTORS, "length", "voltage") and own_unit not in (*SIZE_UNITS, "kvar"):
         return Meaning(own_role, own_unit, frozenset(filter(None, [term_in("share", last)])))
-    if unit == "energy":
+    if unit == "energy" or term_in("feeder", whole) == "runs":
         return Meaning("other")
     if unit == "kvar" or (size == "reactive" and own_unit not in SIZE_UNITS):
         return Meaning("reactive", "kvar", _tags(titles)) if unit == "kvar" else Meaning()
@@ -139,6 +142,20 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
 def line_columns(sheet: Sheet, size: Column) -> list[Column]:
     """Those of L1, L2 and L3, if this column is one of them."""
     return [own for own in sheet.columns("size") if "line" in size.meaning.tags and own.meaning == size.meaning]
+
+
+def factor_columns(sheet: Sheet) -> list[Column]:
+    """A demand factor already holds the factor of use."""
+    return sheet.columns("demand", "use")[:1] + sheet.columns("coincidence")[:1]
+
+
+def feeder_columns(sheet: Sheet, *terms: str) -> list[Column]:
+    """Those that hold no load and no factor, by what their titles say of the feeder."""
+    free = [
+        *sheet.columns("", "other", "breaker", "remark"),
+        *(own for own in sheet.columns("name") if own.meaning.tags),
+    ]
+    return [column for term in terms for column in free if term_in("feeder", column.title) == term]
 
 
 def phase_column(sheet: Sheet) -> Column | None:

@@ -1,6 +1,5 @@
 """Turns a load list into the `loads` of a request."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import hypot
@@ -11,26 +10,35 @@ from calculators.substation.reading.columns import (
     SIZE_UNITS,
     base_unit,
     by_content,
+    factor_columns,
     is_product,
     line_columns,
     phase_column,
     size_columns,
 )
-from calculators.substation.reading.rows import ask_if_load, sorted_rows
+from calculators.substation.reading.feeders import Feeders
+from calculators.substation.reading.quantities import (
+    count_of,
+    implied_counts,
+    is_of_one,
+    is_of_one_by_totals,
+    is_per_row,
+    sums,
+)
+from calculators.substation.reading.rows import check_total, sorted_rows
+from calculators.substation.reading.supply import bus_sections, category, note_titles, note_uneven_phases
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_blank
 from calculators.tables.reader import read_tables
 from calculators.tables.sheet import Sheet
-from calculators.tables.terms import term_in, term_of
-from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
+from calculators.tables.terms import term_of
+from specs.errors import InvalidInput, NeedsInput, TooLarge
 from specs.files import LoadListOptions
 from specs.substation import MAX_FEEDERS, Load
 from specs.tool import Upload
 
 _FIELDS = {"A": "current_a", "kW": "power_kw", "kVA": "power_kva"}
-_METRES = {"m": 1, "km": 1000, "mm": 0.001, "cm": 0.01, "ft": 0.3048}
-_BEFORE_STANDBY = re.compile(r"\s*[/+(]\s*")
 
 
 def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -48,70 +56,118 @@ def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, An
     rows, totals = sorted_rows(sheet, body, sizes, options)
     if len(rows) > MAX_FEEDERS:
         raise TooLarge(f"There are {len(rows)} loads; the limit is {MAX_FEEDERS}. Group them by their boards.", "file")
-    counts = {row.number: _count(sheet, row) for row in rows}
-    is_crowded = sum(counts.values()) > MAX_FEEDERS
-    loads, per_row = [], dict[Column, bool]()
-    phases = phase_column(sheet)
-    for row in rows:
-        size, count = next(own for own in sizes if not is_blank(row[own.at])), counts[row.number]
+    reading = _Reading(sheet, rows, totals, sizes, options)
+    loads = {row.number: load for row in rows if (load := reading.load(row))}
+    for total in totals:
+        check_total(sheet, total, rows, totals, sizes[0], sums(sheet, rows, total, sizes[0], reading.multiplied))
+    if not loads:
+        raise InvalidInput(f"No row under the header ({sheet.where(sheet.table.header[0])}) has a load.", "file")
+    rows = [row for row in rows if row.number in loads]
+    for number, section in bus_sections(sheet, rows, arguments.get("transformers")).items():
+        loads[number]["bus_section"] = section
+    if sum(load["count"] for load in loads.values()) <= MAX_FEEDERS:
+        note_uneven_phases(sheet, [Load(**load) for load in loads.values()], reading.shares)
+    fields = {"loads": list(loads.values()), **category(sheet, rows, arguments)}
+    note_titles(sheet)
+    sheet.note_unused(rows)
+    return fields | {"source": sheet.provenance()}
+
+
+class _Reading:
+    """`multiplied` has the implied quantities that were applied, and `shares` each load's current by phase."""
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        rows: Sequence[Row],
+        totals: Sequence[Row],
+        sizes: Sequence[Column],
+        options: LoadListOptions,
+    ) -> None:
+        self._sheet, self._rows, self._totals, self._sizes, self._options = sheet, rows, totals, sizes, options
+        self._implied = implied_counts(sheet, rows)
+        self._is_crowded = sum(count_of(sheet, row) for row in rows) > MAX_FEEDERS
+        self._has_room = sum(count_of(sheet, row) * self._implied.get(row.number, 1) for row in rows) <= MAX_FEEDERS
+        self._per_row: dict[Column, bool] = {}
+        self._phases = phase_column(sheet)
+        self._feeders = Feeders(sheet, rows, sizes)
+        self.multiplied: dict[int, int] = {}
+        self.shares: list[Sequence[float]] = []
+
+    def load(self, row: Row) -> dict[str, Any]:
+        """Empty for a row with no load."""
+        sheet, options = self._sheet, self._options
+        size = next(own for own in self._sizes if not is_blank(row[own.at]))
         lines = line_columns(sheet, size)
         figures = [_size(sheet, row, column, options) for column in lines or [size]]
         value, unit = max(figures)
         value = value if unit == "A" else sum(own for own, _ in figures)
-        if not value or not count:
+        if not value or not count_of(sheet, row):
             sheet.skip(row, "no_load")
-            continue
-        if count > 1 and size not in per_row:
-            per_row[size] = _is_per_row(sheet, rows, totals, size, options)
-            sheet.note("per_row" if per_row[size] else "per_unit", title=size.title)
-        if count == 1 and "unit" in size.meaning.tags and not sheet.column("count"):
-            sheet.note("no_count", title=size.title)
+            return {}
+        count, whole = self._units(row, size, value, unit)
         if lines:
             sheet.note("lines")
         elif len(sheet.columns("size")) > 1:
             sheet.note("column", title=size.title)
-        if unit == "kW" and "shaft" in size.meaning.tags and (eta := _fraction(sheet, row, sheet.column("efficiency"))):
-            if eta > 1:
-                raise InvalidInput(f"The efficiency in {sheet.where(row)} is above 1. Add the % sign.", "file")
-            value /= eta
-            sheet.note("efficiency", title=size.title)
-        elif column := sheet.column("efficiency"):
-            sheet.note("unknown_columns", titles=column.title)
-        feeders = 1 if is_crowded else count
-        value *= (1 if per_row.get(size) else count) / feeders
-        load = {"name": sheet.name(row) or None, "count": feeders, _FIELDS[unit]: float(f"{value:.10g}")}
-        load |= _particulars(sheet, row, size, unit, options)
-        load["phases"] = _phases(sheet, row, phases)
+        is_joined = count > 1 and (self._is_crowded or (row.number in self.multiplied and not self._has_room))
+        feeders = 1 if is_joined else count
+        each = whole / _efficiency(sheet, row, size, unit) / feeders
+        load = {"name": sheet.name(row) or None, "count": feeders, _FIELDS[unit]: float(f"{each:.10g}")}
+        load |= _particulars(sheet, row, size, unit, options) | self._feeders.length(row)
+        load["phases"] = _phases(sheet, row, self._phases)
         if len(lines) > 1:
             load["phases"] = 1 if sum(own > 0 for own, _ in figures) == 1 else 3
-        loads.append({name: own for name, own in load.items() if own is not None})
-        sheet.check(row, Load, loads[-1])
-        amount = f"{feeders} × " * (feeders > 1) + sheet.words.amount(round(value, 3), unit)
+        load = {name: own for name, own in load.items() if own is not None}
+        sheet.check(row, Load, load)
+        if is_joined:
+            sheet.note("one_feeder")
+        load |= self._feeders.equipment(row, Load(**load), is_joined)
+        parts = [own / value for own, _ in figures]
+        self.shares.append(self._shares(row, parts, unit, load.get("phases", 3)))
+        amount = f"{feeders} × " * (feeders > 1) + sheet.words.amount(round(each, 3), unit)
         sheet.take(row, f"{sheet.name(row)}{sheet.words('colon')} {amount}".lstrip(": \xa0\u202f"))
-    if not loads:
-        raise InvalidInput(f"No row under the header ({sheet.where(sheet.table.header[0])}) has a load.", "file")
-    if is_crowded:
-        sheet.note("one_feeder")
-    for total in totals:
-        if not sheet.check_total(total, sizes[0], *_sums(sheet, rows, total, sizes[0])):
-            ask_if_load(sheet, total, rows, totals, sizes[0])
-    sheet.note_unknown_columns(rows)
-    return {"loads": loads, "source": sheet.provenance()}
+        return load
+
+    def _units(self, row: Row, size: Column, value: float, unit: str) -> tuple[int, float]:
+        """How many there are, and the load of them all."""
+        sheet, count = self._sheet, count_of(self._sheet, row)
+        if count > 1 and size not in self._per_row:
+            self._per_row[size] = is_per_row(sheet, self._rows, self._totals, size, self._options)
+            sheet.note("per_row" if self._per_row[size] else "per_unit", title=size.title)
+        whole = value * (1 if self._per_row.get(size) else count)
+        if implied := self._implied.get(row.number):
+            of_one = is_of_one(sheet, row, size, (value, unit), implied, self._options)
+            if of_one is None:
+                of_one = is_of_one_by_totals(sheet, row, self._rows, self._totals, size, self._implied)
+            sheet.note("implied_unit" if of_one else "implied_row", text=sheet.name(row)[:60])
+            if of_one:
+                self.multiplied[row.number] = implied
+                return count * implied, whole * implied
+        elif "unit" in size.meaning.tags and not sheet.column("count") and not self._implied:
+            sheet.note("no_count", title=size.title)
+        return count, whole
+
+    def _shares(self, row: Row, parts: Sequence[float], unit: str, phases: int) -> Sequence[float]:
+        """A single-phase load whose phase is not stated is on none."""
+        if len(parts) == 3:
+            return parts if unit == "A" else [part * phases for part in parts]
+        stated = term_of("phase", row[self._phases.at].text) if self._phases else ""
+        return [float(phases == 3 or stated == own) for own in "123"]
 
 
-def _count(sheet: Sheet, row: Row) -> int:
-    columns = sheet.columns("count")
-    if len(counts := {sheet.whole(_working(row, column), column, "pieces") for column in columns} - {None}) > 1:
-        titles = " and ".join(quoted(column.title) for column in columns)
-        raise InvalidInput(f"{titles} give different quantities in {sheet.where(row)}. Keep one column.", "file")
-    return next((count for count in counts if count is not None), 1)
-
-
-def _working(row: Row, column: Column) -> Row:
-    """Under "duty / standby", "2/1" is two units that run."""
-    if not term_in("duty", column.title) or not term_in("standby", column.title):
-        return row
-    return replace(row, cells=[Cell(_BEFORE_STANDBY.split(row[column.at].text)[0])] * (column.at + 1))
+def _efficiency(sheet: Sheet, row: Row, size: Column, unit: str) -> float:
+    """Only a shaft power lacks it."""
+    if (
+        unit != "kW"
+        or "shaft" not in size.meaning.tags
+        or not (eta := _fraction(sheet, row, sheet.column("efficiency")))
+    ):
+        return 1
+    if eta > 1:
+        raise InvalidInput(f"The efficiency in {sheet.where(row)} is above 1. Add the % sign.", "file")
+    sheet.note("efficiency", title=size.title)
+    return eta
 
 
 def _size(sheet: Sheet, row: Row, column: Column, options: LoadListOptions) -> tuple[float, str]:
@@ -119,6 +175,7 @@ def _size(sheet: Sheet, row: Row, column: Column, options: LoadListOptions) -> t
     beside = sheet.column("unit")
     if beside and (own := term_of("unit", row[beside.at].text)) in SIZE_UNITS:
         unit = own
+        sheet.use(beside)
     if unit and unit not in SIZE_UNITS:
         raise InvalidInput(f"{sheet.where(row, column)} is in {unit}. Give the loads in A, kW or kVA.", "file")
     if value and not (unit := unit or options.unit or ""):
@@ -127,50 +184,6 @@ def _size(sheet: Sheet, row: Row, column: Column, options: LoadListOptions) -> t
             "file_options.unit",
         )
     return value * SIZE_UNITS.get(unit, 1), base_unit(unit)
-
-
-def _sums(sheet: Sheet, rows: Sequence[Row], total: Row, size: Column) -> list[list[float]]:
-    """The figures above a total (or under one that leads): as they stand, and times their quantities."""
-    own = [row for row in rows if row.number < total.number] or rows
-    figures = [((sheet.number(row, size, SIZE_UNITS) or (0, ""))[0], _count(sheet, row)) for row in own]
-    return [[value for value, _ in figures], [value * count for value, count in figures]]
-
-
-def _is_per_row(
-    sheet: Sheet, rows: Sequence[Row], totals: Sequence[Row], size: Column, options: LoadListOptions
-) -> bool:
-    """The title decides, then the arithmetic of the other columns, then that of the totals."""
-    tags = size.meaning.tags
-    if options.per or tags & {"unit", "row"}:
-        return options.per == "row" if options.per else "row" in tags
-    counts, factors = sheet.columns("count")[:1], _factor_columns(sheet)
-    several = [row for row in rows if _count(sheet, row) > 1]
-    for other in sheet.columns("size"):
-        if other != size and all(sheet.stated(row, other) for row in several):
-            applied = factors * ("design" in tags)
-            if is_product(sheet, several, size, other, counts + applied):
-                return True
-            if is_product(sheet, several, other, size, counts):
-                return False
-            if other.meaning.tags & {"unit", "row"} and is_product(sheet, several, size, other, applied):
-                return "row" in other.meaning.tags
-    plain, multiplied = (
-        any(sheet.adds_up(total, size, _sums(sheet, rows, total, size)[way], len(rows)) for total in totals)
-        for way in (0, 1)
-    )
-    is_of_group = bool(tags & {"design", "installed"})
-    if multiplied or plain == is_of_group:
-        return plain and not multiplied
-    raise NeedsInput(
-        f"Is {sheet.where(several[0], size)} for one unit, or for all {_count(sheet, several[0])}? "
-        'Set `file_options.per` to "unit" or "row".',
-        "file_options.per",
-    )
-
-
-def _factor_columns(sheet: Sheet) -> list[Column]:
-    """A demand factor already holds the factor of use."""
-    return sheet.columns("demand", "use")[:1] + sheet.columns("coincidence")[:1]
 
 
 def _further_factor(sheet: Sheet, row: Row, size: Column) -> Column | None:
@@ -222,27 +235,21 @@ def _particulars(sheet: Sheet, row: Row, size: Column, unit: str, options: LoadL
         if share := _further_factor(sheet, row, size):
             fields["demand_factor"] = _fraction(sheet, row, share)
             sheet.note("further_factor", title=size.title, factor=share.title)
-        elif _factor_columns(sheet):
+        elif factor_columns(sheet):
             sheet.note("design", title=size.title)
     else:
-        for column in _factor_columns(sheet):
+        for column in factor_columns(sheet):
             if (factor := _fraction(sheet, row, column)) is None:
                 sheet.note("no_factor")
             else:
                 fields["demand_factor"] = round(fields.get("demand_factor", 1) * factor, 9)
-        every = sheet.columns("demand", "use", "coincidence", "standby")
-        if unused := [column.title for column in every if column not in _factor_columns(sheet)]:
-            sheet.note("unknown_columns", titles="; ".join(unused))
-    if (lengths := sheet.column("length")) and (length := sheet.number(row, lengths, _METRES, (2, 10_000))):
-        if length[1] not in _METRES:
-            sheet.note("assumed_unit", title=lengths.title, unit=sheet.words("unit.m"))
-        fields["length_m"] = length[0] * _METRES.get(length[1], 1) or None
     return fields
 
 
 def _phases(sheet: Sheet, row: Row, stated: Column | None) -> int | None:
     volts = 0.0
     if column := sheet.column("voltage"):
+        sheet.use(column)
         # Of "380/220" the line voltage counts.
         parts = (replace(row, cells=[Cell(text.strip())] * (column.at + 1)) for text in row[column.at].text.split("/"))
         volts = max((value for part in parts for value in sheet.stated(part, column)[:1]), default=0)
@@ -256,6 +263,7 @@ def _phases(sheet: Sheet, row: Row, stated: Column | None) -> int | None:
     if (column := stated) and not is_blank(row[column.at]):
         if not (phases := term_of("phases", row[column.at].text.removesuffix(".0").removesuffix(",0"))):
             raise InvalidInput(f"{sheet.where(row, column)} is neither one phase nor three.", "file")
+        sheet.use(column)
         return int(phases)
     if 0 < volts <= 240:
         sheet.note("single_phase")

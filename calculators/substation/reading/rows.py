@@ -1,7 +1,9 @@
 """Tells the loads of a list from its headings, totals, spare ways and standby units."""
 
 from collections.abc import Sequence
+from math import inf
 
+from calculators.substation.reading.quantities import count_of
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_blank
@@ -94,8 +96,27 @@ def _ask_about_sums(
                 raise _doubt(sheet, row, f"stands under the last total, and may restate it. {advice}")
 
 
-def ask_if_load(sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column) -> None:
-    """A "total heat exchanger" sums nothing. It is numbered, less than a load it would hold, or in a later total."""
+def check_total(
+    sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column, ways: Sequence[Sequence[float]]
+) -> None:
+    """Skips a total, but asks about a load that is named like one: a "total heat exchanger", a "Shop 2, total"."""
+    name = term_in("total_name", sheet.name(total) or total.text)
+    end = min((row.number for row in totals if row.number > total.number), default=inf)
+    below = [sum(sheet.stated(row, size)[:1]) for row in loads if total.number < row.number < end]
+    if len(below) > 1 and sheet.adds_up(total, size, below, len(below)):
+        sheet.skip(total, "total")
+        return
+    is_sum = sheet.check_total(total, size, *ways)
+    # That it equals one row may be chance.
+    is_chance = name == "own" and not any(sheet.adds_up(total, size, way, 2) for way in ways)
+    if any(sheet.stated(total, size)) and (is_chance or (not is_sum and _is_load(sheet, total, loads, totals, size))):
+        raise _doubt(
+            sheet, total, "is named like a total, but is no sum. Add it to `file_options.keep_rows` if it is a load, or"
+        )
+
+
+def _is_load(sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column) -> bool:
+    """It is numbered, less than a load it would hold, in a later total, or of some part and more than its rows."""
     figures = {row.number: sum(sheet.stated(row, size)[:1]) for row in (*loads, *totals)}
     start = max((row.number for row in totals if row.number < total.number), default=0)
     above = [row for row in loads if start < row.number < total.number]
@@ -106,10 +127,9 @@ def ask_if_load(sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence
         if any(total.number < row.number < later.number for row in loads) and above
     )
     is_less = any(figures[total.number] < figures[row.number] for row in run)
-    if figures[total.number] and (is_less or is_counted or (run and sheet.is_numbered(total))):
-        raise _doubt(
-            sheet, total, "is named like a total, but is no sum. Add it to `file_options.keep_rows` if it is a load, or"
-        )
+    is_more = figures[total.number] > sum(figures[row.number] * count_of(sheet, row) for row in above)
+    is_of_part = term_in("total_name", sheet.name(total) or total.text) != "whole"
+    return is_less or is_counted or bool(run and sheet.is_numbered(total)) or (is_more and is_of_part)
 
 
 def _is_group(sheet: Sheet, rows: Sequence[Row], size: Column) -> bool:

@@ -1,0 +1,100 @@
+"""What a load list states about the supply: bus sections, phases and the category of reliability."""
+
+from collections.abc import Mapping, Sequence
+from math import fsum
+from typing import Any
+
+from calculators.substation.loads import demand_a, spread
+from calculators.substation.reading.columns import feeder_columns
+from calculators.tables.grid import Row
+from calculators.tables.numbers import is_blank
+from calculators.tables.sheet import Sheet
+from calculators.tables.terms import folded, found_in, term_in, term_of
+from specs.substation import Load
+
+_UNEVEN = 1.05
+"""How much more than in the calculation the heaviest phase may carry before a note says so."""
+
+
+def bus_sections(sheet: Sheet, rows: Sequence[Row], transformers: object) -> dict[int, int]:
+    """By the number of the row. They come from a column, or else from headings between the rows."""
+    found = _sections_by_column(sheet, rows) or _sections_by_headings(sheet, rows)
+    if "more" in found.values() or ("2" in found.values() and transformers in (1, "1")):
+        sheet.note("no_sections")
+        return {}
+    if found:
+        sheet.note("sections")
+    return {number: int(section) for number, section in found.items()}
+
+
+def _sections_by_column(sheet: Sheet, rows: Sequence[Row]) -> dict[int, str]:
+    for column in feeder_columns(sheet, "bus", "section"):
+        filled = [row for row in rows if not is_blank(row[column.at])]
+        terms = {row.number: _section(row[column.at].text) for row in filled}
+        if 2 * sum(term in ("1", "2") for term in terms.values()) >= max(len(terms), 1):
+            for row in filled:
+                sheet.use(column) if terms[row.number] else sheet.leave(row, column)
+            return {number: term for number, term in terms.items() if term}
+    return {}
+
+
+def _sections_by_headings(sheet: Sheet, rows: Sequence[Row]) -> dict[int, str]:
+    """One heading alone divides nothing."""
+    loads, found = {row.number for row in rows}, {}
+    section = next(filter(None, map(_heading, sheet.table.captions)), "")
+    for row in sheet.table.rows:
+        if row.number not in loads:
+            section = _heading(sheet.name(row) or row.text) or section
+        elif section:
+            found[row.number] = section
+    return found if len(set(found.values())) > 1 else {}
+
+
+def _heading(text: str) -> str:
+    return _section(text) if term_in("bus", text) else ""
+
+
+def _section(text: str) -> str:
+    """
+    >>> [_section(text) for text in ("2", "I с.ш.", "Bus B", "Секция шин №3", "1, 2", "Итого по секции 1")]
+    ['1', '1', '2', 'more', '', '']
+    """
+    return term_of("section", folded(text).replace(found_in("bus", text)[1], "").strip(" :.-"))
+
+
+def note_uneven_phases(sheet: Sheet, loads: Sequence[Load], shares: Sequence[Sequence[float]]) -> None:
+    """A request cannot hold a load's phase. `shares` are the parts of each load's current that the list puts on each."""
+    stated_a = max(
+        fsum(demand_a(load) * load.count * own[phase] for load, own in zip(loads, shares, strict=True))
+        for phase in range(3)
+    )
+    if stated_a > _UNEVEN * (taken_a := spread(loads, 1).total_a):
+        sheet.note("uneven", stated=round(stated_a), taken=round(taken_a))
+
+
+def category(sheet: Sheet, rows: Sequence[Row], arguments: Mapping[str, Any]) -> dict[str, int]:
+    """The strictest that the list names, unless the request has its own."""
+    found = [(int(term), text) for text in sheet.table.captions if (term := term_in("category", text))]
+    for column in feeder_columns(sheet, "category"):
+        cells = [row[column.at] for row in rows]
+        terms = [term_in("category", cell.text) or term_of("grade", cell.text) for cell in cells]
+        # The laxest category must be stated of every load.
+        are_read = all(term or is_blank(cell) for term, cell in zip(terms, cells, strict=True))
+        if all(terms) or (are_read and {"1", "2"} & set(terms)):
+            found.append((int(min(filter(None, terms))), column.title))
+            sheet.use(column)
+    if not found:
+        return {}
+    strictest, title = min(found)
+    if "category" not in arguments:
+        sheet.note("category", title=title[:80])
+        return {"category": strictest}
+    if str(arguments["category"]) != str(strictest):
+        sheet.note("other_category", title=title[:80])
+    return {}
+
+
+def note_titles(sheet: Sheet) -> None:
+    for text in sheet.table.captions:
+        if term_in("substation", text):
+            sheet.note("title", text=text[:80])
