@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from math import prod
 from typing import Any
@@ -11,6 +11,12 @@ from typing import Any
 from specs.contract import Lang
 from specs.plan import RoomKind
 from specs.vocabulary import Words, entries
+
+
+def any_of(key: str) -> str:
+    """The vocabulary's words, as a part of a verbose pattern."""
+    return f"(?-x:{'|'.join(entries('room_names')[f'word.{key}'].values())})"
+
 
 _PEOPLE = r"""(?: чел | жил[ье] | мест | прожив | коек | койк | кроват
     | pers | people | resid | résid | occup | beds? \b | lits? \b | places? \b | pax | ppl | men \b )"""
@@ -20,6 +26,25 @@ RESIDENTS = re.compile(
       (?P<before> (?: \d{{1,2}} \s? [+xх×*] \s? ){{0,3}} \d{{1,3}} ) [\s-]* (?: х [\s-]* )? {_PEOPLE} \w* \.?
     | \b {_PEOPLE} \w* \.? \s* [:=–-] \s* (?P<after> \d{{1,3}} ) (?! [\d.,]\d )
     | \b (?: на | for | pour ) \s+ (?P<bare> \d{{1,2}} ) \s* \)? $
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_BUNK = any_of("bunk")
+BUNK = re.compile(rf"\b {_BUNK}", re.VERBOSE | re.IGNORECASE)
+BUNKS = re.compile(
+    rf"""
+      (?<! [\d.,] ) (?P<before> \d{{1,2}} ) \s* (?: [xх×] \s* )? {_BUNK}
+    | \b {_BUNK} \s* [:=–xх×-] \s* (?P<after> \d{{1,2}} ) (?! [\d.,]?\d )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+SINGLE_BEDS = re.compile(rf"(?<! [\d.,] ) (\d{{1,2}}) \s* {any_of('single_bed')}", re.VERBOSE | re.IGNORECASE)
+_AMONG = re.compile(rf"\( | \b {any_of('among')}", re.VERBOSE | re.IGNORECASE)
+HEIGHT = re.compile(
+    rf"""
+    \b {any_of("height")} \s* [=:]? \s*
+    (?: (?P<metres> [1-5] [.,] \d{{1,3}} | [2-5] ) (?: \s? [mм] )? | (?P<mm> [1-5] \d{{3}} ) (?: \s? (?: mm | мм ) )? )
+    (?! [.,]? \w )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -39,6 +64,8 @@ NUMBER = re.compile(
 
 _TO_CYRILLIC = str.maketrans("aceopxykmthb", "асеорхукмтнв")
 _LONGEST_NAME = 100
+_MOST_NAMES = 8
+BUNK_SLEEPS = 2
 
 
 @dataclass(frozen=True)
@@ -50,6 +77,8 @@ class Label:
     kind: RoomKind | None = None
     occupants: int | None = None
     area_m2: float | None = None
+    height_mm: int | None = field(default=None, repr=False)
+    has_bunks: bool = field(default=False, repr=False)
 
 
 def _plain(text: str) -> str:
@@ -89,6 +118,19 @@ def _head_count(text: str) -> int:
     return sum(prod(map(int, re.findall(r"\d+", term))) for term in text.split("+"))
 
 
+def _bunk_places(line: str) -> int:
+    """Single beds add to the bunks, unless the bunks are said to be among them.
+
+    >>> [_bunk_places(text) for text in ("2 lits superposés", "2 bunks + 1 bed", "4 beds (2 bunks)", "3 beds")]
+    [4, 5, 4, 0]
+    """
+    if not (first := BUNKS.search(line)):
+        return 0
+    places = BUNK_SLEEPS * sum(int("".join(found)) for found in BUNKS.findall(line))
+    beds = SINGLE_BEDS.search(line := BUNKS.sub(lambda found: " " * len(found[0]), line))
+    return places + (int(beds[1]) if beds and not _AMONG.search(line[beds.end() : first.start()]) else 0)
+
+
 def read_label(texts: Iterable[str]) -> Label:
     """From all the texts of one room, top to bottom.
 
@@ -101,25 +143,44 @@ def read_label(texts: Iterable[str]) -> Label:
         for line in text.splitlines()
     ]
     areas, heads, names = list[float](), list[int](), list[str]()
+    heights, bunks = list[int](), 0
     for line in lines:
+        heights += [int(mm or round(1000 * float(metres.replace(",", ".")))) for metres, mm in HEIGHT.findall(line)]
+        line = HEIGHT.sub("", line)
+        if places := _bunk_places(line):
+            bunks += places
+            heads.append(bunks)
+            line = BUNKS.sub("", line)
         areas += [float(next(filter(None, found)).replace(",", ".")) for found in AREA.findall(line)]
         line = AREA.sub("", line)
         heads += [_head_count(next(filter(None, found))) for found in RESIDENTS.findall(line)]
         heads += [int(count) for count, pattern in _patterns("beds.") if pattern.search(_plain(line))]
-        if line := re.sub(r"\(\s*\)", "", RESIDENTS.sub("", line)).strip(" ,;:-–—("):
+        if line := re.sub(r"\(\s*\)", "", RESIDENTS.sub("", line)).strip(" ,;:-–—(+"):
             names.append(line)
     name = " ".join(dict.fromkeys(names))[:_LONGEST_NAME]
     number = NUMBER.search(name)
     # Of two head counts the larger is the cautious one.
+    occupants, area_m2 = max(heads, default=None), areas[0] if areas else None
     return Label(
-        name, number[1] if number else "", kind_of(name), max(heads, default=None), areas[0] if areas else None
+        name, number[1] if number else "", kind_of(name), occupants, area_m2, min(heights, default=None), bool(bunks)
     )
+
+
+def _says_bedroom(name: str) -> bool:
+    return bool(dict(_patterns("kind."))[RoomKind.BEDROOM].search(_plain(name)))
+
+
+def _use(label: Label) -> RoomKind:
+    """With residents, a "guard bedroom" is a bedroom, whichever word comes first."""
+    if label.occupants and _says_bedroom(label.name):
+        return RoomKind.BEDROOM
+    has_words = bool(re.search(r"[^\W\d_]{3}", label.name))
+    return label.kind or (RoomKind.OTHER if has_words else RoomKind.BEDROOM if label.occupants else RoomKind.UNKNOWN)
 
 
 def room_of(label: Label, fallback_name: str) -> dict[str, Any]:
     """Part of an `audit_plan` room. One that says nothing of its use is `unknown`, which keeps a plan from PASS."""
-    has_words = bool(re.search(r"[^\W\d_]{3}", label.name))
-    kind = label.kind or (RoomKind.OTHER if has_words else RoomKind.BEDROOM if label.occupants else RoomKind.UNKNOWN)
+    kind = _use(label)
     is_counted = label.occupants is not None and kind in (RoomKind.BEDROOM, RoomKind.OTHER, RoomKind.UNKNOWN)
     return {"name": label.name or fallback_name, "kind": kind.value} | (
         {"occupants": label.occupants} if is_counted else {}
@@ -127,9 +188,18 @@ def room_of(label: Label, fallback_name: str) -> dict[str, Any]:
 
 
 def notes_on(labels: Sequence[Label], lang: Lang) -> list[str]:
-    """Says which names were not understood."""
-    names = list(
-        dict.fromkeys(label.name for label in labels if not label.kind and re.search(r"[^\W\d_]{3}", label.name))
-    )
-    shown = ", ".join(names[:8]) + ", …" * (len(names) > 8)
-    return [Words("building", lang)("say.unknown_names", names=shown)] if names else []
+    """Says which names were not understood, where people may sleep unchecked, and how bunks were counted."""
+    unknown = [label.name for label in labels if not label.kind and re.search(r"[^\W\d_]{3}", label.name)]
+    others = (label for label in labels if _use(label) not in (RoomKind.BEDROOM, RoomKind.OTHER, RoomKind.UNKNOWN))
+    slept_in = [label.name or label.number for label in others if label.occupants or _says_bedroom(label.name)]
+    words = Words("tables", lang)
+    return [
+        *[Words("building", lang)("say.unknown_names", names=_listed(unknown))] * bool(unknown),
+        *[words("note.not_bedrooms", names=_listed(slept_in))] * bool(slept_in),
+        *[words("note.bunks")] * any(label.has_bunks for label in labels),
+    ]
+
+
+def _listed(names: Sequence[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return ", ".join(names[:_MOST_NAMES]) + ", …" * (len(names) > _MOST_NAMES)

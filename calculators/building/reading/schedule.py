@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
-from math import ceil
 from typing import Any
 
-from calculators.building.reading.labels import Label, kind_of, notes_on, read_label, room_of
+from calculators.building.reading.labels import Label, notes_on, room_of
+from calculators.building.reading.schedule_labels import ask_if_several, row_kind, row_label, row_number
 from calculators.building.reading.schedule_storeys import (
     Level,
     caption_levels,
@@ -108,14 +108,18 @@ def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str
             sheet.skip(row, "group")
             levels = levels_of_cell(sheet.name(row)) if term_of("storey", sheet.name(row)) else levels
         elif not (size := _size(sheet, row, area, options)):
-            if sheet.has_figures(row) or (sheet.name(row) and _number(sheet, row)[:1].isdigit() and _kind(sheet, row)):
+            if sheet.has_figures(row) or (
+                sheet.name(row) and row_number(sheet, row)[:1].isdigit() and row_kind(sheet, row)
+            ):
                 raise InvalidInput(f"{quoted(row.text)} in {sheet.where(row)} has no area. Fill it in.", "file")
             if not _note_typical(sheet, row.text):
                 sheet.skip(row, "no_area")
         elif (count := sheet.whole(row, sheet.column("count"), "pieces")) == 0:
             sheet.skip(row, "no_area")
         else:
-            label = _label(sheet, row, count := count or 1)
+            if count is None:
+                ask_if_several(sheet, row, body)
+            label = row_label(sheet, row, count := count or 1)
             if is_after_total and not label.kind and rows and sheet.is_alone_unnumbered(row, rows):
                 raise _doubt(sheet, row)
             area_m2 = size.get("area_m2") or size["length_mm"] * size["width_mm"] / 1e6
@@ -141,7 +145,7 @@ def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str
     if not rows:
         raise InvalidInput(f"No row under the header ({sheet.where(sheet.table.header[0])}) is a room.", "file")
     for row in sheet.like_subtotals(rows, area) if area else ():
-        if not sheet.is_numbered(row) and not _kind(sheet, row):
+        if not sheet.is_numbered(row) and not row_kind(sheet, row):
             raise _doubt(sheet, row)
     if area and (last := sheet.like_total(rows, area)):
         sheet.note("like_total", text=last.text[:60])
@@ -163,7 +167,7 @@ def _is_measure(sheet: Sheet, row: Row) -> bool:
 
 def _is_sum_of_kinds(sheet: Sheet, row: Row, rooms: Sequence[Row], area: Column, figures: Sequence[float]) -> bool:
     """Of the last few rooms, or of the living rooms alone."""
-    kinds = [_kind(sheet, room) for room in rooms]
+    kinds = [row_kind(sheet, room) for room in rooms]
     living = [own for own, kind in zip(figures, kinds, strict=True) if kind in (RoomKind.BEDROOM, RoomKind.LOUNGE)]
     return sheet.adds_up(row, area, figures, 2) or sheet.adds_up(row, area, living)
 
@@ -181,7 +185,12 @@ def _is_subtotal(sheet: Sheet, row: Row, area: Column, figures: Sequence[float],
         label, _, count = row[first].text.partition(":")
         if (count.strip() == str(in_group) or term_of("storey", label)) and _words(sheet, row) <= {row[first].text}:
             return in_group > 0 and sheet.adds_up(row, area, figures, in_group)
-    if term_in("room_row", sheet.name(row)) and not sheet.is_numbered(row) and not _kind(sheet, row) and in_group > 1:
+    if (
+        term_in("room_row", sheet.name(row))
+        and not sheet.is_numbered(row)
+        and not row_kind(sheet, row)
+        and in_group > 1
+    ):
         return sheet.adds_up(row, area, figures, in_group)
     return sheet.is_bare_total(row, area, figures, 1 if in_group == 1 else 2)
 
@@ -203,6 +212,9 @@ def _is_group(sheet: Sheet, rows: Sequence[Row], at: int, area: Column) -> bool:
 
 def _area_column(sheet: Sheet, rows: Sequence[Row]) -> Column | None:
     columns = [column for column in sheet.columns("area") if any(not is_blank(row[column.at]) for row in rows)]
+    if len(columns) > 1 and len(net := _net_columns(columns)) < len(columns):
+        columns = net
+        sheet.note("column", title=columns[0].title)
     if len(columns) > 2 and _is_split(sheet, rows, columns):
         columns = columns[:1]
         sheet.note("column", title=columns[0].title)
@@ -214,6 +226,12 @@ def _area_column(sheet: Sheet, rows: Sequence[Row]) -> Column | None:
             raise NeedsInput(f"Which of {titles} is the rooms' net area? Keep only that column.", "file")
         sheet.note("column", title=columns[0].title)
     return columns[0] if columns else None
+
+
+def _net_columns(columns: list[Column]) -> list[Column]:
+    """Those that are called net, or else those that are not called gross."""
+    ways = ([own for own in columns if term_in("area", own.title) == term] for term in ("net", ""))
+    return next(filter(None, ways), columns)
 
 
 def _is_split(sheet: Sheet, rows: Sequence[Row], columns: Sequence[Column]) -> bool:
@@ -258,35 +276,12 @@ def _unit(sheet: Sheet, row: Row, column: Column, found: tuple[float, str], opti
     return unit
 
 
-def _number(sheet: Sheet, row: Row) -> str:
-    """Of a row's place in the list and the room's own number, the latter stands second."""
-    return " ".join(row[columns[-1].at].text.split())[:20] if (columns := sheet.columns("index")) else ""
-
-
-def _kind(sheet: Sheet, row: Row) -> RoomKind | None:
-    """A column of kinds overrules the name."""
-    stated = (row[column.at].text for column in sheet.columns("kind"))
-    kinds = [RoomKind.OTHER if term_of("kind", text) else kind_of(text) for text in stated]
-    return next(filter(None, kinds), None) or kind_of(sheet.name(row))
-
-
-def _label(sheet: Sheet, row: Row, count: int) -> Label:
-    kinds = (" ".join(row[column.at].text.split())[:100] for column in sheet.columns("kind"))
-    name = sheet.name(row) or next(filter(None, kinds), "")
-    heads = [read_label([name]).occupants]
-    for column in sheet.columns("residents"):
-        if (people := sheet.whole(row, column, "people")) is not None:
-            heads.append(ceil(people / count) if "row" in column.meaning.tags else people)
-    # Of two head counts the larger is the cautious one.
-    occupants = max((people for people in heads if people is not None), default=None)
-    return Label(name, _number(sheet, row), _kind(sheet, row), occupants)
-
-
 def _own_levels(sheet: Sheet, row: Row) -> list[Level]:
     if not (column := sheet.column("storey")) or is_blank(row[column.at]):
         return []
     if not (levels := levels_of_cell(row[column.at].text)):
         raise InvalidInput(f"{sheet.where(row, column)} is no storey's number. Count them from 1.", "file")
+    sheet.use(column)
     _note_typical(sheet, row[column.at].text)
     return levels
 

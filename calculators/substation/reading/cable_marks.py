@@ -9,7 +9,7 @@ SIZE = re.compile(
     r"""
     (?<! [\d.,] ) (?: (?P<cores> [1-5] ) [ ]? (?: x | g | -? c (?: ores? )? [ ]? x? ) [ ]? )?
     (?P<mm2> \d{1,3} (?: [.,] \d )? ) (?! [.,]? \d | [ ]? x [ (]* \d )
-    (?(cores) | (?= [ ]? (?: sq \.? [ ]? )? mm ) )
+    (?(cores) | (?= [ ]? (?: sq \.? [ ]? mm | mm \^? 2 ) ) )
     """,
     re.VERBOSE,
 )
@@ -51,6 +51,8 @@ def read_mark(text: str, phases: int = 3) -> Mark | None:
     cores, is_single = int(size["cores"] or 3), size["cores"] == "1"
     if is_single and times:
         cores = times.pop()
+    if not times and not is_single and term_in("parallel", text[: size.start()]):
+        return None
     if len(times) > 1 or not min(phases + 1, 3) <= cores <= 5 or (times and not size["cores"]):
         return None
     mm2 = _figure(size["mm2"])

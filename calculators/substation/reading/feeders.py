@@ -18,7 +18,7 @@ from specs.substation import Load
 
 RATING = re.compile(
     r"""
-      (?<! [\w.,/–-] ) (?P<amperes> \d{1,4} ) [ ]? a (?! [\w/] )
+      (?<! [\w.,/–-] ) (?P<amperes> \d{1,4} ) [ ]? a (?! [\w/] ) | (?<! [\d.,] ) (?P<trip> \d{1,4} ) [ ]? at \b
     | (?<! [\w.-] ) [bcd] [ ]? (?P<after_curve> \d{1,3} ) (?: [ ]? a )? (?= $ | [ ,] \s* \d [pп] )
     """,
     re.VERBOSE,
@@ -106,7 +106,7 @@ class Feeders:
         fields = self._size(row, mark := next(iter(read))) if len(read) == 1 else {}
         if not fields or not any(candidates(load.model_copy(update=fields), norms.REFERENCE_TEMP_C[load.laying])):
             for column in marks:
-                if column in self._sections or not self._sections:
+                if column in self._sections or not _filled(row, self._sections):
                     sheet.leave(row, column)
             return {}
         sheet.use(*(column for column in marks if marks[column]), *self._runs[:1])

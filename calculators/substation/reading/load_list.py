@@ -113,7 +113,7 @@ class _Reading:
         is_joined = count > 1 and (self._is_crowded or (row.number in self.multiplied and not self._has_room))
         feeders = 1 if is_joined else count
         each = whole / _efficiency(sheet, row, size, unit) / feeders
-        load = {"name": sheet.name(row) or None, "count": feeders, _FIELDS[unit]: float(f"{each:.10g}")}
+        load: dict[str, Any] = {"name": sheet.name(row) or None, "count": feeders, _FIELDS[unit]: float(f"{each:.10g}")}
         load |= _particulars(sheet, row, size, unit, options) | self._feeders.length(row)
         load["phases"] = _phases(sheet, row, self._phases)
         if len(lines) > 1:

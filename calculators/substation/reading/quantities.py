@@ -121,7 +121,7 @@ def is_of_one(
         for value in sheet.stated(row, other)[:1] if other.meaning.unit == size.meaning.unit else ():
             if isclose(value, own * count, rel_tol=_ROUNDING) and "design" not in size.meaning.tags:
                 return True
-            if isclose(own, value * count, rel_tol=_ROUNDING):
+            if isclose(own, value * count, rel_tol=_ROUNDING) or ("unit" in other.meaning.tags and own > value):
                 return False
     return None
 

@@ -90,7 +90,7 @@ def _ask_about_sums(
         if row.number not in (*options.keep_rows, *options.skip_rows):
             raise _doubt(sheet, row, f"equals the sum of the rows next to it. {advice}")
     if totals and loads[0].number < totals[-1].number and (whole := sheet.stated(totals[-1], size)):
-        for row in loads:
+        for row in () if _is_heading(sheet, totals[-1], loads, totals, size) else loads:
             is_open = row.number > totals[-1].number and row.number not in options.keep_rows
             if is_open and not sheet.is_numbered(row) and sum(sheet.stated(row, size)[:1]) >= whole[0] / 2:
                 raise _doubt(sheet, row, f"stands under the last total, and may restate it. {advice}")
@@ -101,9 +101,7 @@ def check_total(
 ) -> None:
     """Skips a total, but asks about a load that is named like one: a "total heat exchanger", a "Shop 2, total"."""
     name = term_in("total_name", sheet.name(total) or total.text)
-    end = min((row.number for row in totals if row.number > total.number), default=inf)
-    below = [sum(sheet.stated(row, size)[:1]) for row in loads if total.number < row.number < end]
-    if len(below) > 1 and sheet.adds_up(total, size, below, len(below)):
+    if _is_heading(sheet, total, loads, totals, size):
         sheet.skip(total, "total")
         return
     is_sum = sheet.check_total(total, size, *ways)
@@ -113,6 +111,13 @@ def check_total(
         raise _doubt(
             sheet, total, "is named like a total, but is no sum. Add it to `file_options.keep_rows` if it is a load, or"
         )
+
+
+def _is_heading(sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column) -> bool:
+    """The sum of the rows under it, down to the next total."""
+    end = min((row.number for row in totals if row.number > total.number), default=inf)
+    below = [sum(sheet.stated(row, size)[:1]) for row in loads if total.number < row.number < end]
+    return len(below) > 1 and sheet.adds_up(total, size, below, len(below))
 
 
 def _is_load(sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column) -> bool:

@@ -57,13 +57,13 @@ def _heading(text: str) -> str:
 def _section(text: str) -> str:
     """
     >>> [_section(text) for text in ("2", "I с.ш.", "Bus B", "Секция шин №3", "1, 2", "Итого по секции 1")]
-    ['1', '1', '2', 'more', '', '']
+    ['2', '1', '2', 'more', '', '']
     """
     return term_of("section", folded(text).replace(found_in("bus", text)[1], "").strip(" :.-"))
 
 
 def note_uneven_phases(sheet: Sheet, loads: Sequence[Load], shares: Sequence[Sequence[float]]) -> None:
-    """A request cannot hold a load's phase. `shares` are the parts of each load's current that the list puts on each."""
+    """A request cannot hold a load's phase. `shares` are the parts of its current that the list puts on each."""
     stated_a = max(
         fsum(demand_a(load) * load.count * own[phase] for load, own in zip(loads, shares, strict=True))
         for phase in range(3)
@@ -90,11 +90,10 @@ def category(sheet: Sheet, rows: Sequence[Row], arguments: Mapping[str, Any]) ->
         sheet.note("category", title=title[:80])
         return {"category": strictest}
     if str(arguments["category"]) != str(strictest):
-        sheet.note("other_category", title=title[:80])
+        sheet.note("other_category")
     return {}
 
 
 def note_titles(sheet: Sheet) -> None:
-    for text in sheet.table.captions:
-        if term_in("substation", text):
-            sheet.note("title", text=text[:80])
+    if any(term_in("substation", text) for text in sheet.table.captions):
+        sheet.note("title")

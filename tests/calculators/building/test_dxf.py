@@ -446,3 +446,30 @@ def test_a_counter_from_wall_to_wall_is_floor():
 def test_demolished_walls_do_not_split_a_room():
     outline((document := walled("Walls")).modelspace(), box(3060, 1000, 7440, 1100), "A-WALL-DEMO")
     assert areas(document) == expected(120)
+
+
+def with_texts(*texts):
+    """In the first bedroom, one under another from its label down."""
+    document = outlined()
+    for line, text in enumerate(texts, 1):
+        write(document.modelspace(), text, (1500, 2250 - 300 * line))
+    return read(document)
+
+
+@pytest.mark.parametrize("text", ["h=2,2 м", "H = 2200", "HSP 2,20 m", "Ceiling height: 2.2"])
+def test_a_height_with_the_label_is_the_clear_height(text):
+    [room] = [room for room in with_texts("13,5", text)["rooms"] if "height_mm" in room]
+    assert (room["name"], room["height_mm"]) == ("Bedroom 1", 2200)
+
+
+def test_a_height_apart_from_the_label_is_listed_as_skipped():
+    found = with_texts(*[""] * 5, "h=2100")
+    assert not any("height_mm" in room for room in found["rooms"])
+    assert "text that labels no room" in [trace.what for trace in found["source"].skipped]
+
+
+@pytest.mark.parametrize("text", ["1 bunk bed", "1 двухъярусная кровать", "1 lit superposé"])
+def test_a_bunk_bed_sleeps_two(text):
+    found = with_texts(text)
+    assert {room["name"]: room.get("occupants") for room in found["rooms"]}["Bedroom 1"] == 2
+    assert "bunk bed" in found["source"].notes[-1]

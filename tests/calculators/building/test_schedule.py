@@ -167,3 +167,80 @@ def test_a_row_that_may_be_a_sum_is_asked_about(rows):
 def test_an_unnumbered_row_of_no_known_use_under_a_total_is_asked_about():
     with pytest.raises(NeedsInput, match="Walls"):
         read(b"No;Room;Area\n1;Bedroom;14\n2;WC;2\n;Total;16\n;Walls;3")
+
+
+def first_room(text):
+    found = read(text.replace(" / ", "\n").encode())
+    return found["rooms"][0], " ".join(found["source"].notes)
+
+
+@pytest.mark.parametrize("name", ["Guard bedroom", "Kitchen staff bedroom", "Охрана, спальня", "Gardien - chambre"])
+def test_a_room_with_beds_that_is_called_a_bedroom_is_one(name):
+    room, _ = first_room(f"Room;Area;Beds / {name};9;3")
+    assert (room["kind"], room["occupants"]) == ("bedroom", 3)
+
+
+@pytest.mark.parametrize("row", ["Guard room;9;3", "Guard bedroom;9;"])
+def test_sleeping_in_another_room_is_noted(row):
+    assert "not checked as bedrooms: Guard" in first_room(f"Room;Area;Beds / {row}")[1]
+
+
+@pytest.mark.parametrize(
+    ("titles", "cells", "people"),
+    [
+        *((title, "2", 4) for title in ("Bunk beds", "Bunks", "Кол-во двухъярусных кроватей", "Lits superposés")),
+        ("Кровати 2-ярусные;Кровати одноярусные", "2;1", 5),
+        ("Bunk beds;Residents", "2;3", 4),
+        ("Beds", "2 bunk", 4),
+        ("Remark", "2 bunk beds + 1 single bed", 5),
+        ("Remarque", "4 lits dont 2 lits superposés", 4),
+        ("Примечание", "кровать двухъярусная - 3", 6),
+    ],
+)
+def test_a_bunk_bed_sleeps_two(titles, cells, people):
+    room, notes = first_room(f"Room;Area;{titles} / Bedroom;13;{cells}")
+    assert room["occupants"] == people
+    assert "bunk bed" in notes
+
+
+def test_a_remark_gives_a_head_count_or_is_named():
+    assert first_room("Помещение;Площадь;Примечание / Жилая комната;12,5;3 чел.")[0]["occupants"] == 3
+    assert "not used: Примечание" in first_room("Помещение;Площадь;Примечание / Жилая комната;12,5;угловая")[1]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "101-110;Bedroom;125",
+        "101, 102;Bedroom;25",
+        "1-8;Bedroom;99 / 9;Hall;20",
+        "1 à 8;Chambre;99",
+        ";Rooms 201–204;50",
+    ],
+)
+def test_a_row_for_several_rooms_is_asked_about(rows):
+    with pytest.raises(NeedsInput, match="several rooms"):
+        first_room(f"No;Room;Area / {rows}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No;Room;Total area;Quantity / 101-110;Bedroom;125;10",
+        "No;Room;Area / 1-2;Bedroom;12,5 / 1-3;Hall;20 / 2-5;WC;3 / 3-1;WC;4",
+        "No;Room;Area / 101-1;Bedroom;12,5 / 1-102;Hall;20 / 1-103;WC;3",
+        "Room;Gross area m2;Net area m2 / Bedroom;14;12,5",
+        "Pièce;Surface utile;Surface brute / Chambre;12,5;14",
+        "Помещение;Площадь в осях;Площадь / Спальня;14;12,5",
+    ],
+)
+def test_the_net_area_of_one_room_is_found(text):
+    assert first_room(text)[0]["area_m2"] == 12.5
+
+
+@pytest.mark.parametrize("lang", LANGS)
+def test_the_notes_on_residents_pass_the_guard(toolbox, lang):
+    text = "Room;Area;Bunk beds;Remark;Door 2\nBedroom 1;26;2;3 persons;900\nGuard room 2;9;1;;800"
+    envelope = toolbox.call("audit_plan", {"file": toolbox.add_file("rooms.csv", text.encode()), "lang": lang})
+    assert len(envelope.source.notes) == 4
+    assert not toolbox.guard(envelope.text, [envelope.id]).violations

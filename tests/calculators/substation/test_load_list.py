@@ -275,3 +275,66 @@ def test_a_load_that_is_named_like_a_total_is_asked_about(content, row, amps):
     with pytest.raises(NeedsInput, match=f"Total heat exchanger.* row {row} is named like a total"):
         read(content)
     assert demand(content, keep_rows=[row]) == amps
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept", "amps"),
+    [
+        ("Цех 1, всего;120 / Цех 2, всего;90 / Склад;10", (2, 3), 220),
+        ("Цех 1, всего;120 / Цех 2, всего;120", (2, 3), 240),
+        ("Итого по цеху 1;120 / Итого по цеху 2;90 / Склад;10", (2, 3), 220),
+        ("Saw;100 / Kiln;110 / Office total;150", (4,), 360),
+        ("Four;12 / Total atelier;90", (3,), 102),
+        ("Цех;120 / Итоговый контроль;30 / Склад;10", (), 160),
+        ("Цех 1, всего;30 / Пила;10 / Печь;20 / Цех 2, всего;12 / Кран;5 / Свет;7", (), 42),
+        ("Saw;10 / Kiln;20 / Shop total;30 / Total with margin;36", (), 30),
+    ],
+)
+def test_a_total_with_a_name_of_its_own_must_be_a_sum(rows, kept, amps):
+    for answered, number in enumerate(kept):
+        with pytest.raises(NeedsInput, match=f"add {number} to"):
+            read(f"Name;A / {rows}", keep_rows=kept[:answered])
+    assert demand(f"Name;A / {rows}", keep_rows=kept) == amps
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"Name;kVA / {name};55"
+            for name in (
+                *("Насос (3 шт.)", "Насосы - 3шт", "3 насоса", "3 x Chiller", "Pumps (3 off)", "Pump x3", "3 No. fans"),
+                *("3 pompes", "Pompe (3 unités)", "Pump, qty: 3", "Pump 55 kVA (3 pcs)", "Fan (3x)"),
+            )
+        ),
+        "Name;Qty;kVA / Pump (3 off);1;55",
+        "Load;No.;kVA / Chiller;3;55",
+        "Désignation;N°;kVA / Pompe;3;55",
+    ],
+)
+def test_a_quantity_outside_its_column_is_asked_about(text):
+    with pytest.raises(NeedsInput, match=r"3 units.*file_options\.per"):
+        read(text)
+    assert (demand(text, per="unit"), demand(text, per="row")) == (165, 55)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Name;kW;PF / Вентилятор 2х15 кВт;15;1", 30),
+        ("Name;kW;PF / Вентилятор 2х15 кВт;30;1", 30),
+        ("Name;kW;PF / Насос, 3 шт. по 5,5 кВт;5,5;1", 16.5),
+        ("Name;kW;PF / 2 pompes de 15 kW;15;1", 30),
+        ("Name;Qty;kW;PF / Lamp 2x36 W;10;0,072;1", 0.72),
+        ("Name;Qty;kVA / Pump (3 off);3;10", 30),
+        ("Name;kVA each / Pump (3 off);10", 30),
+        ("Имя;Sном ед., кВА;Sр, кВА / Насос (3 шт.);10;24", 24),
+        ("Name;kVA / Pump (3 off);10 / Fan;7 / Total;37", 37),
+        ("Name;Sр, кВА / Насос (3 шт.);10 / Кран;7 / Итого;17", 17),
+        ("Load;No.;kVA / Saw;1;10 / Kiln;2;20", 30),
+        ("Load;No.;kVA / Saw;101;10 / Kiln;104;20", 30),
+        ("Name;kVA / Склад 12х24;1 / Щит 3х380 В;2 / Pump No. 3;3 / Box 2;4 / 3 phase oven;5 / Цех 2;7", 22),
+    ],
+)
+def test_a_quantity_in_a_name_is_settled_where_the_list_shows_how(text, expected):
+    assert demand(text) == pytest.approx(expected)

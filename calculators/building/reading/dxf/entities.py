@@ -15,7 +15,7 @@ from ezdxf.tools.text import plain_mtext
 from calculators.building.reading.dxf.curves import flattened
 from calculators.building.reading.dxf.loading import MAX_ENTITIES, load, too_many
 from calculators.building.reading.dxf.sketch import Note, Origin, Sketch, Skip, Stroke, pattern, role_of
-from calculators.building.reading.labels import read_label
+from calculators.building.reading.labels import BUNK, BUNK_SLEEPS, read_label
 from specs.errors import CalcgateError, InvalidInput, TooLarge, quoted
 from specs.plan import RoomKind
 
@@ -207,6 +207,7 @@ def _note(entity: Any, matrix: Matrix44, origin: Origin, role: str) -> Note:
 def _tag(attributes: list[Any], matrix: Matrix44, origin: Origin, role: str) -> Note:
     """An attribute's tag says what a bare value means."""
     lines, kind, storey, number, residents = list[str](), None, None, "", None
+    bunks = 0
     for attribute in attributes:
         value, tag = attribute.plain_text().strip(), attribute.dxf.tag.replace("_", " ")
         meaning = next((key for key in _TAGS if pattern(f"tag.{key}").search(tag)), "")
@@ -216,7 +217,10 @@ def _tag(attributes: list[Any], matrix: Matrix44, origin: Origin, role: str) -> 
         elif meaning == "storey":
             storey = int(value) if is_count else None
         elif meaning == "residents" and is_count:
-            residents = int(value)
+            if BUNK.search(tag):
+                bunks = int(value)
+            else:
+                residents = int(value)
         elif meaning == "number":
             number = value
         else:
@@ -225,6 +229,8 @@ def _tag(attributes: list[Any], matrix: Matrix44, origin: Origin, role: str) -> 
     if kind:
         label = replace(label, name=" ".join(lines)[:90], kind=kind, occupants=None, area_m2=None)
     occupants = label.occupants if residents is None else residents
+    if bunks:
+        occupants, label = max(occupants or 0, BUNK_SLEEPS * bunks), replace(label, has_bunks=True)
     name = f"{label.name} {number[:20]}".strip()
     label = replace(label, name=name, number=number or label.number, occupants=occupants)
     note = _note(attributes[0], matrix, origin, role)

@@ -13,8 +13,8 @@ from calculators.building.reading.dxf.curves import ring_of
 from calculators.building.reading.dxf.grouping import storeys_of
 from calculators.building.reading.dxf.layers import best_reading
 from calculators.building.reading.dxf.shell import FIRE_WALLS, MODULES, with_shell
-from calculators.building.reading.dxf.sketch import Origin, Reading, Sketch, Skip
-from calculators.building.reading.dxf.texts import labels_of, sorted_out
+from calculators.building.reading.dxf.sketch import Origin, Reading, Region, Sketch, Skip
+from calculators.building.reading.dxf.texts import label_of, sorted_out, with_own_texts
 from calculators.building.reading.dxf.units import PAPER_SCALES, UNITS_MM, chosen_unit
 from calculators.building.reading.labels import notes_on, room_of
 from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
@@ -55,12 +55,14 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     except GEOSException as error:
         raise InvalidInput(f"The drawing's geometry is broken: {quoted(str(error), 120)}.", "file") from error
 
-    labels = labels_of(reading.rooms)
+    labelled = with_own_texts(reading.rooms)
+    labels = list(map(label_of, labelled))
     storeys = storeys_of(reading.rooms, [note.scaled(unit) for note in kept.notes])
     rooms: list[dict[str, Any]] = [
         room_of(label, capitalized(Words("building", words.lang)("room", name=f"#{number}")))
         | {"polygon_mm": ring}
         | ({"written_area_m2": label.area_m2} if label.area_m2 else {})
+        | ({"height_mm": label.height_mm} if label.height_mm else {})
         | ({"storey": storeys[room]} if room in storeys else {})
         for number, (room, label, ring) in enumerate(zip(reading.rooms, labels, rings, strict=True), 1)
     ]
@@ -72,6 +74,8 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     for key, some in reading.guessed.items():
         if found := [names[room] for room in some if room in names]:
             notes.append(words(key, rooms=_first(found)))
+    if high := [fields["name"] for fields in rooms if "height_mm" in fields]:
+        notes.append(words("heights", rooms=_first(high)))
     source = Provenance(
         file=upload.name,
         format="DXF",
@@ -79,7 +83,7 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
             Trace(where=words("where", **room.origin._asdict()), what=fields["name"])
             for room, fields in zip(reading.rooms, rooms, strict=True)
         ),
-        skipped=tuple(_skipped(sketch, reading, words)),
+        skipped=tuple(_skipped(sketch, reading, labelled, words)),
         notes=(*notes, *notes_on(labels, words.lang)),
     )
     return plan | {"source": source}
@@ -127,9 +131,9 @@ def _question(reading: Reading, sketch: Sketch) -> NeedsInput:
     )
 
 
-def _skipped(sketch: Sketch, reading: Reading, words: Words) -> Iterator[Trace]:
+def _skipped(sketch: Sketch, reading: Reading, labelled: Sequence[Region], words: Words) -> Iterator[Trace]:
     """One line for each layer and reason."""
-    seen = {note.origin for room in reading.rooms for note in room.notes}
+    seen = {note.origin for room in labelled for note in room.notes}
     texts = [Skip(note.origin, "text") for note in sketch.notes if note.origin not in seen and note.role != "sheet"]
     handles: dict[tuple[str, str], list[str]] = {}
     for (layer, handle), reason in (*reading.skipped, *sketch.skipped, *texts):

@@ -79,32 +79,53 @@ def _are_stacked(one: Note, other: Note) -> bool:
     return min(abs(one.at - other.at), abs(one.middle - other.middle)) < reach
 
 
-def label_of(room: Region) -> Label:
-    """The room's main text, those stacked with it, and a number, head count or area anywhere in the room."""
-    notes = sorted(room.notes, key=lambda note: (-note.at.imag, note.at.real))
-    notes = [note for note in notes if note.label != Label()]
+def _own_notes(notes: Sequence[Note]) -> list[Note]:
+    """The room's main text, those stacked with it, and a number, head count or area anywhere in the room.
+
+    A height that stands apart may be a door's.
+    """
+    notes = sorted((note for note in notes if note.label != Label()), key=lambda note: (-note.at.imag, note.at.real))
     if not notes:
-        return Label()
-    main = max(notes, key=lambda note: (note.is_exact, bool(note.label.kind), bool(note.label.name), note.height))
-    others = [note for note in notes if note.text != main.label.number or note is main]
+        return []
+    main = _main(notes)
     own = [
         note
-        for note in others
+        for note in notes
         if note is main
         or _are_stacked(main, note)
         or note.label.occupants
-        or not note.label.name
+        or not (note.label.name or note.label.height_mm)
         or (not main.label.number and _ROOM_NUMBER.fullmatch(note.text))
     ]
+    heights = [note for note in notes if note.label.height_mm and not note.label.name][:_MOST_TEXTS]
+    return [note for note in notes if note in own or (note in heights and any(_are_stacked(note, one) for one in own))]
+
+
+def _main(notes: Sequence[Note]) -> Note:
+    return max(notes, key=lambda note: (note.is_exact, bool(note.label.kind), bool(note.label.name), note.height))
+
+
+def label_of(room: Region) -> Label:
+    if not (own := _own_notes(room.notes)):
+        return Label()
+    main = _main(own)
+    own = [note for note in own if note.text != main.label.number or note is main]
     label = main.label if main.is_exact else _read(tuple(note.text for note in own))
     heads = [note.label.occupants for note in own if note.label.occupants is not None]
     areas = [note.label.area_m2 for note in own if 0 < (note.label.area_m2 or 0) < 100_000]
     # A bare figure may also be a height or a level, so the one nearest to the truth is the area.
     area = min(areas, key=lambda area: abs((area or 0) - room.shape.area / 1e6), default=None)
-    return replace(label, occupants=max(heads, default=label.occupants), area_m2=area)
+    heights = [note.label.height_mm for note in own if note.label.height_mm and (note is main or not note.label.name)]
+    return replace(
+        label,
+        occupants=max(heads, default=label.occupants),
+        area_m2=area,
+        height_mm=min(heights, default=None),
+        has_bunks=any(note.label.has_bunks for note in own),
+    )
 
 
-def labels_of(rooms: Sequence[Region]) -> list[Label]:
+def with_own_texts(rooms: Sequence[Region]) -> list[Region]:
     """Unknown words name a room only on a layer of labels. Elsewhere they are remarks, and its use stays unknown."""
     layers = {note.origin.layer for room in rooms for note in room.notes if note.is_label}
     if not layers:
@@ -116,7 +137,7 @@ def labels_of(rooms: Sequence[Region]) -> list[Label]:
     def is_telling(note: Note) -> bool:
         return note.origin.layer in layers or note.text[:1].isdigit() or not note.label.name
 
-    return [label_of(replace(room, notes=list(filter(is_telling, room.notes)))) for room in rooms]
+    return [replace(room, notes=_own_notes(list(filter(is_telling, room.notes)))) for room in rooms]
 
 
 def _are_rivals(one: Note, other: Note) -> bool:
