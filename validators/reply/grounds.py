@@ -73,7 +73,10 @@ class Grounds:
             # Among like items a value may only have moved, so all that are like a changed one count.
             changed = {(one.unit, one.tags) for one in mended - asked}
             known |= {one._replace(standing=Standing.FIX) for one in mended if (one.unit, one.tags) in changed}
+        self.quotes: set[str] = set()
+        """The result's own sentences that quote a user's file, and so claim nothing where they stand whole."""
         if source := envelope.source:
+            self.quotes = {normalize(described(source, envelope.request["lang"])).text}
             self.strings += [source.file, described(source, envelope.request["lang"])]
             known |= {Known(len(traces), "", frozenset()) for traces in (source.read, source.skipped)}
         facts: list[Fact] = list(tool.facts(detail)) if tool.facts else []

@@ -71,6 +71,7 @@ class _Trial:
         names = [grounds.names for grounds in self._cited if grounds.names]
         numbers = set[str]().union(*(grounds.numbers for grounds in self._cited))
         quotes = {quote for grounds in self._cited if grounds.scorecard for quote in grounds.scorecard.quotes}
+        quotes = quotes.union(*(grounds.quotes for grounds in self._cited))
         return read(plain, language_of(plain.text, stated), names, numbers, chess=self._is_chess, quotes=quotes)
 
     def objections(self) -> Iterator[Found]:

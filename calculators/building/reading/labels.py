@@ -19,7 +19,7 @@ def any_of(key: str) -> str:
 
 
 _PEOPLE = r"""(?: чел | жил[ье] | мест | прожив | коек | койк | кроват
-    | pers | people | resid | résid | occup | beds? \b | lits? \b | places? \b | pax | ppl | men \b )"""
+    | pers | people | resid | résid | occup | occ \b | beds? \b | lits? \b | places? \b | pax | ppl | m[ae]n \b )"""
 RESIDENTS = re.compile(
     rf"""
       (?: \b (?: на | for | pour ) \s+ )? (?<! [\d.,] )
@@ -112,8 +112,8 @@ def kind_of(name: str) -> RoomKind | None:
 
 def _head_count(text: str) -> int:
     """
-    >>> [read_label([text]).occupants for text in ("2+1 persons", "2х2 чел.", "Room 12, 3 beds")]
-    [3, 4, 3]
+    >>> [read_label([text]).occupants for text in ("2+1 persons", "2х2 чел.", "Room 12, 3 beds", "4-man", "Occ: 4")]
+    [3, 4, 3, 4, 4]
     """
     return sum(prod(map(int, re.findall(r"\d+", term))) for term in text.split("+"))
 

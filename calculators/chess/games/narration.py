@@ -23,13 +23,14 @@ def _tally(words: Words, who: str, play: Play) -> str:
 
 def narrate_review(request: ReviewRequest, review: Review) -> str:
     words = Words("games", request.lang)
-    lines = [words(f"result.{_RESULTS[review.result]}")] if review.result in _RESULTS else []
-    lines += [
+    lines = [
         _tally(words, words(f"side.{side}"), play)
         for side, play in (("white", review.white), ("black", review.black))
         if play.accuracy_pct is not None
     ]
     lines += [" ".join(told(words, moment)) for moment in review.key_moments] or [words("clean")]
+    if review.result in _RESULTS:
+        lines.append(words(f"result.{_RESULTS[review.result]}"))
     if review.evals_from_file:
         lines.append(words("evals.all" if review.evals_from_file >= review.plies - 1 else "evals.some"))
     return "\n".join(lines)

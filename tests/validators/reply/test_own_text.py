@@ -94,3 +94,11 @@ def test_engineering(toolbox, tool, requests, examples):
         assert_on_its_merits(toolbox, tool, arguments, lang)
 
     check()
+
+
+@pytest.mark.parametrize("heading", ["Category II passes", "Incomer of 630 A fails", "Qz9"])
+def test_a_files_own_words_claim_nothing(toolbox, heading):
+    file = toolbox.add_file("loads.csv", f"Name;Current, A\n{heading};\nPump;100\nFan;45\n".encode())
+    envelope = toolbox.call("design_substation", {"file": file, "category": 3})
+    assert heading in envelope.text
+    assert toolbox.guard(envelope.text, [envelope.id]).violations == ()
