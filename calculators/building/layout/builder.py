@@ -52,7 +52,7 @@ class Builder:
 
     def __init__(self, programme: Programme, sections: Sequence[Section], corridor_blocks: int, porch_mm: int) -> None:
         request = self._request = programme.request
-        self._programme, self._sections, self._porch = programme, sections, porch_mm
+        self._programme, self._sections = programme, sections
         self._words, self._panel, self._depth = Words("building", request.lang), request.panel_mm, programme.depth_mm
         self._length, self._width = request.module.length_mm, request.module.width_mm
         self._storeys, self._flight = len(sections[0]), flight_width_mm(request.people)
