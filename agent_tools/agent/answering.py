@@ -141,7 +141,8 @@ class Answering:
 
     def _reply(self, turn: Turn) -> Reply:
         bench, understanding, stated = self._bench, self._understanding, self._understanding.state.stated
-        if bench.declined:  # The guard cannot tell "Done!" from an honest account of a refusal.
+        # The guard cannot tell "Done!" from an honest account of a refusal.
+        if bench.declined or (bench.is_unrecorded and self._recorded()):
             turn = replace(turn, output=None)
         has_outcome = bench.declined or (bench.results and not self._checking.unconsulted())
         is_unanswered = turn.output is None and not has_outcome
@@ -165,10 +166,14 @@ class Answering:
         )
 
     def _not_recorded(self) -> list[str]:
-        bench = self._bench
-        writing = {tool.name for tool in self._tools if tool.transact and tool.trace and tool.name in bench.tried}
-        is_idle = writing and writing.isdisjoint(envelope.tool for envelope in bench.results)
-        return [*bench.declined.values()] or [Words("agent", self._brief.lang)("not_recorded")] * bool(is_idle)
+        bench, words = self._bench, Words("agent", self._brief.lang)
+        if bench.declined or not bench.is_unrecorded:
+            return [*bench.declined.values()]
+        return [words("rest_not_recorded" if self._recorded() else "not_recorded")]
+
+    def _recorded(self) -> bool:
+        writing = {tool.name for tool in self._tools if tool.transact and tool.trace}
+        return any(envelope.tool in writing for envelope in self._bench.results)
 
     def _files_not_taken(self) -> list[str]:
         if any(tool.read_file and not tool.engineering for tool in self._tools):

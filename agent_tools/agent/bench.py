@@ -29,7 +29,8 @@ _log = logging.getLogger("calcgate.agent")
 class Bench:
     """`bound` are the values of the host's specs, by tool, and `turn_id` makes a stateful call count once.
 
-    `declined` has the reason for each entry that the person asked for and a stateful tool would not make.
+    `declined` has the reason for each entry that the person asked for and a stateful tool would not make, and
+    `is_unrecorded` says that the last attempt at an entry was refused.
     """
 
     def __init__(
@@ -47,6 +48,7 @@ class Bench:
         self.results: list[Envelope] = []
         self.tried: list[str] = []
         self.declined: dict[str, str] = {}
+        self.is_unrecorded = False
 
     @property
     def brief(self) -> Brief:
@@ -87,13 +89,16 @@ class Bench:
         if len(self.results) >= MOST_RESULTS:
             raise TooLarge(f"A turn has at most {MOST_RESULTS} results. Answer with those that you have.")
         self.tried.append(name)
+        tool = self._shelf.tools[name]
+        self.is_unrecorded |= (writes := bool(tool.transact and tool.trace))
         try:
-            envelope = self._call(self._shelf.tools[name], given, is_the_persons)
+            envelope = self._call(tool, given, is_the_persons)
         except CalcgateError:
             raise
         except (Exception, SystemExit) as error:
             _log.exception("a tool failed")
             raise Unavailable(f"{name} failed on this call. The log has the cause.") from error
+        self.is_unrecorded &= not writes
         self.results = [*(other for other in self.results if other.id != envelope.id), envelope]
         return envelope
 

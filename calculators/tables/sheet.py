@@ -60,8 +60,14 @@ class Sheet:
         self._marks = decimal_marks(row[column.at] for row in self.table.rows for column in numeric)
         # A list with no column called "name" still names its rows, in its first column of words.
         wordy = (column for column in self.columns("") if self._is_wordy(column))
-        self._names = sorted(self.columns("name"), key=lambda column: bool(column.meaning.tags)) or list(wordy)[:1]
+        self._names = sorted(self.columns("name"), key=self._name_rank) or list(wordy)[:1]
         self._has_names = any(map(self.name, self.table.rows))
+
+    def _name_rank(self, column: Column) -> tuple[bool, int]:
+        """Words name a row better than a tag like P-101 does."""
+        texts = [row[column.at].text for row in self.table.rows if row[column.at].text]
+        coded = sum(not any(word.isalpha() and len(word) > 2 for word in text.split()) for text in texts)
+        return bool(column.meaning.tags), 2 * coded > len(texts)
 
     def _is_wordy(self, column: Column) -> bool:
         cells = [row[column.at] for row in self.table.rows if row[column.at].text]

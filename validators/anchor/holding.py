@@ -54,9 +54,17 @@ def _fields(rules: Rules, spec: Fields, given: Fields, path: str, found: list[De
             merged[name] = _fields(inner, wanted or {}, value, field + ".", found)
         elif rule.model and wanted and isinstance(value, list) and all(isinstance(item, dict) for item in value):
             merged[name] = _items(inner, wanted, value, field, found)
-        elif value != wanted:
+        elif not _is_same(value, wanted):
             found.append(Deviation(field=field, spec=wanted, given=value))
+        elif isinstance(wanted, str):
+            merged[name] = wanted
     return merged
+
+
+def _is_same(value: object, wanted: object) -> bool:
+    if isinstance(value, str) and isinstance(wanted, str):
+        return value.casefold() == wanted.casefold()
+    return value == wanted
 
 
 def _binds(rule: Rule, name: str, spec: Fields) -> bool:
@@ -128,7 +136,7 @@ def suiting(rules: Rules, wanted: Sequence[Fields], item: Fields) -> Iterator[in
             rows = [row for row in rows if wanted[row].get(name) == value] or rows
     for name, value, rule in plain:  # Narrows the search quickly; the comparison below decides.
         if rule.owner is Owner.CUSTOMER:
-            rows = [row for row in rows if wanted[row].get(name, rule.default) == value]
+            rows = [row for row in rows if _is_same(value, wanted[row].get(name, rule.default))]
     for row in sorted(rows, key=lambda row: sum(wanted[row].get(name) != value for name, value, _ in plain)):
         deviations: list[Deviation] = []
         _fields(rules, wanted[row], item, "", deviations)

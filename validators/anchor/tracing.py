@@ -32,6 +32,12 @@ def _has_amount(mention: Mention, rule: Rule, value: object) -> bool:
     return amount is not None and isinstance(value, int | float) and isclose(amount, value)
 
 
+def _adds_to(rules: Rules, old: Fields, new: Fields) -> bool:
+    """Whether an item has all that a locked one has, and so only gives it more: a length for a load."""
+    kept = (name for name in old if rules[name].owner is not Owner.FREE and not rules[name].is_copies)
+    return all(new.get(name) == old[name] for name in kept)
+
+
 class Tracer:
     """Takes mentions out of `left` as it places them."""
 
@@ -88,8 +94,8 @@ class Tracer:
         rivals = [other for other in self._numeric if mention.amount_for(other) is not None]
         if any(is_named(other.called, mention.near) for other in rivals if not other.is_copies):
             return False
-        if not mention.unit and mention.near and not rule.is_copies and len(rivals) > 1:
-            return False  # "Three workshops" is no category.
+        if not mention.unit and mention.near and not (rule.is_copies or rule.is_required) and len(rivals) > 1:
+            return False  # "Three workshops" is no category, but "a crew of 50" may be the missing head count.
         return rule.owner is Owner.CUSTOMER or all(other.owner is not Owner.CUSTOMER for other in rivals)
 
     def _was_said(self, rule: Rule, value: object, *, only_now: bool = False) -> bool:
@@ -113,8 +119,10 @@ class Tracer:
         for (item, count), found in zip(offered, rows, strict=True):
             if (count := count - sum(locked[row].get(counter, 1) for row in found)) <= 0:
                 continue
-            old = next((old for old in omitted if self._changes(old, item) and old.get(counter, 1) == count), None)
-            if old and (changed := self._item(rules, item, old, top)):
+            alike = [old for old in omitted if old.get(counter, 1) == count]
+            extended = next((old for old in alike if _adds_to(rules, old, item)), None)
+            old = extended or next((old for old in alike if self._changes(old, item)), None)
+            if old and (changed := self._item(rules, item, old, "" if extended else top)):
                 omitted.remove(old)
                 items[items.index(old)] = changed
             elif count > 1 and counter and (counted := self._item(rules, item | {counter: count})):

@@ -1,5 +1,6 @@
 """Runs the stages over a reply, and holds each claim within one result."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -146,7 +147,15 @@ class _Trial:
     def _surface(self) -> Iterator[Found]:
         reading = self.reading
         norms = [stretch for stretch in reading.stretches if stretch.form is Form.NORM and stretch.match["body"]]
+        quoted = [
+            found.span()
+            for grounds in self._cited
+            for quote in grounds.quotes
+            for found in re.finditer(re.escape(quote), reading.plain.text)
+        ]
         for stretch in reading.stretches:
+            if any(start <= stretch.start and stretch.end <= end for start, end in quoted):
+                continue
             span, text = (stretch.start, stretch.end), stretch.match[0]
             is_quoted = text in self._request.user_text or any(
                 text in name for grounds in self._cited for name in grounds.strings

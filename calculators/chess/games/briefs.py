@@ -68,6 +68,8 @@ def read_review(brief: Brief) -> Reading:
     number, is_asked = _number_at(prose, "games.game"), any(word.has("games.review") for word in prose.words)
     known = established(brief)
     values = _source([brief])
+    if known.asked and known.asked.board.is_checkmate():
+        is_asked |= any(word.has("games.lost") for word in prose.words)
     if values and not number:
         with suppress(InvalidInput):
             if len(texts := _texts(values, [brief])) > 1 and _filters(prose, texts):

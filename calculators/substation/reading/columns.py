@@ -109,7 +109,7 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
         return [chosen._replace(meaning=chosen.meaning._replace(role="size"))]
     columns = [column for column in sheet.columns("size") if any(is_number(row[column.at]) for row in rows)]
     columns = columns or [column for column in sheet.columns("size") if not sheet.column("breaker")]
-    if not columns or all(_holds_ratings(sheet, column, rows) for column in columns):
+    if not columns or all(holds_ratings(sheet, column, rows) for column in columns):
         rating = (columns or sheet.columns("breaker"))[-1]
         raise NeedsInput(
             f"The list gives only what look like breaker ratings ({quoted(rating.title)}), and a rating is not a load. "
@@ -123,7 +123,7 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
     def rank(column: Column) -> tuple[bool, bool, bool, int, int]:
         tags, unit = column.meaning.tags, base_unit(column.meaning.unit)
         per = 0 if "unit" in tags else 1 if "row" in tags else 2
-        return _holds_ratings(sheet, column, rows), "design" not in tags, "line" in tags, order.index(unit), per
+        return holds_ratings(sheet, column, rows), "design" not in tags, "line" in tags, order.index(unit), per
 
     columns.sort(key=rank)
     best, *rivals = (column for column in columns if rank(column) == rank(columns[0]))
@@ -136,7 +136,7 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
             raise NeedsInput(
                 f"Which column holds the loads? Set `file_options.column` to {choices}.", "file_options.column"
             )
-    return [column for column in columns if not _holds_ratings(sheet, column, rows)]
+    return [column for column in columns if not holds_ratings(sheet, column, rows)]
 
 
 def line_columns(sheet: Sheet, size: Column) -> list[Column]:
@@ -168,7 +168,7 @@ def phase_column(sheet: Sheet) -> Column | None:
     return None
 
 
-def _holds_ratings(sheet: Sheet, column: Column, rows: Sequence[Row]) -> bool:
+def holds_ratings(sheet: Sheet, column: Column, rows: Sequence[Row]) -> bool:
     """A "rated current" that is a standard rating in every row is the breaker's."""
     if column.meaning.unit != "A" or "rated" not in column.meaning.tags:
         return False

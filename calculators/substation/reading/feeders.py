@@ -8,7 +8,7 @@ from typing import Any
 from calculators.substation import norms
 from calculators.substation.cables import candidates
 from calculators.substation.reading.cable_marks import LENGTH, Mark, plain, read_mark
-from calculators.substation.reading.columns import feeder_columns
+from calculators.substation.reading.columns import feeder_columns, holds_ratings
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_blank, written
@@ -35,6 +35,9 @@ class Feeders:
         taken = {size.at for size in sizes}
         breakers = [own for own in feeder_columns(sheet, "release", "breaker") if own.at not in taken]
         self._breakers = [own for own in breakers if own.meaning.unit == "A" or _mostly(rows, own, _is_rating)]
+        # "In" beside "Ib" is the breaker's.
+        rated = [own for own in sheet.columns("size") if own.at not in taken and holds_ratings(sheet, own, rows)]
+        self._breakers = self._breakers or rated
         # Beside the rating of its release, a breaker's own is that of the frame.
         self._breakers = [own for own in self._breakers if own in feeder_columns(sheet, "release")] or self._breakers
         sections = [own for own in feeder_columns(sheet, "section") if _mostly(rows, own, _is_section)]

@@ -58,8 +58,12 @@ def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, An
         raise TooLarge(f"There are {len(rows)} loads; the limit is {MAX_FEEDERS}. Group them by their boards.", "file")
     reading = _Reading(sheet, rows, totals, sizes, options)
     loads = {row.number: load for row in rows if (load := reading.load(row))}
+    # A total may hold the rows that the person has had left out.
+    listed = [row for row in sheet.table.rows if row not in totals] if options.standby or options.skip_rows else []
     for total in totals:
-        check_total(sheet, total, rows, totals, sizes[0], sums(sheet, rows, total, sizes[0], reading.multiplied))
+        ways = [*sums(sheet, rows, total, sizes[0], reading.multiplied)]
+        ways.append([sum(sheet.stated(row, sizes[0])[:1]) for row in listed if row.number < total.number])
+        check_total(sheet, total, rows, totals, sizes[0], ways)
     if not loads:
         raise InvalidInput(f"No row under the header ({sheet.where(sheet.table.header[0])}) has a load.", "file")
     rows = [row for row in rows if row.number in loads]

@@ -52,9 +52,10 @@ def test_the_child_keeps_white_in_a_new_game(club, opening):
     assert club.results[0].request["moves"] == []
 
 
-def test_where_it_went_wrong_is_a_review(talk):
+@pytest.mark.parametrize("words", ["Where did I go wrong?", "I lost so fast.", "Can you look at my game?"])
+def test_a_lost_game_is_reviewed_and_the_mate_is_not_praised(talk, words):
     say = talk("coach")
-    assert "Black won" in say("1.f3 e5 2.g4 Qh4# Where did I go wrong?").text
+    assert "Black won" in say(f"{words} 1.f3 e5 2.g4 Qh4#").text
     assert tools(say) == ["review_game"]
 
 

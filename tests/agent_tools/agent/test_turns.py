@@ -137,3 +137,6 @@ def test_a_refused_booking_is_told_whatever_the_model_says(talk):
     assert (reply.source, "Done" in reply.text, "Nothing was booked" in reply.text) == ("code", False, True)
     reply = say("Give Tom some stars", ("add_points", {"account": "Tom", "amount": 9, "reason": "good"}), "Done!")
     assert reply.text.endswith("Nothing was recorded.")
+    one, more = (("add_points", {"account": "Tom", "amount": amount, "reason": "good"}) for amount in (1, 9))
+    reply = say("Give Tom 1 star", one, more, "Sorry, I could not do that.")
+    assert ("Tom has 3 points" in reply.text, reply.text.endswith("Nothing else was recorded.")) == (True, True)

@@ -171,3 +171,18 @@ def test_a_count_of_rooms_is_not_taken_for_an_audit(talk):
 
 def test_a_terse_french_brief_is_read_in_french(talk):
     assert "Données retenues" in talk("power")("Poste 10 kV, charge 500 kVA").text
+
+
+def test_a_model_may_give_a_load_what_the_reader_left_over(talk):
+    say = talk("power")
+    wrong, right = (("design_substation", {"loads": [{"current_a": 200, "length_m": metres}]}) for metres in (18, 180))
+    say("One feeder of 200 A. It is a walk of 180 m away.", wrong, right, "Noted.")
+    assert [result.request["loads"][0]["length_m"] for result in say.results] == [180]
+
+
+def test_a_model_may_place_a_head_count_and_spell_a_room_in_lower_case(talk):
+    say, rooms = talk("architect"), [{"name": "gym", "area_m2": 30}]
+    reply = say(
+        "We expect 50 or so, with a 30 m2 gym", ("design_building", {"people": 50, "extra_rooms": rooms}), "Here."
+    )
+    assert (reply.source, say.results[0].request["people"]) == ("model", 50)

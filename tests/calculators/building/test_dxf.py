@@ -473,3 +473,35 @@ def test_a_bunk_bed_sleeps_two(text):
     found = with_texts(text)
     assert {room["name"]: room.get("occupants") for room in found["rooms"]}["Bedroom 1"] == 2
     assert "bunk bed" in found["source"].notes[-1]
+
+
+@pytest.mark.parametrize("make", [outlined, walled])
+@pytest.mark.parametrize("is_repeated", [False, True])
+def test_numbered_rooms_are_named_by_the_schedule_on_the_sheet(make, is_repeated):
+    document = make()
+    space = document.modelspace()
+    for number, text in enumerate(space.query("TEXT"), 101):
+        text.dxf.text = str(number)
+    rows = [
+        ("Номер", "Наименование", "Площадь, м2", "Мест"),
+        ("1", "2", "3", "4"),
+        ("101", "Спальня", "13,50", "2"),
+        ("102", "Жилая комната", "20,25", "4"),
+        ("103", "Кухня", "13,50", ""),
+        ("103" if is_repeated else "104", "Коридор", "23,10", ""),
+    ]
+    xs = (14000, 15500, 20000, 22500, 24000)
+    for at, row in enumerate(rows):
+        for x, text in zip(xs, row, strict=False):
+            write(space, text, (x + 100, 6000 - 600 * at - 400))
+    for at in range(len(rows) + 1):
+        space.add_line((xs[0], 6000 - 600 * at), (xs[-1], 6000 - 600 * at), dxfattribs={"layer": "T"})
+    for x in xs:
+        space.add_line((x, 6000), (x, 6000 - 600 * len(rows)), dxfattribs={"layer": "T"})
+    rooms = {room["name"][-3:]: room for room in read(document)["rooms"]}
+    assert [(rooms[number]["occupants"], rooms[number]["written_area_m2"]) for number in ("101", "102")] == [
+        (2, 13.5),
+        (4, 20.25),
+    ]
+    kinds = ["unknown"] * 2 if is_repeated else ["kitchen", "corridor"]
+    assert [rooms[number]["kind"] for number in sorted(rooms)] == ["bedroom", "bedroom", *kinds]

@@ -244,3 +244,9 @@ def test_the_notes_on_residents_pass_the_guard(toolbox, lang):
     envelope = toolbox.call("audit_plan", {"file": toolbox.add_file("rooms.csv", text.encode()), "lang": lang})
     assert len(envelope.source.notes) == 4
     assert not toolbox.guard(envelope.text, [envelope.id]).violations
+
+
+def test_storeys_in_bare_words_and_bed_spaces(toolbox):
+    file = toolbox.add_file("rooms.csv", b"Level;Name;Area m2;Bed spaces\nGround;Bedroom;13;2\nFirst;Bedroom;14;1")
+    rooms = toolbox.call("audit_plan", {"file": file}).request["rooms"]
+    assert [(room["storey"], room["occupants"]) for room in rooms] == [(1, 2), (2, 1)]

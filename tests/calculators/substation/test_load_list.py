@@ -338,3 +338,16 @@ def test_a_quantity_outside_its_column_is_asked_about(text):
 )
 def test_a_quantity_in_a_name_is_settled_where_the_list_shows_how(text, expected):
     assert demand(text) == pytest.approx(expected)
+
+
+def test_a_rated_current_beside_the_design_one_is_the_breaker():
+    loads = read("Désignation;Ib (A);In (A);Alimentation / Pompe;41;50;Tri 400 V + N / Four;17;20;Mono 230 V")["loads"]
+    assert [(load["current_a"], load["breaker_a"], load["phases"]) for load in loads] == [(41, 50, 3), (17, 20, 1)]
+
+
+def test_words_name_a_load_better_than_its_tag():
+    assert read("equipment_id;equipment_name;A / P-101;Door heater;12")["loads"][0]["name"] == "Door heater"
+
+
+def test_a_total_may_hold_the_rows_that_are_left_out():
+    assert demand("Name;A / Pump;41 / Standby pump;41 / Fan;8 / Total MCC 1;90", standby="skip") == 49

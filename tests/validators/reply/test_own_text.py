@@ -96,7 +96,7 @@ def test_engineering(toolbox, tool, requests, examples):
     check()
 
 
-@pytest.mark.parametrize("heading", ["Category II passes", "Incomer of 630 A fails", "Qz9"])
+@pytest.mark.parametrize("heading", ["Category II passes", "Incomer of 630 A fails", "Qz9", "As in NF C 15-100"])
 def test_a_files_own_words_claim_nothing(toolbox, heading):
     file = toolbox.add_file("loads.csv", f"Name;Current, A\n{heading};\nPump;100\nFan;45\n".encode())
     envelope = toolbox.call("design_substation", {"file": file, "category": 3})

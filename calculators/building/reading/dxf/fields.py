@@ -12,6 +12,7 @@ from shapely.errors import GEOSException
 from calculators.building.reading.dxf.curves import ring_of
 from calculators.building.reading.dxf.grouping import storeys_of
 from calculators.building.reading.dxf.layers import best_reading
+from calculators.building.reading.dxf.legend import with_legend
 from calculators.building.reading.dxf.shell import FIRE_WALLS, MODULES, with_shell
 from calculators.building.reading.dxf.sketch import Origin, Reading, Region, Sketch, Skip
 from calculators.building.reading.dxf.texts import label_of, sorted_out, with_own_texts
@@ -56,7 +57,7 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
         raise InvalidInput(f"The drawing's geometry is broken: {quoted(str(error), 120)}.", "file") from error
 
     labelled = with_own_texts(reading.rooms)
-    labels = list(map(label_of, labelled))
+    labels = with_legend(own := list(map(label_of, labelled)), kept)
     storeys = storeys_of(reading.rooms, [note.scaled(unit) for note in kept.notes])
     rooms: list[dict[str, Any]] = [
         room_of(label, capitalized(Words("building", words.lang)("room", name=f"#{number}")))
@@ -70,6 +71,7 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     how = "unit" if options.unit or unit == declared else "paper_scale" if unit in PAPER_SCALES else "unit_guessed"
     notes = [words(how, mm=unit) if how == "paper_scale" else words(how, unit=words(f"in_mm.{unit:.0f}"))]
     notes += [_naming("rebuilt", reading.layers, words)] * bool(reading.wall_layers)
+    notes += [words("legend")] * (labels != own)
     names = {room: fields["name"] for room, fields in zip(reading.rooms, rooms, strict=True)}
     for key, some in reading.guessed.items():
         if found := [names[room] for room in some if room in names]:
