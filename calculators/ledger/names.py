@@ -4,26 +4,17 @@ import re
 import unicodedata
 from functools import cache
 
+from specs.vocabulary import entries
+
 _WORD = re.compile(r"[^\W_]+")
 _LATIN_ACCENTS = re.compile(r"(?<= [a-z] ) [\u0300-\u036f]+", re.VERBOSE)
 _CASE_ENDINGS = ("а", "я", "ы", "и", "е", "у", "ю", "ь", "й", "ой", "ей", "ою", "ею", "ом", "ем", "ью")
 _FLEETING_VOWEL = re.compile(r"[ео] (?= [лкц] $ )", re.VERBOSE)
 _IRREGULAR_STEMS = {"лев": "льв"}
 _SHORTEST_STEM = 2
+_SEXES = ("boy", "girl", "either")
 _INFLECTED = re.compile(r"[А-ЯЁ] [а-яё]+ [еуюиы]", re.VERBOSE)
 _ENDINGS = {"а": "ы и е у ой ей", "я": "и е ю ей", "й": "я ю е и ем", "ь": "я ю е и ем ью"}
-# An ending does not tell "Оля" from "Ола", so only a known name is put back into the nominative.
-_GIVEN_NAMES = """
-    Александр Александра Алексей Алёна Алёша Алина Алиса Анастасия Андрей Анна Антон Аня Арина Арсений Артём Богдан
-    Борис Боря Вадим Валентин Валентина Валерий Валерия Валя Ваня Варвара Варя Василий Василиса Вася Вера Вероника Вика
-    Виктор Виктория Витя Влад Влада Владимир Владислав Владислава Вова Володя Галя Георгий Глеб Гоша Григорий Гриша
-    Даниил Данила Даня Дарья Даша Денис Диана Дима Дмитрий Ева Евгений Евгения Егор Екатерина Елена Елизавета Женя Захар
-    Злата Зоя Иван Игорь Илья Ира Ирина Катя Кира Кирилл Коля Константин Костя Кристина Ксения Ксюша Лев Лена Лёня Лера
-    Лёша Лиза Люба Макар Максим Марина Мария Марк Матвей Маша Мила Милана Мирослав Мирослава Митя Михаил Миша Надя Настя
-    Наталья Наташа Ника Никита Николай Нина Олег Олеся Ольга Оля Павел Паша Пётр Петя Полина Рита Рома Роман Саша Света
-    Семён Сергей Серёжа Слава Соня София Софья Стёпа Степан Таня Татьяна Тёма Тимофей Тимур Толя Ульяна Фёдор Федя Юлия
-    Юля Юра Юрий Ян Яна Ярослав Ярослава Анри Гарри Генри Дети Лили Мари Мэри Нелли Софи Элли Эмили
-"""
 
 
 def identity(account: str) -> str:
@@ -75,7 +66,26 @@ def is_given_name(name: str) -> bool:
 
 @cache
 def _given_names() -> dict[str, str]:
-    return {_plain(name): name for name in _GIVEN_NAMES.split()}
+    """An ending does not tell "Оля" from "Ола", so only a known name is put back into the nominative."""
+    return {_plain(name): name for sex in _SEXES for name in _listed(sex, "ru")}
+
+
+def _listed(sex: str, lang: str) -> list[str]:
+    return str(entries("reading_brief_ledger")[f"name.{sex}"][lang]).split(" | ")
+
+
+@cache
+def _sexes() -> dict[str, str]:
+    return {_plain(name): sex for sex in _SEXES for lang in ("en", "ru", "fr") for name in _listed(sex, lang)}
+
+
+def sex_of(name: str) -> str | None:
+    """None for what is not a known first name in the nominative.
+
+    >>> [sex_of(name) for name in ("Петя", "lea", "Sam", "Пете", "Dishes")]
+    ['boy', 'girl', 'either', None, None]
+    """
+    return _sexes().get(_plain(name))
 
 
 def nominative(name: str, *, is_inflected: bool = False) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from calculators.ledger.amounts import Amount, amounts
@@ -21,6 +22,8 @@ def owned(account: str, brief: Brief, context: Sequence[Brief]) -> Iterator[Amou
             yield from (replace(amount, sign=sign) for name, sign in sides if is_named(account, text_of(name, brief)))
         if not amount or amount.giver or _is_shared(brief, words):
             continue
+        if _is_anothers(account, brief, amount):
+            continue
         # "Take 2 from Bob and give Max a hug" takes nothing from Max.
         turns = (
             to
@@ -34,6 +37,13 @@ def owned(account: str, brief: Brief, context: Sequence[Brief]) -> Iterator[Amou
         verdicts += [_was_about(account, other) for other in context]
         if next((verdict for verdict in verdicts if verdict is not None), True):
             yield amount
+
+
+def _is_anothers(account: str, brief: Brief, amount: Amount) -> bool:
+    """ "Ida did well and Joe earned 3" gives Ida nothing."""
+    head = amount.phrase.head
+    is_subject = any(word.has("name") for word in head[:1]) and not amount.phrase.has("points.each")
+    return is_subject and not is_named(account, text_of(amount.phrase.words, brief))
 
 
 def unknown(words: Sequence[Word]) -> list[Word]:
@@ -68,7 +78,7 @@ def _names(brief: Brief, words: Sequence[Word]) -> list[Word]:
 
 def _is_shared(brief: Brief, words: Sequence[Word]) -> bool:
     """ "Give Ida and Joe 2 stars" may mean two each, or two in all."""
-    names = _names(brief, _without_asides(words))
+    names = _names(brief, _without_asides(brief, words))
     is_pair = any(
         one in names and joint.has("points.and") and other in names
         for one, joint, other in zip(words, words[1:], words[2:], strict=False)
@@ -76,13 +86,24 @@ def _is_shared(brief: Brief, words: Sequence[Word]) -> bool:
     return is_pair and not any(word.has("points.each") for word in words)
 
 
-def _without_asides(words: Sequence[Word]) -> list[Word]:
+def _without_asides(brief: Brief, words: Sequence[Word]) -> list[Word]:
     """Without the reason and what is denied: in "for helping Max" and "not Max" nothing is given to Max."""
     kept, is_aside = [], False
-    for word in words:
-        is_aside = word.has("points.for", "cue.not") or (is_aside and word.text not in ",;" and word.value is None)
+    for at, word in enumerate(words):
+        opens = word.has("cue.not") or (word.has("points.for") and not _leads_to_owners(brief, words, at))
+        is_aside = opens or (is_aside and word.text not in ",;" and word.value is None)
         kept += [word] * (not is_aside)
     return kept
+
+
+def _leads_to_owners(brief: Brief, words: Sequence[Word], at: int) -> bool:
+    """The "for" of "2 stars each for Ida and Joe", where nobody is named before it."""
+    before, pair = words[:at], words[at + 1 : at + 4]
+    if len(pair) < 3 or _names(brief, before) or any(word.has("points.for", "points.pronoun") for word in before):
+        return False
+    is_each = any(word.has("points.each") for word in words)
+    names = (unknown if is_each else partial(_names, brief))(pair[::2])
+    return len(names) == 2 and (pair[1].has("points.and") or (is_each and pair[1].text == ","))
 
 
 def _acts(adult: Word, words: Sequence[Word]) -> bool:
@@ -93,7 +114,7 @@ def _acts(adult: Word, words: Sequence[Word]) -> bool:
 
 def _is_about(account: str, brief: Brief, words: Sequence[Word], *, is_listed: bool = False) -> bool | None:
     """None if the words name nobody. Within a list of amounts a name may be in lower case."""
-    main = [word for word in _without_asides(words) if not word.has("points.adult") or not _acts(word, words)]
+    main = [word for word in _without_asides(brief, words) if not word.has("points.adult") or not _acts(word, words)]
     orders = [
         [*before, *after]
         for at, word in enumerate(main)

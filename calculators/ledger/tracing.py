@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from calculators.ledger.amounts import amounts, is_denied, orders
 from calculators.ledger.direction import signs
+from calculators.ledger.misdirected import moved
 from calculators.ledger.names import identity, is_case_of, is_named
 from calculators.ledger.owners import owned, unknown
 from calculators.ledger.phrases import clause_of, text_of
@@ -12,6 +13,9 @@ from specs.envelope import Envelope
 from specs.errors import NeedsInput
 from specs.ledger import AddPointsRequest, Statement
 from specs.vocabulary import Words
+
+_RECENT = 2
+"""A message, and the answer to a question about it."""
 
 
 def trace(request: AddPointsRequest, brief: Brief) -> None:
@@ -27,10 +31,22 @@ def trace(request: AddPointsRequest, brief: Brief) -> None:
     twins = [one for one in booked if _is_alike(one, request)]
     if request.key and any(one.request.get("key") == request.key for one in twins):
         return  # The journal will count it once.
+    if len(pending) <= _RECENT and _moves_the_last_entry(request, conversation, pending):
+        return
     if not _is_due(request, conversation, pending) and (twins or not _is_implied(request.amount, pending, own)):
         raise NeedsInput(say("refusal.amount", amount=f"{request.amount:+}"), "amount")
     if request.amount > 0 and (giver := _unfunded_giver(request, conversation, pending)):
         raise NeedsInput(say("refusal.giver", giver=giver), "amount")
+
+
+def _moves_the_last_entry(request: AddPointsRequest, conversation: Sequence[Brief], pending: Sequence[Brief]) -> bool:
+    """An entry that was meant for someone else is reversed once, and booked once to the other."""
+    last = [one for brief in conversation[: -len(pending)][-1:] for one in _bookings(brief)]
+    booked = _bookings(conversation[-1])
+    if len(last) != 1 or any(one.request["amount"] == request.amount for one in booked):
+        return False
+    holder, amount = last[0].result["account"], last[0].request["amount"]
+    return any(moved(holder, amount, request.account, brief) == request.amount for brief in pending)
 
 
 def _unfunded_giver(request: AddPointsRequest, conversation: Sequence[Brief], pending: Sequence[Brief]) -> str | None:
@@ -78,9 +94,12 @@ def _is_due(request: AddPointsRequest, conversation: Sequence[Brief], pending: S
     previous = next(reversed(_amounts_of(request.account, last)), 0)
     booked = _amounts_of(request.account, _bookings(conversation[-1]))
     stated: list[int] = []
+    unsigned: list[int] = []
     latest, sign = {one.request["amount"] for one in last}, 1
     for at, brief in enumerate(pending, len(settled)):
         own = list(owned(request.account, brief, [*conversation[at + 1 :], *conversation[:at][::-1]]))
+        if brief is not pending[-1] and (len(conversation) - at > _RECENT or pending[-1].quantities):
+            own = [one for one in own if one.is_sure]
         if len(own) == 1 and _corrects(brief, stated[-1] if stated else previous):
             if not stated:
                 # The difference is booked at once, or the entry is reversed and then booked anew.
@@ -89,15 +108,18 @@ def _is_due(request: AddPointsRequest, conversation: Sequence[Brief], pending: S
             stated.pop()
         if previous < 0 and any(word.has("points.again", "points.filler") for word in brief.words):
             sign = -1
-        stated += [one.size * (one.sign or sign) for one in own]
-        latest = {one.size * (one.sign or sign) for one in amounts(brief) if not one.giver} or latest
+        stated += [one.size * (one.sign or sign) for one in own if one.sign or one.is_sure]
+        unsigned += [one.size for one in own if not (one.sign or one.is_sure)]
+        sure = [one for one in amounts(brief) if one.is_sure]
+        latest = {one.size * (one.sign or sign) for one in sure if not one.giver} or latest
         if not own and len(latest) == 1 and _is_likewise(request.account, brief):
             stated += latest
-        if brief.quantities and not amounts(brief) and signs(brief.words):
+        if brief.quantities and not sure and (signs(brief.words) or amounts(brief)):
             sign = 0  # Its wording was not understood, so its verb lends no sign to the answer.
         elif cued := signs(brief.words):
             sign = cued.pop() if len(cued) == 1 else 0
-    return stated.count(request.amount) > booked.count(request.amount)
+    turned = max(booked.count(-request.amount) - stated.count(-request.amount), 0)
+    return stated.count(request.amount) + unsigned.count(abs(request.amount)) > booked.count(request.amount) + turned
 
 
 def _amounts_of(account: str, bookings: Sequence[Envelope]) -> list[int]:

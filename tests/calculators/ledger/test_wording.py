@@ -45,15 +45,15 @@ BOOKED = {
 
 UNCLEAR = (
     "Tom's got 5 stars", "Tom got 10 stars in total", "Anya got 5 points in her math test", "Tom has got 5 stars",
-    "Tom got 2 stars revoked", "Tom got stripped of 2 stars", "Anya needs 5 stars", "Anya owes 3 stars",
+    "Anya needs 5 stars", "Anya owes 3 stars",
     "Anya almost got 5 stars", "Anya wants to get 5 stars", "Tom got to 10 stars", "Tom is at 5 stars",
     "Anya got a toy for 3 stars", "Anya sold a toy for 3 stars", "Anya got 2 stars less than Tom", "Fine Tom 2 stars",
     "Remove Tom's 2 star penalty", "Anya spent 2 stars less", "She gave Tom 2 stars", "Anya took 2 stars from Tom",
-    "Tom got 2 stars for fighting", "Strike 2 stars from Tom", "Set Tom to 5 stars", "Tom's balance: 5 stars",
+    "Tom got 2 stars for fighting", "Set Tom to 5 stars", "Tom's balance: 5 stars",
     "Anya got 5 stars last week", "Give Anya 2 stars twice", "Anya lost 5 points on her test",
-    "Tom 2 stars for not doing homework", "Tom hit his sister, 2 stars", "Tom got 3 stars left",
+    "Tom got 3 stars left",
     "Маша получила 5 баллов по математике", "Петя заработал всего 10 звёзд", "У Пети стало 5 звёзд",
-    "Пете 2 звезды за драку", "Пете нужно 5 звёзд", "Пете не хватает 2 звёзд", "Маша получила 5 баллов за контрольную",
+    "Пете нужно 5 звёзд", "Пете не хватает 2 звёзд", "Маша получила 5 баллов за контрольную",
     "Anya got 9 points on her spelling test", "Tom - 3 stars", "Give Anya 2 stars. Actually never mind",
     "Anya got 2 stars out of 5", "Anya got 4/5 stars", "The movie got 5 stars", "Cinema costs 5 stars",
     "Петя получил 2",
@@ -75,6 +75,18 @@ def test_understood_wording_is_booked_alike_with_and_without_a_model(text, entry
 def test_other_wording_is_asked_about(text):
     assert not read_booking(said(text)).values
     assert not allowed(said(text), *CHILDREN)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tom got 2 stars revoked", "Tom got stripped of 2 stars", "Strike 2 stars from Tom", "Пете 2 звезды за драку",
+        "Tom 2 stars for not doing homework", "Tom hit his sister, 2 stars",
+    ],
+)  # fmt: skip
+def test_a_likely_deduction_is_left_to_a_model_and_is_never_an_award(text):
+    assert not read_booking(said(text)).values
+    assert allowed(said(text), *CHILDREN) in ({("Tom", -2)}, {("Петя", -2)})
 
 
 @pytest.mark.parametrize(
