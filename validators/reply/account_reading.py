@@ -34,6 +34,8 @@ def posting_of(sentence: Sentence, index: int, at: int) -> Posting | None:
     is_labelled = index and clause.opener in _LABEL_ENDS and not sentence.clauses[index - 1].quantities
     label = sentence.clauses[index - 1].tokens if is_labelled else []
     side = _side_after(after, noun) or _side_before(before) or _side_before(_since_number(label))
+    if side is Side.ENTRY and _is_a_price_to_meet(clause, before):
+        return None
     if not at and not after and any(token.word == "=" for token in clause.tokens):  # "10 - 3 = 7"
         side = Side.EARLIER
     if is_none and side not in (None, Side.BALANCE):
@@ -46,6 +48,18 @@ def posting_of(sentence: Sentence, index: int, at: int) -> Posting | None:
 
 def _is_asked(sentence: Sentence, index: int) -> bool:
     return sentence.is_question and index == len(sentence.clauses) - 1
+
+
+def _is_a_price_to_meet(clause: Clause, nearest_first: Sequence[Token]) -> bool:
+    """ "Not enough for the doll for 30" tells of no entry."""
+    is_price = _has(_plain(nearest_first)[:1], "tally.price")
+    return is_price and any(not _sufficing().isdisjoint(token.word.split()) for token in clause.tokens)
+
+
+@cache
+def _sufficing() -> frozenset[str]:
+    patterns = entries("reading_brief_ledger")["hint.enough"].values()
+    return frozenset(folded(word) for pattern in patterns for word in expanded(pattern))
 
 
 def _has(tokens: Sequence[Token], *tags: str) -> bool:
