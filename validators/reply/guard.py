@@ -195,6 +195,8 @@ class _Trial:
         own = sentence.clauses[index]
         near = [part for part in sentence.clauses[max(index - 1, 0) : index + 2] if part is own or not part.quantities]
         is_attributed = any(not part.tags.isdisjoint(("mood.quoting", "not.before")) for part in near)
+        # "Not enough for the 30" names a price, where in engineering the same words give a verdict.
+        is_attributed |= "verdict.strain" in own.tags and all(grounds.accounts for grounds in self._cited)
         is_quoting = not self._cited or sentence.is_question or is_attributed
         if not is_quoting or ("verdict.pass" in sentence.tags and sentence.tags.isdisjoint(("not", "mood.unreal"))):
             return False

@@ -182,11 +182,7 @@ def test_a_question_says_what_to_write(text, advice):
 @pytest.mark.parametrize(
     ("reply", "ok"),
     [
-        pytest.param(
-            "У Маши сейчас 20 звёзд. На куклу за 30 пока не хватает.",
-            True,
-            marks=pytest.mark.xfail(reason="The guard takes «не хватает» for one word, and sees no denial in it."),
-        ),
+        ("У Маши сейчас 20 звёзд. На куклу за 30 пока не хватает.", True),
         ("У Маши 20 звёзд, на куклу за 40 звёзд не хватит.", False),
         ("У Маши 20 звёзд, на куклу за 30 звёзд не хватит.", True),
         ("У Маши сейчас 20 звёзд. На куклу за 40 пока не хватает.", False),
