@@ -94,7 +94,7 @@ def _designations(sheet: Sheet) -> Iterator[Claim]:
             kva = None
         if kva and kva.subject == "L" and (kva.lead or sheet.near(kva, 2).letter in BREAKS):
             kva = None  # "КТП на 500 кВА нагрузки"
-        if kva and "sub_lead.for" not in kva.lead:
+        if kva and kva.subject != "A" and "sub_lead.for" not in kva.lead:
             yield Claim("transformer_kva", amount(kva, "kVA"), (name, kva))
         elif named["digits"] and int(named["digits"]) >= _SMALLEST_TRANSFORMER_KVA * 2:
             yield Claim("transformer_kva", int(named["digits"]), (name,))
@@ -191,17 +191,31 @@ def _by_subject(sheet: Sheet) -> Iterator[Claim]:
         is_rating = "transformer_kva" in stated or "sub_lead.use" in mark.clause.tags
         if key == "s" and is_plain and is_rating and mark.clause.cue == "replace" and not can_be_load:
             key = "sT"
+        if key in ("mK", "mT") and _is_distance(sheet, mark):
+            key = "mF"
         if key == "m" and len(mark.clause.marks) > 1 and "aspect.length" not in mark.clause.tags:
             continue
         if key in _FIELDS and not (mark.letter in "sg" and ("sub_lead.for" in mark.lead or is_total(mark))):
             field, unit = _FIELDS[key]
             yield Claim(field, amount(mark, unit), (mark,))
-        elif key == "c" and mark.clause.tags & {
-            "aspect.temperature",
-            "sub_option.laying air",
-            "sub_option.laying soil",
-        }:
+        elif mark.letter == "c" and _is_ambient(mark):
             yield Claim(f"{_medium(sheet, mark)}_temp_c", amount(mark), (mark,))
+
+
+def _is_distance(sheet: Sheet, mark: Mark) -> bool:
+    """ "180 m from the substation" is a line's length, unless it is said of some unknown thing."""
+    source = sheet.near(mark, 1)
+    is_plain = all(other.letter != "_" and other.letter != "v" for other in mark.clause.marks)
+    return is_plain and source.letter in "KT" and "sub_lead.away" in source.lead
+
+
+def _is_ambient(mark: Mark) -> bool:
+    """The warm season's air or soil, and not a temperature of the equipment."""
+    tags, others = mark.clause.tags, [other for other in mark.clause.marks if other is not mark]
+    is_weather = "sub.hot" in tags and all(other.word.has("sub.hot", "sub.weather", "sub.ceiling") for other in others)
+    is_named = bool(tags & {"aspect.temperature", "sub_option.laying air", "sub_option.laying soil"})
+    is_ambient = "sub_lead.ambient" in tags and mark.subject != "O"
+    return "sub.cold" not in tags and (is_weather or is_ambient or (is_named and not mark.subject))
 
 
 def is_total(mark: Mark) -> bool:

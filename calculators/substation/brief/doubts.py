@@ -23,7 +23,7 @@ def set_aside(sheet: Sheet) -> None:
     _share_units(sheet)
     list_numbers = {match.end() - 1 for match in _LIST_NUMBER.finditer(sheet.brief.text)}
     for clause in sheet.clauses:
-        is_denied = bool(clause.tags & {"cue.not", "sub.bound"})
+        is_denied = "cue.not" in clause.tags or ("sub.bound" in clause.tags and not _is_hottest(clause))
         is_denied |= "sub.former" in clause.tags and any(mark.letter in "TKGv" for mark in clause.marks)
         for mark in clause.marks:
             mark.is_barred = is_denied or mark.word.is_doubtful or _is_fused(sheet, mark) or _is_step(sheet, mark)
@@ -47,6 +47,12 @@ def set_aside(sheet: Sheet) -> None:
             first.is_old = is_alike or "sub_lead.from" in first.lead
         elif _is_range(sheet, first, second, between):
             first.is_barred = second.is_barred = True
+
+
+def _is_hottest(clause: Clause) -> bool:
+    """ "Up to 40 °C" is the temperature to design for."""
+    are_ceilings = all(mark.word.has("sub.ceiling") for mark in clause.marks if mark.letter == "~")
+    return are_ceilings and [mark.letter for mark in clause.marks if mark.letter in QUANTITIES] == ["c"]
 
 
 def _spread_denials(sheet: Sheet) -> None:
@@ -98,6 +104,8 @@ def _is_step(sheet: Sheet, mark: Mark) -> bool:
         return False
     if "sub_lead.shift" in tags:
         return "sub_lead.until" not in tags or (mark.letter != "n" and "sub_lead.by" in mark.lead)
+    if mark.letter == "n" and sheet.near(mark, 1).letter in "FJ" and sheet.near(mark, 2).letter in "aws":
+        return False  # "добавь одну линию на 160 А"
     is_onto = any("sub_lead.onto" in sheet.near(mark, step).lead for step in (1, 2))
     return "cue.add" in tags and is_onto and sheet.near(mark, -1).letter not in "FJLx"
 

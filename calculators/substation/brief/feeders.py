@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from calculators.substation.brief.claims import amount, is_valid
-from calculators.substation.brief.listing import Item
+from calculators.substation.brief.items import Item
 from calculators.substation.brief.marks import Claim, Clause, Mark, Sheet
 from specs.substation import MAX_FEEDERS
 

@@ -2,51 +2,30 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 from calculators.substation.brief.claims import amount, is_total, is_valid
+from calculators.substation.brief.headings import count_under, headings_of, is_per, is_pieces
+from calculators.substation.brief.items import SIZE_FIELDS, Item
 from calculators.substation.brief.marks import BREAKS, QUANTITIES, Mark, Sheet
 
-_SIZE_FIELDS = {"a": ("current_a", "A"), "w": ("power_kw", "kW"), "s": ("power_kva", "kVA"), "g": ("power_kva", "kVA")}
-_HEADING = re.compile(r"(?<!x) (?P<count>n) (?P<times>x)? [o_]{0,2} (?P<noun>[FLJ]{1,2})", re.VERBOSE)
 _SHARED_OUT = re.compile(r"[aws] L? _? n [o_]? F", re.VERBOSE)
 _TO_EACH = re.compile(r"[aws] [LF]? _? n [o_]? [FLJ] (?! [aws] )", re.VERBOSE)
+_COUNTED_NAME = re.compile(r"(?<![FY]) n _+ $", re.VERBOSE)
 _LONGEST_NAME = 3
 _LONGEST_CLAUSE = 30
 
 
-@dataclass(eq=False)
-class Item:
-    """One size in a list of loads. `marks` are the other words that stand or fall with it."""
-
-    size: Mark
-    name: str | None
-    count: int | None
-    marks: list[Mark]
-    is_sound: bool
-    is_uncounted: bool = False
-    """It stands for several loads, and nothing says how many."""
-    may_overlap: bool = False
-    """It may be another figure for a load that is listed too."""
-
-    @property
-    def load(self) -> dict[str, Any]:
-        field, unit = _SIZE_FIELDS[self.size.letter]
-        return {**({"name": self.name} if self.name else {}), field: amount(self.size, unit)}
-
-
 def listed(sheet: Sheet) -> tuple[list[Item], list[Item]]:
     """The loads, and the totals of loads."""
-    headings = {found["count"].at: found for found in sheet.find(_HEADING) if _is_count(sheet, found["count"])}
+    headings = headings_of(sheet)
     groups: list[tuple[Mark | None, list[Item]]] = [(None, [])]
     totals = []
     for mark in sheet.marks:
         if mark.at in headings:
             groups.append((mark, []))
         elif _is_load(mark) or _is_carried(sheet, mark):
-            item = _item(sheet, mark)
+            item = _item(sheet, mark, headings)
             is_shared = _SHARED_OUT.match(sheet.letters, mark.at) and not item.count
             if _TO_EACH.match(sheet.letters, mark.at) and not item.count and "sub_lead.each" in mark.clause.tags:
                 is_shared = True
@@ -54,13 +33,13 @@ def listed(sheet: Sheet) -> tuple[list[Item], list[Item]]:
                 totals.append(item)
             elif is_shared:  # "600 A on each of two lines"
                 count = sheet.marks[sheet.letters.index("n", mark.at)]
-                headings.pop(count.at, None)
+                headings.discard(count.at)
                 groups += [(count, [item]), (None, [])]
             else:
                 groups[-1][1].append(item)
     for heading, items in groups:
-        if heading and items:
-            _count(sheet, heading, items)
+        if items:
+            count_under(sheet, heading, items)
     items = [item for _, items in groups for item in items]
     if len(totals) == 1 and not items and not headings and _is_undivided(sheet, totals[0]):
         items, totals = totals, []
@@ -84,6 +63,9 @@ def _is_undivided(sheet: Sheet, total: Item) -> bool:
 
 def _overlapping(sheet: Sheet, items: list[Item]) -> Iterator[Item]:
     """ "300 kW including 50 kW", "200 kW (340 A)" and "installed 500 kW, peak 350 kW" must not be added up."""
+    is_allotted = any("sub_lead.allotted" in item.size.clause.tags for item in items)
+    if is_allotted and (items[1:] or sheet.brief.stated.get("loads")):
+        yield from items  # what the utility allows stands for all the loads
     for first, second in pairwise(items):
         between = sheet.marks[first.size.at + 1 : second.size.at]
         sign = sheet.brief.text[first.size.word.end : second.size.word.start].strip()
@@ -103,14 +85,9 @@ def _is_repeated(sheet: Sheet, item: Item) -> bool:
     counted = {sheet.near(mark, step).letter for mark in item.marks for step in (1, 2)}
     leads = [mark.lead for mark in item.marks if mark.at < item.size.at]
     return any("sub_lead.each" in lead and "sub_lead.filler" not in lead for lead in leads) or any(
-        mark.letter in "J_" and mark.letter not in counted and _is_per(sheet, mark)
+        mark.letter in "J_" and mark.letter not in counted and is_per(sheet, mark)
         for mark in _surroundings(sheet, item.size)
     )
-
-
-def _is_per(sheet: Sheet, mark: Mark) -> bool:
-    is_led = "sub_lead.per" in mark.lead and not {"sub_lead.to", "cue.replace"} <= mark.lead
-    return mark.letter in "FLJ_" and (is_led or sheet.near(mark, -1).letter == "/")
 
 
 def _surroundings(sheet: Sheet, size: Mark) -> list[Mark]:
@@ -128,14 +105,15 @@ def _surroundings(sheet: Sheet, size: Mark) -> list[Mark]:
 
 def _is_plural(sheet: Sheet, item: Item, following: Item | None) -> bool:
     size, marks = item.size, _surroundings(sheet, item.size)
-    if "sub_lead.each" in size.lead or any("sub_lead.several" in m.clause.tags or _is_per(sheet, m) for m in marks):
+    if "sub_lead.each" in size.lead or any("sub_lead.several" in m.clause.tags or is_per(sheet, m) for m in marks):
         return True
     consumers = sorted((mark for mark in marks if mark.letter == "J"), key=lambda mark: mark.at)
     if len({mark.clause for mark in consumers}) > 1 and any(mark.clause.opener == "&" for mark in consumers[1:]):
         return True  # "workshop and warehouse 200 A"
     for noun in marks:
         is_governed = noun.lead - {"cue.add", "sub_lead.make", "cue.replace"} or sheet.near(noun, -1).letter in "Lr"
-        if noun.word.has("sub.many") and not (noun.word.has("sub.genitive") and is_governed):
+        is_one = (noun.word.has("sub.genitive") and is_governed) or _is_collective(noun, size)
+        if noun.word.has("sub.many") and not is_one:
             # A plural may head a list that gives each load by itself.
             has_colon = any("sub_lead.colon" in mark.lead for mark in sheet.marks[noun.at + 1 : size.at + 1])
             is_bare = following and following.size.clause.marks == [following.size]
@@ -144,18 +122,15 @@ def _is_plural(sheet: Sheet, item: Item, following: Item | None) -> bool:
     return False
 
 
-def _is_count(sheet: Sheet, mark: Mark) -> bool:
-    """The number in "line 2 pump" is a label."""
-    is_label = sheet.near(mark, -1).letter in "FJ" and not mark.lead and mark.word.text.isdecimal()
-    return not (mark.is_read or is_label or (_is_pieces(sheet, mark) and sheet.near(mark, -1).letter in "aws"))
-
-
-def _is_pieces(sheet: Sheet, mark: Mark) -> bool:
-    return mark.letter == "n" and "sub_lead.pieces" in sheet.near(mark, 1).lead
+def _is_collective(noun: Mark, size: Mark) -> bool:
+    """ "The offices take 30 kW" is said of them together, while "the pumps" and "offices of 30 kW" may be each."""
+    is_subject = "sub_lead.the" in noun.lead or "aspect.load" in noun.clause.tags
+    is_said = noun.clause is size.clause and noun.at < size.at and "sub_lead.sized" not in size.lead
+    return noun.word.has("sub.premises") and size.letter != "a" and is_subject and is_said
 
 
 def _is_load(mark: Mark) -> bool:
-    if mark.letter not in _SIZE_FIELDS or mark.is_read or mark.is_old:
+    if mark.letter not in SIZE_FIELDS or mark.is_read or mark.is_old:
         return False
     if mark.subject:
         # "КТП на 300 кВт" gives the load, while "КТП на 1000 А" may give a rating, and "увеличь на" a change.
@@ -179,27 +154,35 @@ def _is_carried(sheet: Sheet, mark: Mark) -> bool:
     return is_rated and is_plain and is_led
 
 
-def _item(sheet: Sheet, size: Mark) -> Item:
+def _item(sheet: Sheet, size: Mark, headings: set[int]) -> Item:
     before, after = sheet.near(size, -1), sheet.near(size, 1)
     count = None
     if before.letter == "x" and sheet.near(size, -2).letter == "n":
         count = sheet.near(size, -2)
     elif after.letter == "x" and sheet.near(size, 2).letter == "n":
         count = sheet.near(size, 2)
-    elif _is_pieces(sheet, after) or (_is_pieces(sheet, before) and sheet.near(size, -2).letter not in "aws"):
-        count = after if _is_pieces(sheet, after) else before
-    elif after.letter == "," and _is_pieces(sheet, sheet.near(size, 2)) and sheet.near(size, 3).letter in ",&.":
+    elif is_pieces(sheet, after) or (is_pieces(sheet, before) and sheet.near(size, -2).letter not in "aws"):
+        count = after if is_pieces(sheet, after) else before
+    elif after.letter == "," and is_pieces(sheet, sheet.near(size, 2)) and sheet.near(size, 3).letter in ",&.":
         count = sheet.near(size, 2)
-    elif before.letter == "n" and not before.is_read and sheet.near(size, -2).letter not in "FJ_":
+    elif before.letter == "n" and not before.is_read and not _may_be_label(sheet, before):
         count = before
     item = Item(size, _name(sheet, size), None, [], size.is_free and len(size.clause.marks) < _LONGEST_CLAUSE)
-    if before.letter == "_" and sheet.near(size, -2).letter == "n" and sheet.near(size, -3).letter not in "FY":
-        item.is_sound &= sheet.near(size, -2).is_read  # "5 bakeries of 15 kW" is not one load
+    if named := _COUNTED_NAME.search(sheet.letters, max(size.at - _LONGEST_NAME - 2, 0), size.at):
+        # "A block of 40 flats of 200 kW" may be one load, or forty.
+        item.is_sound &= sheet.marks[named.start()].is_read or named.start() in headings
     if count:
         item.count, item.marks = int(count.value), [count]
         item.is_sound &= count.is_free and is_valid("count", amount(count))
     item.is_sound &= size.value > 0 and all(is_valid(*pair) for pair in item.load.items())
     return item
+
+
+def _may_be_label(sheet: Sheet, number: Mark) -> bool:
+    """The number in "line one 400 A", but not in "lines: one of 400 A" or "lines, of which one of 400 A"."""
+    before = sheet.near(number, -1)
+    opens_list = "sub_lead.colon" in number.lead and not number.word.text.isdecimal()
+    return before.letter in "FJ_" and not (opens_list or before.word.has("sub.part"))
 
 
 def _name(sheet: Sheet, size: Mark) -> str | None:
@@ -213,32 +196,7 @@ def _name(sheet: Sheet, size: Mark) -> str | None:
     if consumers := [mark for mark in marks if mark.letter == "J"]:
         named = [min(consumers, key=lambda mark: abs(mark.at - size.at))]
     else:
-        named = [mark for mark in marks if mark.letter == "_"]
+        named = [mark for mark in marks if mark.letter == "_" and not mark.word.has("sub.part")]
         if not named or named[-1].at - named[0].at >= _LONGEST_NAME or any(mark.letter.isupper() for mark in marks):
             return None
     return " ".join(sheet.brief.text[named[0].word.start : named[-1].word.end].split())
-
-
-def _count(sheet: Sheet, heading: Mark, items: list[Item]) -> None:
-    """ "Two lines" multiplies one size, or must agree with the list that it heads."""
-    first = items[0]
-    is_apart = first.size.clause is not heading.clause
-    is_list = is_apart or any("sub_lead.colon" in mark.lead for mark in sheet.marks[heading.at + 1 : first.size.at + 1])
-    members = [first]
-    for item in items[1:]:
-        is_bare = not (item.count or item.name or item.size.clause.tags & {"thing.feeder", "aspect.load", "sub.load"})
-        is_full = item.size.clause.sentence != members[-1].size.clause.sentence and len(members) >= heading.value
-        if is_full or not (is_list or is_bare) or item.size.clause.cue != first.size.clause.cue:
-            break
-        members.append(item)
-    is_sound = heading.is_free and is_valid("count", amount(heading)) and all(item.is_sound for item in members)
-    if len(members) == 1 and first.count is None:
-        is_each = "sub_lead.each" in first.size.clause.tags or "sub.with" in first.size.lead
-        is_each |= any(mark.letter in "FJ" and _is_per(sheet, mark) for mark in first.size.clause.marks)
-        is_sound &= not is_apart or is_each or heading.value == 1
-        first.count = int(heading.value)
-    else:
-        is_sound &= sum(item.count or 1 for item in members) == heading.value
-    first.marks.append(heading)
-    for item in members:
-        item.is_sound, item.count = is_sound, item.count or 1

@@ -105,7 +105,9 @@ class Sheet:
         self.marks: list[Mark] = []
         self.clauses: list[Clause] = []
         for number, sentence in enumerate(brief.sentences):
-            words = with_transfer_settled(_corrected(sentence, is_amendment=bool(brief.stated)), _letter)
+            words = with_transfer_settled(
+                _corrected(_with_pronouns(sentence), is_amendment=bool(brief.stated)), _letter
+            )
             self._add(number, [*words, Word(sentence[-1].end, sentence[-1].end, "")])
         self.letters = "".join(mark.letter for mark in self.marks)
 
@@ -156,6 +158,17 @@ def conductor_of(word: Word) -> str | None:
     """
     found = _CABLE_MARK.fullmatch(word.text.translate(_SPELLED))
     return found.lastgroup if found else None
+
+
+def _with_pronouns(sentence: Sequence[Word]) -> list[Word]:
+    """An article with no noun counts: "et un de 125 A" is "and one of 125 A"."""
+    words = list(sentence)
+    for at, word in enumerate(words):
+        if word.has("joint.article") and not (at and words[at - 1].has("sub_lead.to")):
+            after = next((one for one in words[at + 1 : at + 3] if not one.has("sub_lead.more")), word)
+            if after.has("sub_lead.sized", "sub_lead.for", "sub_lead.among", "sub.part"):
+                words[at] = replace(word, value=1, tags=frozenset())
+    return words
 
 
 def _corrected(sentence: Sequence[Word], *, is_amendment: bool) -> list[Word]:

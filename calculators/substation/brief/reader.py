@@ -9,7 +9,8 @@ from typing import Any
 from calculators.substation.brief.claims import amount, claims_of
 from calculators.substation.brief.doubts import set_aside
 from calculators.substation.brief.feeders import Feeders, withdraw
-from calculators.substation.brief.listing import Item, listed
+from calculators.substation.brief.items import Item
+from calculators.substation.brief.listing import listed
 from calculators.substation.brief.marks import Claim, Mark, Sheet, conductor_of
 from calculators.substation.brief.restating import load_name, restated
 from calculators.substation.brief.subjects import assign_subjects
@@ -114,13 +115,19 @@ def _is_unknown_cable(sheet: Sheet, mark: Mark) -> bool:
     return mark.letter == "_" and ((follows and leads) or (is_code and (follows or leads or after[:1] == "C")))
 
 
+def _is_copy(mark: Mark) -> bool:
+    """ "And another the same" adds a load with no figure."""
+    is_added = bool(mark.clause.tags & {"cue.add", "sub_lead.more", "ordinal"})
+    return mark.word.has("sub.same") and is_added and all(other.word.value is None for other in mark.clause.marks)
+
+
 def _needs_reading(sheet: Sheet, mark: Mark) -> bool:
     around = sheet.letters[max(mark.at - 4, 0) : mark.at + 2]
     is_category = mark.letter == "r" and "Y" in around and sheet.near(mark, 1).letter not in "FLJT"
     is_denied_model = mark.letter in "KG" and mark.is_barred and not mark.word.has("sub.station")
     is_requirement = mark.letter in "oY" or mark.word.has("sub_beyond", "thing.compensation") or mark.is_uncounted
     is_requirement |= mark.letter == "U" and "cue.not" in mark.clause.tags
-    is_factor = mark.word.has("sub.fold") and sheet.near(mark, -1).letter == "n"
+    is_factor = (mark.word.has("sub.fold") and sheet.near(mark, -1).letter == "n") or _is_copy(mark)
     is_cable = bool(conductor_of(mark.word)) or _is_unknown_cable(sheet, mark)
     return mark.word.value is not None or is_category or is_denied_model or is_requirement or is_factor or is_cable
 

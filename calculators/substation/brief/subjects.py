@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from calculators.substation.brief.marks import Clause, Mark, Sheet
 from calculators.substation.norms import TRANSFORMERS_KVA
+from specs.units import converted
 
 # The more specific subject comes first: a "feeder breaker" is a breaker, a "transformer load" a load.
 _SUBJECTS = {
@@ -13,6 +14,8 @@ _SUBJECTS = {
 }  # fmt: skip
 _OWN_SIZE = re.compile(r"L (?: n [xF] )? [aws] | C (?: q | nx )", re.VERBOSE)
 _REACH = 6
+# The R10 series, from which ratings outside the catalog are taken too.
+_RATINGS_KVA = {*TRANSFORMERS_KVA, 50, 200, 315, 500, 800, 1250, 2000, 3150}
 
 
 def assign_subjects(sheet: Sheet) -> None:
@@ -38,6 +41,8 @@ def assign_subjects(sheet: Sheet) -> None:
                 mark.subject = "A" if mark.subject in ("L", "F", "J") else mark.subject or "T"
             if mark.letter == "a" and _is_transfer_rating(sheet, mark):
                 mark.subject = mark.subject if mark.subject in ("U", "I") and owners else "O"
+            if mark.letter == "s":
+                mark.subject = _load_or_rating(sheet, mark)
             last[mark.letter] = mark.subject
             if mark.letter in "aws":
                 last["load"] = mark.subject if mark.subject in "LFJ" else ""
@@ -46,6 +51,24 @@ def assign_subjects(sheet: Sheet) -> None:
             if not any(mark.letter in _SUBJECTS for mark in clause.marks):
                 is_heading = "sub_lead.colon" in clause.tags and clause.marks[-1].letter.isupper()
                 heading = clause.marks[-1].letter if is_heading else heading
+
+
+def _load_or_rating(sheet: Sheet, mark: Mark) -> str:
+    """ "A substation for a shop: 420 kVA" gives the load, since nothing has that rating. With 400 kVA it is vague."""
+    marks = sheet.marks[max(mark.at - _REACH, 0) : mark.at + _REACH]
+    equipment = [other for other in marks if other.clause is mark.clause and other.letter in "KTGONA"]
+    if "sub_lead.allotted" in mark.clause.tags and not equipment:
+        return "L"
+    is_contested = mark.subject == "J" and any(other.letter == "T" for other in equipment)
+    if mark.subject not in ("K", "T") and not is_contested:
+        return mark.subject
+    start = max((other.at for other in marks if other.letter in "KT" and other.at < mark.at), default=mark.at)
+    is_served = any("sub_lead.for" in other.lead for other in sheet.marks[start + 1 : mark.at + 1])
+    is_served &= sheet.near(mark, 1) not in equipment or bool(sheet.near(mark, 1).lead)
+    is_rating = converted(mark.value, mark.word.unit or "kVA", "kVA") in _RATINGS_KVA
+    if is_served:
+        return "A" if is_rating else "L"
+    return "A" if mark.subject == "K" and not is_rating else mark.subject
 
 
 def _is_transfer_rating(sheet: Sheet, mark: Mark) -> bool:

@@ -118,7 +118,7 @@ UNREAD = [
     "breaker 630 A", "breakers 630 A and 400 A", "рубильник 630 А", "une ligne de 1.200 A", "line 2 400 A", "35 kV",
     "690 V", "category 4", "category I or II", "three transformers", "a 200 kW generator", "no dry transformers",
     "incomer 1000 A, incomer 1600 A", "300 lines of 10 A", "a line of -5 A", "two lines, load 600 A", "cos φ 0.9",
-    "5 bakeries of 15 kW", "two lines of 600 A per section",
+    "a hotel of 80 rooms of 300 kW", "two lines of 600 A per section",
 ]  # fmt: skip
 
 UNCLEAR_AMENDMENTS = [
@@ -461,3 +461,173 @@ def test_a_singular_transformer_after_two_is_asked_about_unless_it_is_amended():
     assert "one “transformer”, or two" in read("now check a 630 kVA transformer", CHECKED).questions[0]
     reading = read("change the transformer to 630 kVA", CHECKED)
     assert (reading.values, reading.unread) == (CHECKED | {"transformer_kva": 630}, [])
+
+
+TWO_AND_ONE = loads(amps(400, 2), amps(125))
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        *cases(
+            TWO_AND_ONE,
+            "deux départs de 400 A et un de 125 A", "2 départs de 400 A et un de 125 A",
+            "Deux lignes de 400 A et une de 125 A", "Deux départs de 400 A. Un de 125 A.",
+            "deux départs de 400 A et un troisième de 125 A", "trois départs dont deux de 400 A et un de 125 A",
+            "two lines of 400 A and a 125 A", "two lines, 400 A each, and one of 125 A",
+            "two of 400 A and one of 125 A", "три линии, из них две по 400 А и одна 125 А",
+        ),
+        ("two lines of 400 A. There is also one of 125 A.", TWO_AND_ONE),
+        ("Two lines: pump 400 A and a fan 125 A", loads(amps(400, name="pump"), amps(125, name="fan"))),
+        ("Trois départs de 400 A et un de 125 A", loads(amps(400, 3), amps(125))),
+        *cases(
+            MIXED,
+            "deux départs : l'un de 600 A et l'autre de 400 A", "two lines: one of 600 A and another of 400 A",
+            "two lines of 600 A and 400 A", "две линии по 600 и 400 А",
+        ),
+    ],
+    ids=str,
+)  # fmt: skip
+def test_a_list_that_leaves_its_noun_out_keeps_its_counts(text, values):
+    reading = read(text)
+    assert (reading.values, reading.unread) == (values, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "two lines of 400 A, one of them 125 A", "three lines of 400 A, but one is 125 A", "one of the lines is 400 A",
+        "three 400 A lines, the last 125 A", "three lines of 400 A, the second 125 A",
+        "two lines of 400 A each and 125 A", "two lines, 400 A, and one of 125 A",
+        "two lines of 400 A and 125 A for lighting", "deux départs de 400 A dont un de 125 A",
+        "deux départs dont un de 400 A", "Deux départs : 400 A. Un départ : 125 A",
+        "три линии по 400 А, из них одна 125 А", "две линии по 400 А и на 125 А",
+        "Выделенная мощность: 160 кВА, нагрузка 120 кВт", "les pompes 30 kW", "offices of 30 kW",
+        "Poste pour un supermarché : 400 kVA", "a 420 kVA substation", "трансформатор для цеха 630 кВА",
+        "two lines of 400 A and some of 125 A", "deux départs de 400 A et des 125 A", "an 80 room hotel of 300 kW",
+        "2 storey building of 300 kW", "9 этажное здание мощностью 300 кВт",
+    ],
+)  # fmt: skip
+def test_loads_with_two_readings_get_neither(text):
+    reading = read(text)
+    assert reading.values == {}
+    assert reading.unread
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "two lines of 400 A and another the same", "две линии по 400 А и ещё такая же",
+        "deux départs de 400 A et un troisième identique", "deux départs de 400 A et un pour l'éclairage",
+        "un départ de 400 A et les autres de 125 A", "a line of 400 A, the road is 20 m from the substation",
+        "a line of 400 A, ambient -30 °C in winter", "a line of 400 A, the river is 25 °C in summer",
+        "a line of 400 A, ambient at least 30 °C",
+    ],
+)  # fmt: skip
+def test_what_follows_a_load_and_is_unclear_is_asked_about(text):
+    assert read(text).unread
+
+
+# How one group of loads is written: first in a list, later alone, later several, and as a part of those before.
+LIST_WORDS = {
+    "en": {
+        "counts": ("one", "two", "three", "four"),
+        "first": ("{n} lines of {a} A", "{n} {a} A feeders", "{n} feeders, {a} A each", "{n} lines: {a} A each",
+                  "{n} of {a} A", "{n} feeders at {a} A"),
+        "one": ("one of {a} A", "one at {a} A", "another of {a} A", "a {a} A", "a {a} A one", "a line of {a} A",
+                "one more of {a} A", "a single {a} A line", "a smaller one of {a} A", "1 x {a} A"),
+        "many": ("{n} of {a} A", "{n} more of {a} A", "{n} lines of {a} A", "{n} at {a} A each", "{n} x {a} A"),
+        "part": ("one of them {a} A", "of which one is {a} A", "the last one {a} A", "but one is {a} A",
+                 "one of the lines is {a} A", "including one of {a} A", "the second of {a} A", "except one of {a} A"),
+        "joins": (" and ", ", ", ", and ", "; ", " plus ", ". And "),
+    },
+    "ru": {
+        "counts": ("одна", "две", "три", "четыре"),
+        "first": ("{n} линии по {a} А", "{n} линии на {a} А", "{n} линии {a} А", "{n} линии, каждая {a} А",
+                  "{n} по {a} А", "{n} линии: по {a} А"),
+        "one": ("одна {a} А", "одна на {a} А", "ещё одна на {a} А", "линия {a} А", "одна линия на {a} А", "ещё {a} А"),
+        "many": ("{n} по {a} А", "ещё {n} по {a} А", "{n} линии по {a} А", "{n} на {a} А"),
+        "part": ("из них одна {a} А", "одна из них {a} А", "последняя {a} А", "вторая {a} А", "одна из линий {a} А",
+                 "в том числе одна на {a} А", "но одна на {a} А", "причём одна {a} А"),
+        "joins": (" и ", ", ", "; ", " плюс ", ". И "),
+    },
+    "fr": {
+        "counts": ("un", "deux", "trois", "quatre"),
+        "first": ("{n} départs de {a} A", "{n} lignes à {a} A", "{n} départs, {a} A chacun", "{n} départs {a} A",
+                  "{n} départs de {a} A chacun", "{n} départs : {a} A chacun"),
+        "one": ("un de {a} A", "une de {a} A", "un à {a} A", "un autre de {a} A", "un départ de {a} A", "un {a} A",
+                "un seul de {a} A", "un petit de {a} A", "un en {a} A", "1 de {a} A"),
+        "many": ("{n} de {a} A", "{n} autres de {a} A", "{n} départs de {a} A", "{n} à {a} A"),
+        "part": ("dont un de {a} A", "l'un d'eux de {a} A", "le dernier de {a} A", "sauf un de {a} A",
+                 "mais un de {a} A", "le deuxième de {a} A", "un des départs fait {a} A", "l'un de {a} A"),
+        "joins": (" et ", ", ", ", et ", " ; ", " + ", ". Et "),
+    },
+}  # fmt: skip
+
+
+def load_list(chance, words):
+    """A list in words, and the sum of its currents."""
+    sizes = chance.sample([63, 100, 125, 160, 250, 315, 400], 3)
+    kinds = chance.choice([["part"], ["one"], ["many"], chance.choices(["one", "many"], k=2)])
+    text, total = "", 0
+    for kind, size in zip(["first", *kinds], sizes, strict=False):
+        count = chance.randint(2, 4) if kind in ("first", "many") else 1
+        join = {"first": "", "part": ", "}.get(kind, chance.choice(words["joins"]))
+        text += join + chance.choice(words[kind]).format(n=chance.choice([count, words["counts"][count - 1]]), a=size)
+        total += count * size - (sizes[0] if kind == "part" else 0)
+    return text, total
+
+
+@pytest.mark.parametrize("lang", LIST_WORDS)
+def test_a_generated_list_is_read_right_or_asked_about(lang):
+    chance, right, wrong = random.Random(1), 0, []
+    for _ in range(1500):
+        text, total = load_list(chance, LIST_WORDS[lang])
+        reading = read(text, lang=lang)
+        if not reading.unread and not reading.questions:
+            is_right = sum(load["current_a"] * load.get("count", 1) for load in reading.values["loads"]) == total
+            right += is_right
+            wrong += [text] * (not is_right)
+    assert wrong == []
+    assert right > 750
+
+
+def powers(name, power, count=1):
+    return {"name": name, "power_kw": power, **({"count": count} if count > 1 else {})}
+
+
+@pytest.mark.parametrize(
+    ("stated", "text", "values"),
+    [
+        *[
+            ({}, text, loads({"power_kva": 420}))
+            for text in (
+                "Poste pour un supermarché : 420 kVA", "A substation for a supermarket: 420 kVA",
+                "Подстанция для супермаркета 420 кВА", "Puissance souscrite 420 kVA", "нам выделили 420 кВА",
+                "contracted power 420 kVA",
+            )
+        ],
+        *[
+            (LINES, text, lines_with(length_m=150))
+            for text in ("150 m from the substation", "à 150 m du poste", "на расстоянии 150 м от подстанции")
+        ],
+        *[
+            (LINES, text, LINES | {"air_temp_c": 40})
+            for text in (
+                "It gets up to 40 °C here in summer", "летом бывает до 40 °C", "il fait jusqu'à 40 °C en été",
+                "transformateurs, température ambiante 40 °C",
+            )
+        ],
+        (LINES, "Добавь ещё одну линию на 160 А", loads(amps(200, 2), amps(160))),
+        (MIXED, "Remplace le départ de 400 A par un de 200 A", loads(amps(600), amps(200))),
+        ({}, "8 bornes de recharge de 22 kW", loads(powers("bornes de recharge", 22, 8))),
+        ({}, "8 зарядных станций по 22 кВт", loads(powers("зарядных станций", 22, 8))),
+        ({}, "5 bakeries of 15 kW", loads(powers("bakeries", 15, 5))),
+        ({}, "L'atelier consomme 260 kW et les bureaux 30 kW", loads(powers("atelier", 260), powers("bureaux", 30))),
+        ({}, "the offices draw 30 kW", loads(powers("offices", 30))),
+    ],
+    ids=str,
+)  # fmt: skip
+def test_sites_and_their_loads_are_read(stated, text, values):
+    reading = read(text, stated)
+    assert (reading.values, reading.unread) == (values, [])
