@@ -16,6 +16,7 @@ from specs.vocabulary import Words
 
 _PLAIN_FIELDS = ("storeys", "corridor", "ensuite", "separate_sanitary", "panel_mm", "partition_mm")
 _RESIDENTS = ("people", "change", "men", "women", "per_room", "room_mix")
+_HEAD_COUNTS = ("people", "mention", "bare", "crowd", "change", "men", "women")
 
 
 class _ClashError(Exception):
@@ -49,6 +50,9 @@ class Draft:
         """A bare number replaces the value that is named with it; a large one by itself is the head count."""
         if claim.topic == "mention" and "people" not in self._stated:
             return "people"
+        if claim.topic == "crowd":
+            is_alone = not any(one.topic in _HEAD_COUNTS and one is not claim for one in claims)
+            return "people" if is_alone and "people" not in self._stated else "crowd"
         if claim.topic != "bare":
             return claim.topic
         if old := [one.value for one in claims if one.topic == "was"]:
@@ -59,7 +63,7 @@ class Draft:
 
     def _drop_conflicts(self) -> None:
         for topic, claims in self._claims.items():
-            is_single = topic not in ("room_mix", "extra_rooms", "was", "rooms", "bare")
+            is_single = topic not in ("room_mix", "extra_rooms", "was", "rooms", "bare", "crowd")
             # "20 workers and 20 students" agree only by chance.
             nouns = {term.text for claim in claims for term in claim.terms if term.has("people")}
             may_add_up = claims[1:] and (topic == "change" or (topic == "people" and len(nouns) > 1))
@@ -120,6 +124,8 @@ class Draft:
             claims = self._claims["rooms"]
         if self._claims["per_room"]:
             changes["per_room"] = self._one("per_room")
+        if len(mix) == 1 and _beds(mix) == people and changes.get("per_room") in (None, mix[0]["per_room"]):
+            changes |= {"per_room": mix[0]["per_room"], "room_mix": None}  # rooms that are all alike are no mix
         self._apply(changes, claims)
 
     def _mix_is_whole(self) -> bool:

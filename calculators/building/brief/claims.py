@@ -1,7 +1,9 @@
 """What the phrases of a brief claim, each by itself."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, TypeAlias
 
 from calculators.building.brief.patterns import matched
@@ -10,6 +12,9 @@ from specs.units import converted
 
 _SIDES = ("length", "width", "height")
 _USUAL_ROOM = 4
+_THINGS = ("object", "room", "module", "building", "buildings", "storey", "service", "sanitary", "extra", "wish")
+_PLURAL = re.compile(r"[sxа-я]$")
+"""After a large number a Russian noun is plural, whatever its ending."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class _Phrase:
     @property
     def is_commented(self) -> bool:
         """Unknown words that are said of it may turn it down: "en-suites are too dear"."""
-        return self.after[0].text.isalpha() and self.after[0].tags <= {"denied"}
+        return self.after[0].text.isalpha() and self.after[0].tags <= {"denied", "word"}
 
     @property
     def counts(self) -> list[int]:
@@ -128,6 +133,28 @@ def _heads(phrase: _Phrase) -> Iterator[Claim]:
         yield phrase.claim("people" if is_firm else "mention", count)
 
 
+def _crowd(phrase: _Phrase) -> Iterator[Claim]:
+    """ "A crew of 50" and "42 welders" may be the head count, in a message that speaks of housing."""
+    words = list(takewhile(lambda term: term.has("word", "people"), phrase.after))
+    nouns = [word for word in words[:3] if word.has("people") or _PLURAL.search(word.text)]
+    following = phrase.after[len(words)]
+    is_thing = following.has(*_THINGS) and not words[3:]
+    is_crowd = phrase.has("group") or (nouns and not phrase.has("few") and not is_thing)
+    is_part = following.has("per", "each", "per_room", "add") or phrase.before[0].has("apiece", "in", "until")
+    is_part |= bool(matched("and word|people", phrase.after, len(words)))
+    is_part |= phrase.led_by("add", "remove", "less", "part", "each", "per")
+    is_housed = any(term.has("building", "room", "per_room", "lodge") for term in (*phrase.before, *phrase.after))
+    if is_crowd and is_housed and not is_part:
+        yield phrase.claim("crowd", phrase.counts[0])
+
+
+def _lodged(phrase: _Phrase) -> Iterator[Claim]:
+    """ "Остальные по трое", "on les loge par trois"."""
+    head = next(term for term in phrase.before if term.has("lodge") or not term.has("word", "have", "people", "all"))
+    if head.has("lodge", "rest"):
+        yield phrase.claim("per_room", phrase.counts[0])
+
+
 def _owner(phrase: _Phrase) -> str | None:
     """Whose size it is: that of the noun within or right beside it, or of the one that heads a list of sizes."""
     fillers = ("of", "colon")
@@ -193,7 +220,7 @@ _RULES: Sequence[tuple[str, _Rule]] = (
     ("was people? storey|per_room?", _was),
     ("service|sanitary|extra|wish for n people?", _nothing),
     ("in n few sized room", _nothing),
-    ("n more? room of|for|apiece|with few people|sized? each|per_room? !storey|room|men|women", _mix),
+    ("n more? room of|for|apiece|with few people|sized? each|per_room? !storey|room|men|women|module|building", _mix),
     ("n more? room each for|with|sleeping few people", _mix),
     ("n more? few sized room?", _mix),
     ("n more? few people room", _mix),
@@ -203,7 +230,8 @@ _RULES: Sequence[tuple[str, _Rule]] = (
     ("room of|for|apiece|sleeping few people? !storey|room|sized|men|women", _count("per_room")),
     ("per_room colon|apiece|sleeping|to? few people? >stop|and", _count("per_room")),
     ("<stop|people|replace apiece few people? >stop", _count("per_room")),
-    ("few people each", _in_each),
+    ("apiece|per few people? >stop|and", _lodged),
+    ("few people each !storey|floor|module|building", _in_each),
     ("few each >stop", _in_each),
     ("each for|with|of|sleeping|apiece? few people", _in_each),
     ("<room by few people", _in_each),
@@ -216,6 +244,8 @@ _RULES: Sequence[tuple[str, _Rule]] = (
     ("n more|less? people|sized? men|women people? more|less?", _heads),
     ("n more|less? people|sized more|less?", _heads),
     ("n of? part women|men", _heads),
+    ("group of|colon n !people|sized|men|women|room|storey", _crowd),
+    ("n >word", _crowd),
     ("<add n more >stop", _heads),
     ("<building|stop for n >stop|and|with|in|not|apiece", _count("people")),
     ("<end|replace n >stop|instead", _count("bare")),

@@ -1,7 +1,8 @@
 """Prepares a brief's words for the patterns: each gets its roles, and a number that is not firm gets none.
 
 Roles are the keys of `words/reading_brief_building.toml`, and those that are given here: `n` for a count, `few`
-for one that may be a room's, `L` and `A` for a length and an area, `was` for a value that is being replaced.
+for one that may be a room's, `L` and `A` for a length and an area, `was` for a value that is being replaced,
+`word` for an unknown word.
 """
 
 from collections.abc import Iterator, Sequence
@@ -30,7 +31,7 @@ def terms_of(brief: Brief) -> list[Word]:
     terms = [_END]
     for words in brief.sentences:
         sentence = [_END, *_without_articles([term for word in words for term in _expanded(word)]), _END]
-        sentence = _without_corrected(sentence, brief)
+        sentence = _without_about(_without_corrected(sentence, brief), brief)
         _mark_plots(sentence)
         _mark_buildings(sentence)
         _mark_ranges(sentence, brief)
@@ -69,6 +70,8 @@ def _expanded(word: Word) -> Iterator[Word]:
         roles = {tag.split(".")[1] for tag in word.tags if tag.startswith("dorm.")}
         roles |= {role for tag, role in _SHARED_ROLES.items() if word.has(tag)}
         kept = {tag for tag in word.tags if tag.startswith(("dorm.", "thing.", "ordinal"))}
+        if not roles and not kept and word.text.isalpha():
+            roles.add("word")
         yield replace(word, tags=frozenset(roles | kept | ({"stop"} if word.text in _STOPS else set())))
 
 
@@ -92,6 +95,14 @@ def _without_corrected(terms: list[Word], brief: Brief) -> list[Word]:
         if is_pair and not brief.stated:
             return [*terms[:at], *terms[but + 1 :]]
     return terms
+
+
+def _without_about(terms: list[Word], brief: Brief) -> list[Word]:
+    """ "About 60" is the number to design for, but it does not replace a head count that was given."""
+    if "people" in brief.stated:
+        return terms
+    pairs = pairwise([*terms, _END])
+    return [term for term, after in pairs if not (term.has("about") and after.has("n") and not after.has("few"))]
 
 
 def _mark_plots(terms: list[Word]) -> None:
@@ -205,7 +216,7 @@ def _mark_reservations(terms: list[Word], *, is_aside: bool) -> None:
         )
         if is_aside or is_rough:
             terms[at] = _hedged(term)
-        elif not term.tags and before.has("add") and terms[at - 2].has("people"):
+        elif term.tags <= {"word"} and before.has("add") and terms[at - 2].has("people"):
             terms[at] = _with(term, "wish")  # "40 workers plus the cook"
         elif term.has("for", "in") and following[0].has("ordinal", "floor"):
             terms[at] = _with(term, "per", "whom")

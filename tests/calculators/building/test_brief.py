@@ -55,8 +55,8 @@ WHOLE = [
     ("42 человека, из них 12 женщин, раздельные санузлы", SEXES),
     ("42 personnes dont 12 femmes, sanitaires séparés", SEXES),
     ("A dormitory for 40 men", {"people": 40}),
-    ("14 rooms of three", {"people": 42} | mix((14, 3))),
-    ("14 комнат по 3 человека", {"people": 42} | mix((14, 3))),
+    ("14 rooms of three", DORM),
+    ("14 комнат по 3 человека", DORM),
     ("10 chambres doubles et une chambre individuelle", {"people": 21} | mix((10, 2), (1, 1))),
     ("twenty single rooms and ten four-bed rooms", {"people": 60} | mix((20, 1), (10, 4))),
     ("42 people, two single rooms, the rest three per room", DORM | mix((2, 1))),
@@ -173,7 +173,7 @@ def test_a_missing_head_count_is_asked_for(text):
 
 def test_the_head_count_follows_a_mix_that_gave_it():
     stated = {"people": 42} | mix((14, 3))
-    assert read("make it 16 rooms of three", stated)[0].values == {"people": 48} | mix((16, 3))
+    assert read("make it 16 rooms of three", stated)[0].values == {"people": 48, "per_room": 3}
     assert read("add two single rooms", stated)[0].values == {"people": 44} | mix((14, 3), (2, 1))
     assert read("two per room", stated)[0].values == {"people": 42, "per_room": 2}
     assert read("make it 30 people", stated)[1] == ["30"]
@@ -355,3 +355,60 @@ def test_a_choice_that_is_turned_down_or_unclear_is_asked_about(text):
     reading, unread = read(text, DORM)
     assert reading.values == DORM
     assert unread
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        *[
+            (text, DORM)
+            for text in (
+                "We need housing for a crew of 42 at a mine. Three to a room.", "Общежитие для 42 сварщиков, по трое",
+                "A hostel for about 42 seasonal pickers, 3 per room", "On aura 42 gars à loger, trois par chambre",
+                "Loger une équipe de 42, 3 par chambre", "14 rooms with 3 people in each", "14 chambres de 3 lits",
+                "14 chambres avec 3 personnes dans chacune", "Всего 42 человека, селить будем по три",
+            )
+        ],
+        *[
+            (text, DORM | mix((2, 1)))
+            for text in (
+                "На 42 человека: 2 одноместные комнаты для ИТР, остальные по трое",
+                "42 people, 2 single rooms, the rest in threes",
+                "42 personnes, 2 chambres simples, les autres par trois",
+            )
+        ],
+        ("42 people, shared bathrooms are fine", {"people": 42, "ensuite": False}),
+    ],
+)  # fmt: skip
+def test_residents_are_counted_under_any_name(text, values):
+    reading, unread = read(text)
+    assert (reading.values, unread) == (values, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a dorm with 12 steel lockers", "a dorm for 20 welders and 20 fitters", "a dorm for 20 welders and 4 cooks",
+        "a dorm for 40 welders and their wives", "a dorm for a crew of 25 per shift", "a dorm for two crews of 25",
+        "a dorm for at least 40 welders", "a dorm for 18 months", "I have 12 remarks", "общежитие, 12 больших комнат",
+        "общежитие к 15 сентября", "общежитие на 20 семей", "un dortoir pour le 15 mars",
+    ],
+)  # fmt: skip
+def test_a_count_of_something_else_or_of_a_part_is_no_head_count(text):
+    reading, unread = read(text)
+    assert "people" not in reading.values
+    assert unread
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("make it 12 rooms of three", {"people": 36, "per_room": 3}),
+        ("add 2 rooms of three", {"people": 48, "per_room": 3}),
+        ("add two single rooms", {"people": 44} | mix((14, 3), (2, 1))),
+        ("make it 30 people", {"people": 30, "per_room": 3}),
+    ],
+)
+def test_a_house_that_was_ordered_by_its_rooms_follows_them(text, values):
+    reading = read_brief(replace(brief_of(text), stated=DORM, earlier=[brief_of("14 rooms of three")]))
+    assert (reading.values, reading.unread) == (values, [])
