@@ -2,11 +2,12 @@
 
 import io
 from collections.abc import Iterator
+from statistics import fmean, median
 
 import ezdxf
 import shapely
 
-from benchmarks.measure import Row, median_ms
+from benchmarks.measure import Row, time_ms
 from calculators.building.audit import audit_plan
 from calculators.building.reading.dxf import read_dxf
 from specs.plan import AuditRequest
@@ -33,11 +34,14 @@ def drawing(bedrooms: int, *, as_walls: bool) -> Upload:
     return Upload("plan.dxf", output.getvalue().encode())
 
 
-def audit_ms(upload: Upload, runs: int) -> float:
-    return median_ms(lambda: audit_plan(AuditRequest(rooms=read_dxf(upload, {"lang": "en"})["rooms"])), runs)
+def audit_ms(upload: Upload) -> float:
+    return time_ms(lambda: audit_plan(AuditRequest(rooms=read_dxf(upload, {"lang": "en"})["rooms"])))
 
 
 def rows() -> Iterator[Row]:
     for name, as_walls in (("outlines", False), ("wall lines", True)):
-        small, large = (audit_ms(drawing(rooms, as_walls=as_walls), runs) for rooms, runs in ((100, 3), (1000, 1)))
+        few, many = (drawing(rooms, as_walls=as_walls) for rooms in (100, 1000))
+        # In rounds of equal work, so that a noisy moment or a garbage collection does not fall on one size alone.
+        rounds = [(fmean(audit_ms(few) for _ in range(10)), audit_ms(many)) for _ in range(5)]
+        small, large = map(median, zip(*rounds, strict=True))
         yield Row(f"DXF of {name} read and audited, 1000 rooms", large, "100 rooms", small, "ratio ≤ 15")
