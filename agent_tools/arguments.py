@@ -12,11 +12,11 @@ from pydantic_core import ErrorDetails
 from agent_tools.json_input import check_plain, parse_json
 from agent_tools.schemas import Schema, plain_schema
 from specs.errors import CalcgateError, InvalidInput, NeedsInput, NotJson, TooLarge, quoted
+from specs.language.numbers import readings
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
-NUMBER = re.compile(r"[+-]? [0-9]{1,15} (?: [.,] [0-9]{1,17} )?", re.VERBOSE)
-THOUSANDS_OR_DECIMALS = re.compile(r"[+-]? [1-9][0-9]{0,2} , [0-9]{3}", re.VERBOSE)
+NUMBER = re.compile(r"(?P<sign> [+-]? ) (?P<digits> [0-9]{1,15} (?: [.,] [0-9]{1,17} )? )", re.VERBOSE)
 _MOST_PROBLEMS = 5
 
 
@@ -54,11 +54,14 @@ def _repair(value: Any, schema: Schema, path: Sequence[str | int]) -> Any:
 
 def _from_text(text: str, schema: Schema, path: Sequence[str | int]) -> Any:
     kind, bare = schema.get("type"), text.strip()
-    if kind in ("integer", "number") and NUMBER.fullmatch(bare):
-        if THOUSANDS_OR_DECIMALS.fullmatch(bare):
-            readings = f"{bare.replace(',', '')} or {bare.replace(',', '.')}"
-            raise NeedsInput(f"`{_path(path)}` is {bare!r}, which may be {readings}. Send a number.", _path(path))
-        return float(bare.replace(",", ".")) if "." in bare or "," in bare else int(bare)
+    if kind in ("integer", "number") and (found := NUMBER.fullmatch(bare)):
+        # A point is a decimal mark here, as it is in JSON.
+        number, *others = readings(found["digits"], "en" if "." in bare else None)
+        if others:
+            both = f"{bare.replace(',', '')} or {bare.replace(',', '.')}"
+            raise NeedsInput(f"`{_path(path)}` is {bare!r}, which may be {both}. Send a number.", _path(path))
+        value = -number.value if found["sign"] == "-" else number.value
+        return value if number.mark else int(value)
     if kind == "boolean":
         return {"true": True, "false": False}.get(bare.lower(), text)
     if kind in ("object", "array") and bare.startswith(("{", "[")):

@@ -11,6 +11,8 @@ import specs
 from specs.tool import AnyTool
 
 _NOT_SOURCE = {"__pycache__", "tests"}
+_READING_WORDS = ("reading_*.toml", "table_terms.toml", "room_names.toml")
+"""They decide what a request is, never what it gives."""
 
 
 @cache
@@ -38,6 +40,7 @@ def _digest(source: Path) -> str:
     digest = hashlib.sha256()
     for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
         name = path.relative_to(source.parent)
-        if path.is_file() and not any(part in _NOT_SOURCE or part.startswith(".") for part in name.parts[1:]):
+        is_source = not any(part in _NOT_SOURCE or part.startswith(".") for part in name.parts[1:])
+        if path.is_file() and is_source and not any(map(path.match, _READING_WORDS)):
             digest.update(name.as_posix().encode() + b"\0" + path.read_bytes())
     return digest.hexdigest()

@@ -3,12 +3,12 @@
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum
-from typing import Annotated, Literal, TypeAlias, get_args
+from typing import Annotated, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-Lang: TypeAlias = Literal["en", "ru", "fr"]
-LANGS: tuple[Lang, ...] = get_args(Lang)
+from specs.languages import LANGS as LANGS
+from specs.languages import Lang as Lang
 
 
 class Owner(Enum):

@@ -43,6 +43,10 @@ class CalcgateError(Exception):
         self.field = field and field.encode(errors="replace").decode()
         super().__init__(self.message)
 
+    def text(self, lang: str) -> str:
+        """The refusal as a person is told it."""
+        return self.message
+
     def _problem(self) -> Problem:
         return Problem(code=self.code, message=self.message, field=self.field)
 

@@ -1,35 +1,40 @@
-"""Words for people in English, Russian and French, read from `words/*.toml`.
-
-A leaf of those files is a table with one entry for each language.
-"""
+"""Words for people, read from `words/<lang>/<book>.toml`. Every language has the same books and keys."""
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from specs.checks import Source
-from specs.contract import Lang
+from specs.languages import LANGS, LANGUAGES, WORDS, Lang
 
 _NUMBERS = (int, float)
 
 
+def read_book(book: str, lang: Lang = "") -> dict[str, Any]:
+    """A file as it stands; empty if there is none. With no language, it is the one that all languages share."""
+    file = WORDS.joinpath(lang).joinpath(f"{book}.toml")
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
+
+
+def _leaves(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """A table with a `nom` is one leaf: a noun in its cases."""
+    for key, value in table.items():
+        if isinstance(value, dict) and "nom" not in value:
+            yield from _leaves(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
 @cache
-def entries(book: str) -> Mapping[str, Mapping[str, Any]]:
-    """The leaves of one file, by dotted key."""
-    flat: dict[str, Mapping[str, Any]] = {}
-
-    def gather(prefix: str, table: Mapping[str, Any]) -> None:
-        for key, value in table.items():
-            if "en" in value:
-                flat[prefix + key] = value
-            else:
-                gather(f"{prefix}{key}.", value)
-
-    gather("", tomllib.loads(files("specs").joinpath("words", f"{book}.toml").read_text(encoding="utf-8")))
+def entries(book: str) -> Mapping[str, Mapping[Lang, Any]]:
+    """The leaves of one book, by dotted key and then by language."""
+    flat: dict[str, dict[Lang, Any]] = {}
+    for lang in LANGS:
+        for key, value in _leaves(read_book(book, lang)):
+            flat.setdefault(key, {})[lang] = value
     return flat
 
 
@@ -72,7 +77,7 @@ class Words:
     def count(self, key: str, amount: int) -> str:
         """An amount with its noun, from forms listed as one, (few,) many."""
         forms = self._entry(key)
-        return self._fill(forms[min(_plural_form(amount, self.lang), len(forms) - 1)], {"n": amount})
+        return self._fill(forms[_plural_form(amount, self.lang, len(forms))], {"n": amount})
 
     def number(self, value: float) -> str:
         return f"{value:.12g}".replace(".", self._entry("decimal_mark"))
@@ -108,16 +113,15 @@ def _translated(source: Source, lang: Lang) -> Source:
     return Source(name, source.evidence)
 
 
-def _plural_form(amount: int, lang: Lang) -> int:
+def _plural_form(amount: int, lang: Lang, forms: int) -> int:
     """
-    >>> [_plural_form(amount, "ru") for amount in (1, 2, 5, 11, 21, 42, 112)]
+    >>> [_plural_form(amount, "ru", 3) for amount in (1, 2, 5, 11, 21, 42, 112)]
     [0, 1, 2, 2, 0, 1, 2]
     """
-    if lang != "ru":
-        return int(amount > 1 or (amount == 0 and lang == "en"))
-    if amount % 100 in range(11, 15):
-        return 2
-    return {1: 0, 2: 1, 3: 1, 4: 1}.get(amount % 10, 2)
+    for modulus, least, most, form in LANGUAGES[lang].plural:
+        if least <= (abs(amount) % modulus if modulus else abs(amount)) <= most:
+            return min(form, forms - 1)
+    return forms - 1
 
 
 def capitalized(text: str) -> str:

@@ -11,7 +11,7 @@ from agent_tools.database import Database, Migration
 from agent_tools.keys import OPERATOR
 from specs.agent import Exchange
 from specs.errors import Busy, NotFound, quoted
-from validators.lexicon import folded
+from specs.language.patterns import folded
 
 CONVERSATIONS = Migration(
     "conversations",

@@ -9,8 +9,8 @@ from typing import Any
 
 from agent_tools.dialects import describe, size_in_bytes
 from agent_tools.schemas import Schema
+from specs.language.patterns import folded
 from specs.tool import AnyTool
-from validators.lexicon import folded
 
 FIND, CALL = "find_tools", "call_tool"
 

@@ -12,7 +12,7 @@ def batch(
     out: Annotated[Path, typer.Option(metavar="RESULTS.jsonl", help="One line for each item; resumed if it exists.")],
     effort: Annotated[Literal["fast", "normal", "deep"] | None, typer.Option(help="For a PGN.")] = None,
     evals: Annotated[Literal["engine", "pgn"] | None, typer.Option(help="For a PGN: whose evaluations.")] = None,
-    lang: Annotated[Literal["en", "ru", "fr"] | None, typer.Option(help="For a PGN.")] = None,
+    lang: Annotated[str | None, typer.Option(help="For a PGN: en (default), ru or fr.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
 ) -> None:
     """Review every game of a PGN, or make every call of a file.

@@ -32,7 +32,6 @@ LOAD = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-THOUSANDS_OR_DECIMALS = re.compile(r"(?P<whole> [1-9]\d{0,2} ) [.,] (?P<rest> \d{3} )", re.VERBOSE)
 
 
 def parse_load(text: str) -> dict[str, str | None]:
@@ -41,17 +40,19 @@ def parse_load(text: str) -> dict[str, str | None]:
     {'power_kw': '90', 'count': '2', 'cos_phi': '0.85', 'length_m': '120'}
     """
     from specs.errors import InvalidInput, NeedsInput, quoted
+    from specs.language.numbers import readings
 
     if not (parts := LOAD.fullmatch(text.strip())):
         raise InvalidInput(
             f"Cannot read the load {quoted(text)}. Write it like 600A, 2x250kVA or 90kW@0.85/120m.", "--load"
         )
     for number in (parts["size"], parts["length_m"] or ""):
-        if digits := THOUSANDS_OR_DECIMALS.fullmatch(number):
-            whole, rest = digits["whole"], digits["rest"]
-            decimal = f"{whole}.{rest}0" if rest[-1] != "0" else f"{float(f'{whole}.{rest}'):g}"
+        if len(found := readings(number)) > 1:
+            fraction, thousands = (each.value for each in found)
+            # A fraction of three digits would have two readings again.
+            decimal = f"{fraction:g}" if number.endswith("0") else f"{fraction:.4f}"
             raise NeedsInput(
-                f"{number} in the load {quoted(text)} has two readings. Write {whole}{rest} or {decimal}.", "--load"
+                f"{number} in the load {quoted(text)} has two readings. Write {thousands:g} or {decimal}.", "--load"
             )
     size = {name: parts["size"] for name in ("current_a", "power_kva", "power_kw") if parts[name]}
     return size | {name: parts[name] for name in ("count", "cos_phi", "length_m")}

@@ -6,8 +6,8 @@ from importlib.resources import files
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
-from specs.contract import Lang
 from specs.errors import NotFound, quoted
+from specs.languages import LANGUAGES, Lang
 from specs.vocabulary import entries
 
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -40,6 +40,10 @@ def page_routes() -> APIRouter:
     @router.get("/")
     def page() -> Response:
         return asset("index.html")
+
+    @router.get("/web/languages")
+    def languages() -> Response:
+        return JSONResponse({lang: language.name for lang, language in LANGUAGES.items()}, headers=_HEADERS)
 
     @router.get("/web/words/{lang}")
     def words(lang: Lang) -> Response:

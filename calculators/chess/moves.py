@@ -8,7 +8,7 @@ import chess
 from calculators.chess.spelling import Reading, notations_of, readings
 from specs.contract import Lang
 from specs.errors import InvalidInput, NeedsInput, quoted
-from specs.notation import localized
+from specs.language.moves import localized
 
 _SUGGESTIONS = 4
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from calculators.chess.motifs.finding import Finding
 from specs.chess import AnalyzeMoveRequest, Label, Motif, MoveAnalysis, PlacedPiece, Tactic
 from specs.contract import Lang
-from specs.notation import localized
+from specs.language.moves import localized
 from specs.vocabulary import Noun, Words
 
 _CASES = ("nom", "acc", "gen", "dat")

@@ -1,36 +1,14 @@
-"""What a typed move could mean, before any board is consulted."""
+"""Which piece and squares a typed move could mean, before any board is consulted."""
 
-import re
-import unicodedata
+from collections import ChainMap
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import chess
 
 from specs.contract import LANGS, Lang
-from specs.notation import FIGURINES, LETTERS, RUSSIAN_TYPING
+from specs.language.moves import FIGURINES, LETTERS, squares_of, typed
 
-_DECORATED = re.compile(
-    r"""
-    (?: \d+ \s* (?: \.+ \s* )+ | \.+ \s* )?      # a move number
-    (?P<body> .+? ) \s*
-    (?: \(? e\.?\s?p\.? \)? \s* )?               # en passant
-    (?P<sign> \+\+ | [+\#] | (?<=\d)[xх×] )?     # check or mate; Russians end a mate with x
-    [!?\s]* \.?
-    """,
-    re.VERBOSE,
-)
-_CASTLING = re.compile(r"[0oO] -? [0oO] (?P<long> -? [0oO] )?", re.VERBOSE)
-_AFTER_THE_PIECE = re.compile(
-    r"""
-    (?P<file> [a-h] )? (?P<rank> [1-8] )?
-    \s* (?: (?P<capture> [x:×] ) | - )? \s*
-    (?P<target> [a-h][1-8] ) (?P<late_capture> : )?
-    (?: [=/(]? (?P<promotion> [^\W\d] | [♔-♟] ) \)? )?
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_DASHES = str.maketrans("‐‑–—−о", "-----o", "\ufe0e\ufe0f")
 # Latin letters typed for Cyrillic ones. `C` may also be meant as the French knight.
 _LATIN_FOR_RUSSIAN = [("Kp", "king"), ("Kр", "king"), ("Кp", "king"), ("C", "bishop"), ("C", "knight")]
 
@@ -62,14 +40,13 @@ def notations_of(texts: Iterable[str]) -> set[Lang]:
 
 def readings(text: str, notations: Collection[Lang]) -> set[Reading]:
     """The standard readings in these notations; failing that, in any notation and letter case."""
-    parts = _DECORATED.fullmatch(unicodedata.normalize("NFKC", text).translate(_DASHES).strip())
-    if not parts:
+    move = typed(text)
+    if not move:
         return set()
-    body, sign = parts["body"], {"": "", "+": "+", "++": "+"}.get(parts["sign"] or "", "#")
-    if castling := _CASTLING.fullmatch(body.translate(RUSSIAN_TYPING)):
-        return {Reading(chess.KING, castling="O-O-O" if castling["long"] else "O-O", sign=sign)}
-    found = _standard(body, notations) or _loose(body, notations)
-    return {replace(reading, sign=sign) for reading in found}
+    if move.castling:
+        return {Reading(chess.KING, castling=move.castling, sign=move.sign)}
+    found = _standard(move.body, notations) or _loose(move.body, notations)
+    return {replace(reading, sign=move.sign) for reading in found}
 
 
 def _letters(notations: Collection[Lang]) -> list[tuple[str, str]]:
@@ -101,23 +78,22 @@ def _with_letters(body: str, letters: Sequence[tuple[str, str]], notations: Coll
 
 
 def _readings(piece: chess.PieceType | None, rest: str, notations: Collection[Lang]) -> set[Reading]:
-    parts = _AFTER_THE_PIECE.fullmatch(rest.translate(RUSSIAN_TYPING))
-    if not parts:
+    written = squares_of(rest)
+    if not written:
         return set()
-    target = chess.parse_square(parts["target"].lower())
-    file = chess.FILE_NAMES.index(parts["file"].lower()) if parts["file"] else None
-    rank = int(parts["rank"]) - 1 if parts["rank"] else None
+    target = chess.parse_square(written.target)
+    file = next((chess.FILE_NAMES.index(char) for char in written.origin if char.isalpha()), None)
+    rank = next((chess.RANK_NAMES.index(char) for char in written.origin if char.isdigit()), None)
     if piece is None and (file is None or rank is None):
         piece = chess.PAWN
         if rank is not None or (file is not None and abs(file - chess.square_file(target)) != 1):
             return set()
-    promotions = _promoted_to(rest[parts.start("promotion")], notations) if parts["promotion"] else [None]
-    capture = bool(parts["capture"] or parts["late_capture"])
-    return {Reading(piece, target, file, rank, promotion, capture=capture) for promotion in promotions}
+    promotions = _promoted_to(written.promotion, notations) if written.promotion else [None]
+    return {Reading(piece, target, file, rank, promotion, capture=written.capture) for promotion in promotions}
 
 
 def _promoted_to(letter: str, notations: Collection[Lang]) -> Sequence[chess.PieceType | None]:
     """No pawn becomes a king, so `R` is a rook in every notation."""
-    letters = [*FIGURINES.items(), *{**LETTERS["ru"], **LETTERS["fr"], **LETTERS["en"]}.items()]
+    letters = [*FIGURINES.items(), *ChainMap(*map(dict, LETTERS.values())).items()]
     letters += _LATIN_FOR_RUSSIAN if "ru" in notations else []
     return [chess.PIECE_NAMES.index(piece) for spelled, piece in letters if spelled == letter.upper()]

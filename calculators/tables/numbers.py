@@ -6,19 +6,15 @@ from typing import NamedTuple
 
 from calculators.tables.grid import Cell
 from calculators.tables.terms import term_in, term_of
+from specs.language.numbers import DIGITS, readings
 
 NUMBER = re.compile(
-    r"""
-    [~≈'+]? [ ]?
-    (?P<digits>
-        [1-9]\d{0,2} (?P<gap> [ '’.,] ) \d{3} (?: (?P=gap) \d{3} ){0,3} (?: (?! (?P=gap) ) [.,] \d+ )? (?! \d )
-      | (?: \d{1,15} (?: [.,] \d* )? | [.,] \d+ ) (?: [eE] [+-]? \d{1,2} )?
-    )
-    \s* (?P<unit> (?: % | [^\W\d_] ) \D{0,14} 2? \.? )?
+    rf"""
+    [~≈'+]? [ ]? (?P<digits> {DIGITS.pattern} )
+    \s* (?P<unit> (?: % | [^\W\d_] ) \D{{0,14}} 2? \.? )?
     """,
     re.VERBOSE,
 )
-_TWO_WAYS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 class Written(NamedTuple):
@@ -39,11 +35,8 @@ def written(cell: Cell) -> Written | None:
         return Written(cell.number, cell.text.partition(" ")[2])
     if cell.fault or not (found := NUMBER.fullmatch(cell.text)):
         return None
-    digits, unit = found["digits"], found["unit"] or ""
-    if _TWO_WAYS.fullmatch(digits):
-        return Written(float(digits.replace(",", ".")), unit, digits[-4], float(digits[:-4] + digits[-3:]))
-    digits = digits.replace(found["gap"] or " ", "")
-    return Written(float(digits.replace(",", ".")), unit, next((mark for mark in ".," if mark in digits), ""))
+    number, *grouped = readings(found["digits"])
+    return Written(number.value, found["unit"] or "", number.mark, grouped[0].value if grouped else None)
 
 
 def is_number(cell: Cell) -> bool:

@@ -6,7 +6,7 @@ from specs.contract import LANGS
 from specs.vocabulary import entries
 from tests.samples import ROOT
 
-BOOKS = sorted(path.stem for path in (ROOT / "specs/words").glob("*.toml"))
+BOOKS = sorted(path.stem for path in (ROOT / "specs/words/en").glob("*.toml") if path.stem != "language")
 
 
 @pytest.mark.parametrize("book", BOOKS)

@@ -8,11 +8,12 @@ from functools import lru_cache, partial
 from specs.brief import Brief, Word
 from specs.contract import Lang
 from specs.errors import TooLarge
+from specs.language.detection import language_of
+from specs.language.plain import normalize
+from specs.language.quantities import Quantity, with_quantities
+from specs.language.tokens import Token, lexicon_of, tokenize
 from specs.limits import MAX_MESSAGE_CHARS
 from specs.units import scale_of
-from validators.normalize import language_of, normalize
-from validators.quantities import Quantity, with_quantities
-from validators.tokens import Token, lexicon_of, tokenize
 
 _BOOKS = ("reading_numbers", "reading_subjects", "reading_chess", "reading_briefs")
 _SENTENCE_END = re.compile(r"\n | [!?] | \. (?= \s+ [A-ZА-ЯЁÀ-Ý] | \s* $ )", re.VERBOSE)

@@ -9,10 +9,10 @@ from pydantic import BaseModel
 
 from specs.brief import Brief, Word
 from specs.contract import Contract, Owner
+from specs.language.patterns import folded
 from specs.units import converted, scale_of
 from specs.vocabulary import entries
 from validators.anchor.ownership import Rule, rules_of
-from validators.lexicon import folded
 
 _REACH = 4
 _SUBJECTS = ("thing.", "aspect.", "choice.")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from operator import attrgetter
 
+from specs.language.clauses import Clause, Sentence
+from specs.language.patterns import expanded, folded
+from specs.language.quantities import Quantity
+from specs.language.tokens import Token
 from specs.vocabulary import entries
-from validators.lexicon import expanded, folded
-from validators.quantities import Quantity
 from validators.reply.accounts import Posting, Side
-from validators.reply.clauses import Clause, Sentence
-from validators.tokens import Token
 
 _SIDES = {f"tally.{side}": side for side in Side}
 _TAGS = attrgetter("tags")

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from specs.facts import MoveFact, Role
 from specs.guard import Kind
-from validators.reply.claim import Objection, is_negated
-from validators.reply.clauses import Move, Sentence
+from specs.language.clauses import Sentence
+from specs.language.moves import Move
+from specs.language.negation import is_negated
+from specs.language.tokens import Token
+from validators.reply.claim import Objection
 from validators.reply.grounds import Grounds
-from validators.tokens import Token
 
 _REACH = 6
 _HOME_PIECES = ("rook", "knight", "bishop", "queen", "king", "bishop", "knight", "rook")

@@ -1,56 +1,25 @@
-"""Reads plain text into sentences of clauses, whose tokens are words, quantities and chess moves."""
+"""Reads a reply into sentences of clauses, whose tokens are words, quantities and chess moves."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from specs.contract import Lang
-from validators.lexicon import Lexicon
-from validators.normalize import PlainText
-from validators.quantities import Quantity, with_quantities
-from validators.reply.notation import Written, find_notation
+from specs.language.clauses import Sentence, sentences_of
+from specs.language.lexicon import Lexicon
+from specs.language.moves import MOVE_NUMBER, Move, find_notation
+from specs.language.plain import PlainText
+from specs.language.quantities import Quantity, with_quantities
+from specs.language.tokens import Token, lexicon_of, tokenize
 from validators.reply.surface import Stretch, find_stretches
-from validators.tokens import Token, lexicon_of, tokenize
 
 SUBJECT_GROUPS = ("thing.", "aspect.", "mode.", "item.")
 
-_SENTENCE_ENDS = frozenset(".!?;\n")
-_BREAKS = _SENTENCE_ENDS | frozenset(",:()—–|")
-_MOVE_NUMBER = re.compile(r"(?<![\w.,]) \d{1,3} \ ? (?: \.{1,3} | \.\ \.\.\. ) \ ? \Z", re.VERBOSE)
 _PIECE_MOVE = re.compile(r"[^\s\d][a-hасе][1-8]")
-_RULE_ROW = re.compile(r"[ |:-]*-[ |:-]*(?:\n|\Z)")
-_LIST_ITEM = re.compile(r"\n{1,2} {0,8}(?:[-•]|\d{1,2}[.)])")
 _LEADS = frozenset({"sense.fix", "mode.alternative"})
+"""What introduces a list, "Fix:", also governs its items."""
 _ROMAN = {"I": 1, "II": 2, "III": 3}
-_LONGEST_SENTENCE = 24
-"""In clauses. A longer one is cut, which keeps the time linear."""
-_LONGEST_CLAUSE = 40
-
-
-@dataclass(slots=True)
-class Move(Token):
-    written: Written = field(kw_only=True)
-    is_numbered: bool = False
-
-
-@dataclass(eq=False)
-class Clause:
-    """`opener` is what parted it from the clause before. In a table, `heading` has its column's tags."""
-
-    opener: str
-    tokens: list[Token] = field(default_factory=list)
-    heading: frozenset[str] = frozenset()
-    tags: set[str] = field(default_factory=set)
-    quantities: list[Quantity] = field(default_factory=list)
-    has_moves: bool = False
-
-
-@dataclass(eq=False)
-class Sentence:
-    clauses: list[Clause] = field(default_factory=list)
-    tags: set[str] = field(default_factory=set)
-    is_question: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,7 +61,7 @@ def read(
         islands += [Token(*found.span(), "") for found in re.finditer(rf"(?<!\w){re.escape(quote)}(?!\w)", text)]
     for written in find_notation(plain, lang) if chess or _PIECE_MOVE.search(text) else ():
         if chess or (written.pieces and written.on_board):
-            number = _MOVE_NUMBER.search(text, max(written.start - 10, 0), written.start)
+            number = MOVE_NUMBER.search(text, max(written.start - 10, 0), written.start)
             # At the start of a line, "1. " may as well number a list.
             is_numbered = bool(
                 number and not (number[0].endswith(". ") and text[number.start() - 1 : number.start()] in ("", "\n"))
@@ -108,9 +77,8 @@ def read(
             done = island.end
             if isinstance(island, Move) and island.written.mark and text[done + 1 : done + 2].isupper():
                 tokens.append(Token(done, done, "."))
-    return Reading(
-        plain, lang, stretches, list(_sentences(list(_named(with_quantities(tokens, text, lang), text, numbers)), text))
-    )
+    tokens = list(_named(with_quantities(tokens, text, lang), text, numbers))
+    return Reading(plain, lang, stretches, list(sentences_of(tokens, text, _LEADS)))
 
 
 def _named(tokens: Sequence[Token], text: str, numbers: Collection[str]) -> Iterator[Token]:
@@ -135,55 +103,3 @@ def _named(tokens: Sequence[Token], text: str, numbers: Collection[str]) -> Iter
         else:
             listing = listing and (token.word in (",", "–") or "break.and" in token.tags)
         yield token
-
-
-def _sentences(tokens: Sequence[Token], text: str) -> Iterator[Sentence]:
-    sentence, clause = Sentence(), Clause("")
-    headings: list[frozenset[str]] = []
-    cells: list[set[str]] = []
-    lead: set[str] = set()
-    for token in (*tokens, Token(len(text), len(text), "\n")):
-        word = token.word
-        is_break = word in _BREAKS or "break" in token.tags
-        if not is_break:
-            clause.tokens.append(token)
-            if token.tags:
-                clause.tags |= token.tags
-            if isinstance(token, Quantity):
-                clause.quantities.append(token)
-            elif isinstance(token, Move):
-                clause.has_moves = True
-            if cells:
-                cells[-1] |= token.tags
-            if len(clause.tokens) < _LONGEST_CLAUSE:
-                continue
-        ends_sentence = word in _SENTENCE_ENDS and not (cells and word != "\n")
-        if clause.tokens:
-            sentence.clauses.append(clause)
-            sentence.tags |= clause.tags | clause.heading
-        if word == "|":
-            cells.append(set())
-        if word == "\n":
-            if cells and _RULE_ROW.match(text, token.end):
-                headings, sentence = (
-                    [frozenset(cell) for cell in cells],
-                    Sentence([c for c in sentence.clauses if c.quantities]),
-                )
-            headings, cells = headings if cells else [], []
-        if ends_sentence or len(sentence.clauses) >= _LONGEST_SENTENCE:
-            sentence.is_question = word == "?"
-            if sentence.clauses:
-                yield sentence
-                # What introduces a list, "Fix:", also governs its items.
-                introduces = word == ";" or (word == "\n" and not clause.tokens and clause.opener == ":")
-                lead = (
-                    sentence.tags & _LEADS
-                    if introduces
-                    else lead
-                    if _LIST_ITEM.match(text, token.start if word == "\n" else token.end)
-                    else set()
-                )
-            sentence = Sentence(tags=set(lead))
-        opener = "and" if "break.and" in token.tags else word
-        kept = clause.opener if not clause.tokens and clause.opener in (":", "|") and not ends_sentence else opener
-        clause = Clause(kept, heading=headings[len(cells) - 1] if 0 < len(cells) <= len(headings) else frozenset())

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from specs.checks import Status
 from specs.guard import Kind
+from specs.language.clauses import Clause, Sentence
 from specs.units import scale_of
 from validators.reply.accounts import misbooked
 from validators.reply.claim import Claim, Found, Objection
-from validators.reply.clauses import Clause, Sentence
 from validators.reply.figures import FigureClaim
 from validators.reply.grounds import Grounds
 from validators.reply.known import Standing

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from specs.language.clauses import Clause, Sentence
+from specs.language.moves import Move
+from specs.language.quantities import Quantity
+from specs.language.tokens import NO_TAGS, Token
 from specs.units import scale_of
-from validators.quantities import Quantity
 from validators.reply.account_reading import posting_of
-from validators.reply.clauses import Clause, Move, Sentence, subjects
+from validators.reply.clauses import subjects
 from validators.reply.figures import FigureClaim
-from validators.tokens import NO_TAGS, Token
 
 _PIECE_VALUES = {"pawn": 1, "knight": 3, "bishop": 3, "rook": 5, "queen": 9}
 _NOUN_REACH = 3

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from specs.checks import Status
 from specs.facts import Figure
 from specs.guard import Kind
+from specs.language.quantities import Quantity
 from specs.units import scale_of
-from validators.quantities import Quantity
 from validators.reply.accounts import Posting
 from validators.reply.claim import Objection
 from validators.reply.grounds import Grounds

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
+from specs.language.clauses import Clause
+from specs.language.lexicon import Lexicon
+from specs.language.moves import Move
+from specs.language.tokens import Token, tokenize
 from specs.vocabulary import entries
-from validators.lexicon import Lexicon
-from validators.reply.clauses import Clause, Move
 from validators.reply.scorecard import Scorecard
-from validators.tokens import Token, tokenize
 
 _PASSED = frozenset({"light", "not", "times", "more", "fewer"})
 NOBODY = Token(0, 0, "")

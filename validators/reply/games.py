@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 
 from specs.guard import Kind
+from specs.language.clauses import Clause, Sentence
+from specs.language.moves import Move
+from specs.language.negation import is_negated
+from specs.language.tokens import Token
 from validators.reply.board import MotifClaim
-from validators.reply.claim import Found, Objection, is_negated
-from validators.reply.clauses import Clause, Move, Reading, Sentence
+from validators.reply.claim import Found, Objection
+from validators.reply.clauses import Reading
 from validators.reply.game_reading import NOBODY, first_weighty, player_in, subject_of, words_of
 from validators.reply.grounds import Grounds
 from validators.reply.scorecard import Scorecard
-from validators.tokens import Token
 
 _SCORE = re.compile(r"(?<! [\w.,/-] ) (?: (1[-–]0) | (0[-–]1) | 1[/⁄]2[-–]1[/⁄]2 | ½[-–]½ ) (?! [\w-] )", re.VERBOSE)
 _NUMBER = re.compile(r"\d+")
@@ -53,7 +56,7 @@ class GameClaims:
             return
         subject, has_moves = subject_of(words, at, carried), any(clause.has_moves for clause in sentence.clauses)
         is_whole = "part" not in tags and not has_moves
-        is_denied = _is_denied(words, at)
+        is_denied = is_negated(words, at, back=_NEGATION_REACH, ahead=1)
 
         def held(test: Callable[[Scorecard, str], bool | None], truth: str, denied: bool = False) -> Iterator[Found]:
             return self._held((word.start, word.end), lambda card: test(card, player_in(card, subject)), truth, denied)
@@ -141,17 +144,11 @@ class GameClaims:
             return
         for tokens in (clause.tokens, words):
             for at, token in enumerate(tokens):
-                if (motif := token.tagged("motif")) and not (is_negated(tokens, at) or _is_denied(tokens, at)):
+                if (motif := token.tagged("motif")) and not is_negated(tokens, at):
                     claim = MotifClaim((token.start, token.end), motif, denied=False, agent=None)
                     raised = [claim.against(grounds) for grounds in self._cited if grounds.moves or grounds.scorecard]
                     if all(raised) and raised[-1]:
                         yield claim.span, raised[-1]
-
-
-def _is_denied(words: Sequence[Token], at: int) -> bool:
-    """French and Russian may put the "not" after: "ne progresse pas", "зевков не было"."""
-    after = [word for word in words[at + 1 : at + 2] if word.word in ("pas", "jamais", "нет", "не")]
-    return any("not" in word.tags for word in (*words[max(at - _NEGATION_REACH, 0) : at], *after))
 
 
 def _is_of_the_game(words: Sequence[Token], at: int) -> bool:

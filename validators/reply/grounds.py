@@ -15,17 +15,19 @@ from specs.envelope import Envelope
 from specs.facts import Account, Fact, Figure, Forbidden, MoveFact, Placement, Term
 from specs.files import described
 from specs.games import ProgressDetail, ReviewDetail
+from specs.language.detection import language_of
+from specs.language.lexicon import Lexicon
+from specs.language.patterns import TOKEN, folded
+from specs.language.plain import normalize
+from specs.language.quantities import Quantity
+from specs.language.tokens import lexicon_of, tokenize
 from specs.tool import AnyTool
 from specs.units import unit_in_name
 from specs.vocabulary import entries
 from validators.anchor.ownership import customers_part
-from validators.lexicon import TOKEN, Lexicon, folded
-from validators.normalize import language_of, normalize
-from validators.quantities import Quantity
 from validators.reply.clauses import read, subjects
 from validators.reply.known import FROM_CHECK, Figures, Known, Standing
 from validators.reply.scorecard import Scorecard
-from validators.tokens import lexicon_of, tokenize
 
 _NUMBERS = re.compile(r"(?<!\w)(\d+)(?:–(\d+))?(?!\w)")
 _LONGEST_RANGE = 500

@@ -6,14 +6,17 @@ from functools import cached_property
 
 from specs.errors import TooLarge
 from specs.guard import GuardRequest, GuardVerdict, Kind, Violation
+from specs.language.clauses import Sentence
+from specs.language.detection import language_of
+from specs.language.moves import Move
+from specs.language.plain import normalize
+from specs.language.quantities import Quantity
 from specs.limits import MAX_REPLY_CHARS
 from specs.vocabulary import Words
-from validators.normalize import language_of, normalize
-from validators.quantities import Quantity
 from validators.reply.board import board_claims
 from validators.reply.citations import Citation
 from validators.reply.claim import Claim, Found, Objection
-from validators.reply.clauses import Move, Reading, Sentence, read
+from validators.reply.clauses import Reading, read
 from validators.reply.consistency import Consistency, Judged
 from validators.reply.figure_reading import figure_claims
 from validators.reply.figures import FigureClaim

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from specs.facts import MoveFact, Role
 from specs.guard import Kind
-from validators.quantities import Quantity
-from validators.reply.claim import Objection, is_negated
-from validators.reply.clauses import Move, Sentence
+from specs.language.clauses import Sentence
+from specs.language.moves import Move, Written
+from specs.language.negation import is_negated
+from specs.language.quantities import Quantity
+from specs.language.tokens import Token
+from validators.reply.claim import Objection
 from validators.reply.grounds import Grounds
-from validators.reply.notation import Written
-from validators.tokens import Token
 
 _CUE_REACH = 6
 _MARKED_DOWN = frozenset({"inaccuracy", "mistake", "blunder"})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specs.games import Play, ProgressDetail, ReviewDetail
-from validators.lexicon import folded
+from specs.language.patterns import folded
 
 _WINNERS = {"1-0": "white", "0-1": "black", "1/2-1/2": "draw"}
 _SIDES = ("white", "black")

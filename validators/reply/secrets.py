@@ -6,11 +6,11 @@ from copy import copy
 
 from specs.facts import MoveFact, Role
 from specs.guard import Kind
-from specs.notation import RUSSIAN_TYPING
-from validators.normalize import normalize
+from specs.language.moves import RUSSIAN_TYPING, Move
+from specs.language.plain import normalize
 from validators.reply.board import CaptureClaim, PieceClaim
 from validators.reply.claim import Claim, Found, Objection
-from validators.reply.clauses import Move, Reading, read
+from validators.reply.clauses import Reading, read
 from validators.reply.grounds import Grounds
 from validators.reply.moves import LabelClaim, MoveClaim
 from validators.reply.spelled import spelled_in

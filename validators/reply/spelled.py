@@ -6,9 +6,9 @@ from functools import cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from specs.language.lexicon import Lexicon
+from specs.language.tokens import Token, tokenize
 from specs.vocabulary import entries
-from validators.lexicon import Lexicon
-from validators.tokens import Token, tokenize
 
 _JOINT = re.compile(r"[ -]{1,3}")
 _VICTIM_REACH = 4

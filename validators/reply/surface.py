@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from validators.normalize import PlainText
+from specs.language.plain import PlainText
 
 LEAK = re.compile(
     r"""

@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from specs.checks import Status
 from specs.guard import Kind
-from validators.quantities import Quantity
-from validators.reply.claim import Objection, is_negated
-from validators.reply.clauses import Clause, Sentence, subjects
+from specs.language.clauses import Clause, Sentence
+from specs.language.negation import is_negated
+from specs.language.quantities import Quantity
+from specs.language.tokens import NO_TAGS, Token
+from validators.reply.claim import Objection
+from validators.reply.clauses import subjects
 from validators.reply.grounds import Grounds, KnownCheck
-from validators.tokens import NO_TAGS, Token
 
+_JUDGEMENTS = ("verdict.pass", "verdict.fail")
 _JUDGING = ("verdict.pass", "verdict.fail", "verdict.measured", "verdict.strain", "verdict.copes")
 _VAGUE = frozenset(
     {
@@ -157,11 +160,13 @@ def verdict_claims(sentence: Sentence, index: int) -> Iterator[VerdictClaim]:
 def _says(sentence: Sentence, index: int, at: int) -> Says | None:
     clause = sentence.clauses[index]
     tags = clause.tokens[at].tags
-    if "verdict.copes" in tags and is_negated(clause.tokens, at):
+    if "verdict.copes" in tags and is_negated(clause.tokens, at, rivals=_JUDGEMENTS):
         return Says.STRAINS
     if len(tags.intersection(_JUDGING)) == ("verdict.copes" in tags):
         return None
-    negated = is_negated(clause.tokens, at, stops=("verdict.fail",)) or _is_denied(sentence, index, at)
+    negated = is_negated(clause.tokens, at, stops=("verdict.fail",), rivals=_JUDGEMENTS) or _is_denied(
+        sentence, index, at
+    )
     is_interjection = "verdict.chatty" in tags and index == 0 and len(clause.tokens) == 1 and len(sentence.clauses) > 1
     if (is_interjection and sentence.clauses[1].opener == ",") or (
         "verdict.fail" in tags and "verdict.gone" in clause.tags and not negated

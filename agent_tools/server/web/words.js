@@ -1,6 +1,6 @@
 // The page's words, in the language that the user chose or the browser prefers.
 
-export const LANGS = { en: "English", ru: "Русский", fr: "Français" };
+export const LANGS = await (await fetch("web/languages")).json();
 
 const wanted = [localStorage.getItem("lang"), ...navigator.languages.map((tag) => tag.slice(0, 2))];
 export const lang = wanted.find((each) => Object.hasOwn(LANGS, each)) ?? "en";

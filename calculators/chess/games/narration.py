@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from specs.chess import Motif
 from specs.contract import Lang
 from specs.games import KeyMoment, Play, Progress, ProgressRequest, Review, ReviewRequest
-from specs.notation import localized
+from specs.language.moves import localized
 from specs.vocabulary import Words, capitalized
 
 _DRILLS_TOLD = 3

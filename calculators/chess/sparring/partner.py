@@ -10,7 +10,7 @@ from calculators.chess.engine import EnginePool
 from calculators.chess.game import board_of, stored
 from calculators.chess.sparring.mistakes import childish_moves
 from specs.chess import Move
-from specs.notation import localized
+from specs.language.moves import localized
 from specs.sparring import GameDetail, PlayMoveRequest, SparringMove
 from specs.tool import Outcome
 from specs.vocabulary import Words

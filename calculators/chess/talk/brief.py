@@ -15,7 +15,7 @@ from specs.brief import Brief, Reading, Word
 from specs.chess import MAX_PLIES, AnalyzeMoveRequest
 from specs.contract import Lang
 from specs.errors import NeedsInput
-from specs.notation import localized
+from specs.language.moves import localized
 from specs.vocabulary import Words
 
 _BOOK = "chess_brief"

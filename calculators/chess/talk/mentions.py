@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from specs.brief import Word
-from specs.notation import FIGURINES, RUSSIAN_TYPING
+from specs.language.moves import FIGURINES, RUSSIAN_TYPING
 
 FEN = re.compile(
     r"""

@@ -6,7 +6,7 @@ import pytest
 from calculators.chess.moves import notations_for, play_through, read_move
 from calculators.chess.position import read_position
 from specs import InvalidInput, NeedsInput
-from specs.notation import localized
+from specs.language.moves import localized
 
 ITALIAN = "rnbqkb1r/pppp1ppp/5n2/4p3/2B1P3/8/PPPP1PPP/RNBQK1NR w KQkq - 2 3"
 CASTLES = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"

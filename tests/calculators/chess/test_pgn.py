@@ -11,7 +11,7 @@ from chess.engine import Cp, Mate
 from calculators.chess.pgn import headers_of, notation_of, read_game, split_games, written
 from calculators.tables.text import decoded
 from specs.errors import InvalidInput
-from specs.notation import localized
+from specs.language.moves import localized
 from tests.samples import ROOT
 
 FILES = {

@@ -1,0 +1,1 @@
+"""The one language layer: tokens, numbers, clauses, negation, move notation and lemmas. Its words are in `words/`."""

@@ -1,0 +1,86 @@
+"""The one splitter of tokens into sentences and clauses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from specs.language.moves import Move
+from specs.language.quantities import Quantity
+from specs.language.tokens import NO_TAGS, Token
+
+_SENTENCE_ENDS = frozenset(".!?;\n")
+_BREAKS = _SENTENCE_ENDS | frozenset(",:()—–|")
+_RULE_ROW = re.compile(r"[ |:-]*-[ |:-]*(?:\n|\Z)")
+_LIST_ITEM = re.compile(r"\n{1,2} {0,8}(?:[-•]|\d{1,2}[.)])")
+_LONGEST_SENTENCE = 24
+"""In clauses. A longer one is cut, which keeps the time linear."""
+_LONGEST_CLAUSE = 40
+
+
+@dataclass(eq=False)
+class Clause:
+    """`opener` is what parted it from the clause before. In a table, `heading` has its column's tags."""
+
+    opener: str
+    tokens: list[Token] = field(default_factory=list)
+    heading: frozenset[str] = frozenset()
+    tags: set[str] = field(default_factory=set)
+    quantities: list[Quantity] = field(default_factory=list)
+    has_moves: bool = False
+
+
+@dataclass(eq=False)
+class Sentence:
+    clauses: list[Clause] = field(default_factory=list)
+    tags: set[str] = field(default_factory=set)
+    is_question: bool = False
+    end: int = 0
+
+
+def sentences_of(tokens: Sequence[Token], text: str, leads: frozenset[str] = NO_TAGS) -> Iterator[Sentence]:
+    """Each row of a Markdown table is a sentence. Tags among `leads` pass from what introduces a list to its items."""
+    sentence, clause = Sentence(), Clause("")
+    headings: list[frozenset[str]] = []
+    cells: list[set[str]] = []
+    lead: set[str] = set()
+    for token in (*tokens, Token(len(text), len(text), "\n")):
+        word = token.word
+        is_break = word in _BREAKS or "break" in token.tags
+        if not is_break:
+            clause.tokens.append(token)
+            if token.tags:
+                clause.tags |= token.tags
+            if isinstance(token, Quantity):
+                clause.quantities.append(token)
+            elif isinstance(token, Move):
+                clause.has_moves = True
+            if cells:
+                cells[-1] |= token.tags
+            if len(clause.tokens) < _LONGEST_CLAUSE:
+                continue
+        ends_sentence = word in _SENTENCE_ENDS and not (cells and word != "\n")
+        if clause.tokens:
+            sentence.clauses.append(clause)
+            sentence.tags |= clause.tags | clause.heading
+        if word == "|":
+            cells.append(set())
+        if word == "\n":
+            if cells and _RULE_ROW.match(text, token.end):
+                headings, sentence = (
+                    [frozenset(cell) for cell in cells],
+                    Sentence([c for c in sentence.clauses if c.quantities]),
+                )
+            headings, cells = headings if cells else [], []
+        if ends_sentence or len(sentence.clauses) >= _LONGEST_SENTENCE:
+            sentence.is_question, sentence.end = word == "?", token.end
+            if sentence.clauses:
+                yield sentence
+                introduces = word == ";" or (word == "\n" and not clause.tokens and clause.opener == ":")
+                if introduces:
+                    lead = sentence.tags & leads
+                elif not _LIST_ITEM.match(text, token.start if word == "\n" else token.end):
+                    lead = set()
+            sentence = Sentence(tags=set(lead))
+        opener = "and" if "break.and" in token.tags else word
+        kept = clause.opener if not clause.tokens and clause.opener in (":", "|") and not ends_sentence else opener
+        clause = Clause(kept, heading=headings[len(cells) - 1] if 0 < len(cells) <= len(headings) else frozenset())
