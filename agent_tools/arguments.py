@@ -11,8 +11,11 @@ from pydantic_core import ErrorDetails
 
 from agent_tools.json_input import check_plain, parse_json
 from agent_tools.schemas import Schema, plain_schema
-from specs.errors import CalcgateError, InvalidInput, NeedsInput, NotJson, TooLarge, quoted
+from specs.errors import CalcgateError, InvalidInput, NeedsInput, NotJson, TooLarge, first_few, quoted
 from specs.language.numbers import readings
+from specs.places import field_place, field_value
+from specs.problems import told_problem, told_unknown
+from specs.wording import Wording, cited, say
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -23,7 +26,7 @@ _MOST_PROBLEMS = 5
 def repaired(model: type[BaseModel], arguments: Mapping[str, Any]) -> dict[str, Any]:
     """`"42"`, `"0,85"`, an object sent as a JSON string, and `null` for an optional field."""
     if not isinstance(arguments, Mapping):
-        raise InvalidInput(f"The arguments must be one object, not {quoted(arguments)}.")
+        raise InvalidInput(f"The arguments must be one object, not {quoted(arguments)}.", text=say("input.not_object"))
     check_plain(dict(arguments))
     return dict(_repair(dict(arguments), plain_schema(model), ()))
 
@@ -41,10 +44,18 @@ def _repair(value: Any, schema: Schema, path: Sequence[str | int]) -> Any:
         }
     if kind == "array" and isinstance(value, list | tuple):
         if len(value) > schema.get("maxItems", len(value)):
-            raise TooLarge(f"`{_path(path)}` has {len(value)} items; the limit is {schema['maxItems']}.", _path(path))
+            raise TooLarge(
+                f"`{_path(path)}` has {len(value)} items; the limit is {schema['maxItems']}.",
+                _path(path),
+                text=say("problem.too_long", place=field_place(path), count=len(value), most=schema["maxItems"]),
+            )
         return [_repair(item, schema.get("items", {}), (*path, index)) for index, item in enumerate(value)]
     if kind in ("integer", "number") and isinstance(value, bool):
-        raise InvalidInput(f"`{_path(path)}` must be a number, not {json.dumps(value)}.", _path(path))
+        raise InvalidInput(
+            f"`{_path(path)}` must be a number, not {json.dumps(value)}.",
+            _path(path),
+            text=say("problem.number", place=field_place(path), given=field_value(path, value)),
+        )
     if kind in ("integer", "number") and isinstance(value, float) and value.is_integer():
         return int(value)
     if kind == "string" and type(value) is int:
@@ -59,7 +70,17 @@ def _from_text(text: str, schema: Schema, path: Sequence[str | int]) -> Any:
         number, *others = readings(found["digits"], "en" if "." in bare else None)
         if others:
             both = f"{bare.replace(',', '')} or {bare.replace(',', '.')}"
-            raise NeedsInput(f"`{_path(path)}` is {bare!r}, which may be {both}. Send a number.", _path(path))
+            raise NeedsInput(
+                f"`{_path(path)}` is {bare!r}, which may be {both}. Send a number.",
+                _path(path),
+                text=say(
+                    "problem.two_readings",
+                    place=field_place(path),
+                    given=cited(bare),
+                    thousands=bare.replace(",", ""),
+                    fraction=float(bare.replace(",", ".")),
+                ),
+            )
         value = -number.value if found["sign"] == "-" else number.value
         return value if number.mark else int(value)
     if kind == "boolean":
@@ -102,9 +123,17 @@ def _refusal(model: type[BaseModel], problems: Sequence[ErrorDetails]) -> Calcga
     if isinstance(cause, InvalidInput):
         place = _path(problems[0]["loc"])
         field = _path((*problems[0]["loc"], cause.field)) if cause.field else place
-        return type(cause)(f"`{place}`: {cause.message}" if place else cause.message, field or None)
-    messages = [_explained(problem, plain_schema(model)) for problem in problems[:_MOST_PROBLEMS]]
-    return InvalidInput(" ".join(messages), _path(problems[0]["loc"]) or None)
+        text = (
+            say("problem.at", place=field_place(problems[0]["loc"]), reason=cause.wording) if place else cause.wording
+        )
+        refusal = type(cause)(f"`{place}`: {cause.message}" if place else cause.message, field or None)
+        return refusal.worded(text)
+    schema, first = plain_schema(model), problems[:_MOST_PROBLEMS]
+    return InvalidInput(
+        " ".join(_explained(problem, schema) for problem in first),
+        _path(problems[0]["loc"]) or None,
+        text=first_few([_told(problem, schema) for problem in first], len(problems) - len(first)),
+    )
 
 
 def _explained(problem: ErrorDetails, schema: Schema) -> str:
@@ -112,15 +141,28 @@ def _explained(problem: ErrorDetails, schema: Schema) -> str:
     if problem["type"] == "missing":
         return f"`{field}` is required."
     if problem["type"] == "extra_forbidden":
-        *parents, name = problem["loc"]
-        for step in parents:
-            schema = schema.get("items", {}) if isinstance(step, int) else schema.get("properties", {}).get(step, {})
-        known = list(schema.get("properties", ()))
-        close = get_close_matches(str(name), known, n=1)
-        advice = f"Did you mean `{close[0]}`?" if close else "Leave it out."
+        known, close = _known_fields(problem["loc"], schema)
+        advice = f"Did you mean `{close}`?" if close else "Leave it out."
         return f"There is no field {quoted(field)}. {advice} The fields are: {', '.join(known)}."
     message = problem["msg"].removeprefix("Value error, ").rstrip(".")
     return f"`{field}` is {quoted(problem['input'])}. {message}." if field else f"{message}."
+
+
+def _told(problem: ErrorDetails, schema: Schema) -> Wording:
+    if problem["type"] != "extra_forbidden":
+        return told_problem(problem)
+    *parents, name = problem["loc"]
+    unknown = told_unknown(str(name), _known_fields(problem["loc"], schema)[1])
+    return say("problem.at", place=field_place(parents), reason=unknown) if parents else unknown
+
+
+def _known_fields(unknown: Sequence[str | int], schema: Schema) -> tuple[list[str], str | None]:
+    """The fields that may stand where an unknown one does, and the one that is spelled most like it."""
+    *parents, name = unknown
+    for step in parents:
+        schema = schema.get("items", {}) if isinstance(step, int) else schema.get("properties", {}).get(step, {})
+    known = list(schema.get("properties", ()))
+    return known, next(iter(get_close_matches(str(name), known, n=1)), None)
 
 
 def _path(steps: Sequence[str | int]) -> str:

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 from agent_tools import settings
 from specs.errors import NotFound, quoted
+from specs.places import tool_name
 from specs.tool import AnyTool
+from specs.wording import cited, joined, say
 
 if TYPE_CHECKING:
     from calculators.chess.engine import EnginePool
@@ -56,7 +58,14 @@ class Catalog:
     def get(self, name: str) -> AnyTool:
         if name not in self._tools:
             if name not in self._loaders:
-                raise NotFound(f"There is no tool {quoted(name)}. The tools are: {', '.join(self.names())}.")
+                raise NotFound(
+                    f"There is no tool {quoted(name)}. The tools are: {', '.join(self.names())}.",
+                    text=say(
+                        "call.no_tool",
+                        name=cited(str(name).replace("_", " ")),
+                        tools=joined(map(tool_name, self.names())),
+                    ),
+                )
             with self._lock:
                 self._tools[name] = self._tools.get(name) or self._loaders[name]()
         return self._tools[name]

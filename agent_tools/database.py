@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from specs.errors import Unavailable
+from specs.wording import say
 
 _LOCK_WAIT_S = 10.0
 
@@ -69,7 +70,8 @@ class Database:
             if version > len(migrations):
                 raise Unavailable(
                     f"{self.path} has format {version}, and this calcgate knows formats up to {len(migrations)}. "
-                    "Upgrade calcgate; the file has not been changed."
+                    "Upgrade calcgate; the file has not been changed.",
+                    text=say("store.newer"),
                 )
             connection.execute("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
             for migration in migrations[version:]:
@@ -104,7 +106,9 @@ class Database:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
-            raise Unavailable(f"The store at {self.path} cannot be used: {error}. Nothing was changed.") from error
+            raise Unavailable(
+                f"The store at {self.path} cannot be used: {error}. Nothing was changed.", text=say("store.unusable")
+            ) from error
 
     def close(self) -> None:
         with self._write_lock, self._read_lock:

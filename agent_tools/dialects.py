@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from agent_tools.schemas import Schema, plain_schema
 from specs.errors import InvalidInput, quoted
 from specs.tool import AnyTool
+from specs.wording import cited, joined, say
 
 Dialect: TypeAlias = Literal["openai", "openai-strict", "anthropic", "gemini", "mcp"]
 
@@ -44,7 +45,9 @@ def describe(tool: AnyTool, dialect: str) -> Schema:
         case "mcp":
             return named | {"inputSchema": schema, "annotations": annotations(is_stateful=bool(tool.transact))}
     raise InvalidInput(
-        f"There is no format {quoted(dialect)}. The formats are: {', '.join(get_args(Dialect))}.", "format"
+        f"There is no format {quoted(dialect)}. The formats are: {', '.join(get_args(Dialect))}.",
+        "format",
+        text=say("call.no_format", name=cited(dialect), formats=joined(map(cited, get_args(Dialect)))),
     )
 
 

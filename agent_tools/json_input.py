@@ -6,24 +6,26 @@ from typing import Any
 
 from specs.errors import InvalidInput, NotJson, TooLarge, quoted
 from specs.limits import MAX_JSON_BYTES, MAX_JSON_DEPTH, MAX_JSON_FIELDS
-
-_TOO_DEEP = f"The JSON is nested more than {MAX_JSON_DEPTH} levels deep."
+from specs.places import field_name
+from specs.wording import cited, say
 
 
 def parse_json(raw: bytes | str) -> Any:
     """Any JSON value. Bytes may be UTF-8, UTF-16 or UTF-32, with or without a BOM."""
     if len(raw) > MAX_JSON_BYTES:
-        raise TooLarge(f"The JSON is larger than the limit of {MAX_JSON_BYTES} bytes.")
+        raise TooLarge(say("json.too_large", most=MAX_JSON_BYTES))
     try:
         value = json.loads(raw, object_pairs_hook=_without_duplicates)
     except InvalidInput:
         raise
     except RecursionError:
-        raise TooLarge(_TOO_DEEP) from None
+        raise TooLarge(say("json.too_deep", most=MAX_JSON_DEPTH)) from None
     except UnicodeDecodeError:
-        raise NotJson("The input is not JSON: it is not Unicode text. Save it as UTF-8.") from None
+        raise NotJson(say("json.not_unicode")) from None
     except ValueError as error:
-        raise NotJson(f'The input is not JSON ({error}). Send one object, like {{"field": "value"}}.') from None
+        raise NotJson(
+            f'The input is not JSON ({error}). Send one object, like {{"field": "value"}}.', text=say("json.broken")
+        ) from None
     check_plain(value)
     return value
 
@@ -31,7 +33,9 @@ def parse_json(raw: bytes | str) -> Any:
 def parse_object(raw: bytes | str) -> dict[str, Any]:
     value = parse_json(raw)
     if not isinstance(value, dict):
-        raise InvalidInput(f'Send one JSON object, like {{"field": "value"}}, not {quoted(value)}.')
+        raise InvalidInput(
+            f'Send one JSON object, like {{"field": "value"}}, not {quoted(value)}.', text=say("input.not_object")
+        )
     return value
 
 
@@ -39,7 +43,11 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for key, value in pairs:
         if key in merged:
-            raise InvalidInput(f"The key {quoted(key)} is given twice. Give it once.", key)
+            raise InvalidInput(
+                f"The key {quoted(key)} is given twice. Give it once.",
+                key,
+                text=say("json.twice", name=field_name(key)),
+            )
         merged[key] = value
     return merged
 
@@ -70,16 +78,16 @@ def with_duplicates_marked(text: str) -> str:
 def check_plain(value: object, field: str | None = None, depth: int = 0) -> None:
     """Refuse whatever JSON cannot carry faithfully."""
     if depth > MAX_JSON_DEPTH:
-        raise TooLarge(_TOO_DEEP)
+        raise TooLarge(say("json.too_deep", most=MAX_JSON_DEPTH))
     if isinstance(value, str):
         if not value.isascii() and value.encode(errors="ignore").decode() != value:
-            raise InvalidInput("The text has half of a surrogate pair, which is no Unicode character.", field)
+            raise InvalidInput(say("json.surrogate"), field)
     elif isinstance(value, dict):
         if len(value) > MAX_JSON_FIELDS:
-            raise TooLarge(f"An object has {len(value)} fields; the limit is {MAX_JSON_FIELDS}.", field)
+            raise TooLarge(say("json.fields", count=len(value), most=MAX_JSON_FIELDS), field)
         for key, item in value.items():
             if not isinstance(key, str):
-                raise InvalidInput(f"The key {quoted(key)} is not text.", field)
+                raise InvalidInput(say("json.key", name=cited(key)), field)
             check_plain(key, field)
             check_plain(item, key, depth + 1)
     elif isinstance(value, list | tuple):
@@ -87,6 +95,6 @@ def check_plain(value: object, field: str | None = None, depth: int = 0) -> None
             check_plain(item, field, depth + 1)
     elif isinstance(value, float):
         if not math.isfinite(value):
-            raise InvalidInput("NaN and infinity are not values. Give a finite number.", field)
+            raise InvalidInput(say("json.not_finite"), field)
     elif not (value is None or isinstance(value, int)):
-        raise InvalidInput(f"A {type(value).__name__} is not a JSON value.", field)
+        raise InvalidInput(f"A {type(value).__name__} is not a JSON value.", field, text=say("json.foreign_value"))

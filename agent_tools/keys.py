@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 
 from agent_tools.database import Database
 from specs.errors import NotFound, quoted
+from specs.wording import say
 
 KeyRole: TypeAlias = Literal["operator", "host", "agent"]
 
@@ -75,7 +76,10 @@ class Keyring:
         with self._database.transaction() as connection:
             query = "UPDATE keys SET revoked_at = coalesce(revoked_at, ?) WHERE id = ?"
             if not connection.execute(query, (int(time.time()), key_id)).rowcount:
-                raise NotFound(f"There is no key {quoted(key_id)}. `calcgate keys list` shows their ids.")
+                raise NotFound(
+                    f"There is no key {quoted(key_id)}. `calcgate keys list` shows their ids.",
+                    text=say("access.no_key"),
+                )
 
     def may_read(self, key: Key, item_id: str) -> bool:
         return bool(self._database.read("SELECT 1 FROM grants WHERE key = ? AND item = ?", key.id, item_id))

@@ -13,6 +13,7 @@ from specs.envelope import Envelope, content_id
 from specs.errors import NotFound, Unavailable, quoted
 from specs.spec import Spec
 from specs.tool import Entry, Upload
+from specs.wording import say
 
 _FRESH_S = 3600
 """A result that is used again has its time written at most this often."""
@@ -113,7 +114,9 @@ class Store:
         if not rows and self._upstream:
             return self._upstream.record(result_id)
         if not rows:
-            raise NotFound(f"There is no result {quoted(result_id)}. Use the `id` of an envelope.")
+            raise NotFound(
+                f"There is no result {quoted(result_id)}. Use the `id` of an envelope.", text=say("missing.result")
+            )
         envelope, detail, journal, length = rows[0]
         return Record(
             Envelope.model_validate_json(envelope), detail, JournalPoint(journal, length) if journal else None
@@ -154,7 +157,10 @@ class Store:
             self.add_spec(spec := self._upstream.spec(spec_id))
             return spec
         if not rows:
-            raise NotFound(f"There is no spec {quoted(spec_id)}. Register it first, and use the `id` that you get.")
+            raise NotFound(
+                f"There is no spec {quoted(spec_id)}. Register it first, and use the `id` that you get.",
+                text=say("missing.spec"),
+            )
         return Spec.model_validate_json(rows[0][0])
 
     def add_spec(self, spec: Spec) -> None:
@@ -167,7 +173,11 @@ class Store:
             self.add_file(upload := self._upstream.file(file_id))
             return upload
         if not rows:
-            raise NotFound(f"There is no file {quoted(file_id)}. `file` is the id of an upload, never a path.", "file")
+            raise NotFound(
+                f"There is no file {quoted(file_id)}. `file` is the id of an upload, never a path.",
+                "file",
+                text=say("missing.file"),
+            )
         return Upload(*rows[0])
 
     def file_name(self, file_id: str) -> str:

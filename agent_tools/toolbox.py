@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from agent_tools import settings
 from agent_tools.arguments import check_part, repaired, validated
 from agent_tools.calculation import Calculation
+from agent_tools.call_language import refusing_in_lang_of
 from agent_tools.catalog import Catalog
 from agent_tools.dialects import describe
 from agent_tools.json_input import parse_object
@@ -25,8 +26,10 @@ from specs.errors import AccessDenied, InvalidInput, NeedsInput, NotFound, SpecD
 from specs.files import Provenance
 from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_CITED_RESULTS, MAX_FILE_BYTES
+from specs.places import field_name
 from specs.spec import Spec
 from specs.tool import AnyTool, Upload
+from specs.wording import cited, say
 from validators.anchor import Stated, brief_of, hold
 from validators.reply import Grounds, check_reply
 
@@ -105,6 +108,10 @@ class Toolbox:
         `arguments` may be JSON text, as a model's API gives it. A refusal is a `CalcgateError`. A design
         that fails is no refusal, but an envelope with status FAIL.
         """
+        with refusing_in_lang_of(arguments):
+            return self._call(name, arguments, context)
+
+    def _call(self, name: str, arguments: Mapping[str, Any] | str, context: Context | None) -> Envelope:
         tool, context = self.tool(name), context or Context()
         spec = self._bound_spec(tool, context)
         given = parse_object(arguments) if isinstance(arguments, str) else arguments
@@ -150,7 +157,11 @@ class Toolbox:
         if questions := stated.questions(reading, brief.lang):
             raise NeedsInput(" ".join(questions), "text")
         if not stated.values:
-            raise NeedsInput(f"The text states nothing that {tool} takes. Give its values, with their units.", "text")
+            raise NeedsInput(
+                f"The text states nothing that {tool} takes. Give its values, with their units.",
+                "text",
+                text=say("spec.nothing"),
+            )
         return self.add_spec(tool, stated.values)
 
     def spec(self, spec_id: str) -> Spec:
@@ -168,7 +179,10 @@ class Toolbox:
         tool, offered = self.tool(record.envelope.tool), [link.name for link in record.envelope.artifacts]
         artifact = next((artifact for artifact in tool.artifacts if artifact.name == name), None)
         if artifact is None or name not in offered:
-            raise NotFound(f"This result has no artifact {quoted(name)}. It has: {', '.join(offered) or 'none'}.")
+            raise NotFound(
+                f"This result has no artifact {quoted(name)}. It has: {', '.join(offered) or 'none'}.",
+                text=say("missing.artifact", name=cited(name)),
+            )
         with _RENDERING:
             content = self._store.artifact(result_id, name) or artifact.render(_detail(tool, record))
             self._store.add_artifact(result_id, name, content)
@@ -187,7 +201,7 @@ class Toolbox:
         fields = {"text": text, "results": results, "context": context, "lang": lang, "user_text": user_text}
         request = validated(GuardRequest, repaired(GuardRequest, fields))
         if len(request.results) + len(request.context) > MAX_CITED_RESULTS:
-            raise TooLarge(f"A reply may cite at most {MAX_CITED_RESULTS} results.", "results")
+            raise TooLarge(say("call.cited", most=MAX_CITED_RESULTS), "results")
         for result_id in (*request.results, *request.context):
             self._store.touch(result_id)
         return check_reply(request, [*map(self._grounds, request.results)], [*map(self._grounds, request.context)])
@@ -205,17 +219,23 @@ class Toolbox:
     def add_file(self, name: str, content: bytes) -> str:
         """Store a user's file. A tool takes the id that this returns as its `file` argument."""
         if len(content) > MAX_FILE_BYTES:
-            raise TooLarge(f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", "file")
+            raise TooLarge(say("file.too_large", megabytes=MAX_FILE_BYTES // 10**6), "file")
         if not content:
-            raise InvalidInput("The file is empty. Save it again, and send its bytes.", "file")
+            raise InvalidInput("The file is empty. Save it again, and send its bytes.", "file", text=say("file.empty"))
         return self._store.add_file(Upload(name, content))
 
     def _bound_spec(self, tool: AnyTool, context: Context) -> Spec | None:
         specs = [spec for spec in map(self._store.spec, dict.fromkeys(context.specs)) if spec.tool == tool.name]
         if len(specs) > 1:
-            raise InvalidInput(f"{len(specs)} specs are bound for {tool.name}. Bind one for each tool.")
+            raise InvalidInput(
+                f"{len(specs)} specs are bound for {tool.name}. Bind one for each tool.",
+                text=say("spec.several", count=len(specs)),
+            )
         if not specs and tool.engineering and context.require_spec:
-            raise AccessDenied(f"{tool.name} needs a customer's spec here. The host must register one and bind it.")
+            raise AccessDenied(
+                f"{tool.name} needs a customer's spec here. The host must register one and bind it.",
+                text=say("spec.required"),
+            )
         return specs[0] if specs else None
 
     def _expanded(self, tool: AnyTool, given: Mapping[str, Any]) -> tuple[dict[str, Any], Provenance | None]:
@@ -223,14 +243,22 @@ class Toolbox:
         file_id, options = arguments.pop("file", None), arguments.pop("file_options", None)
         if file_id is None:
             if options and (not isinstance(options, dict) or any(options.values())):
-                raise InvalidInput("`file_options` goes with `file`. Leave it out.", "file_options")
+                raise InvalidInput(
+                    "`file_options` goes with `file`. Leave it out.", "file_options", text=say("call.options_alone")
+                )
             return arguments, None
         if not tool.read_file:
-            raise InvalidInput(f"{tool.name} reads no files. Give its arguments as JSON.", "file")
+            raise InvalidInput(
+                f"{tool.name} reads no files. Give its arguments as JSON.", "file", text=say("call.no_files")
+            )
         read = read_upload(tool, self._store.file(str(file_id)), arguments, options)
         arguments = {name: value for name, value in arguments.items() if name not in read.used_up}
         if twice := [name for name, value in read.fields.items() if arguments.get(name, value) != value]:
-            raise InvalidInput(f"`{twice[0]}` is given both in the file and in the call. Give it once.", twice[0])
+            raise InvalidInput(
+                f"`{twice[0]}` is given both in the file and in the call. Give it once.",
+                twice[0],
+                text=say("call.twice", name=field_name(twice[0])),
+            )
         return arguments | read.fields, read.source
 
     def _request(self, tool: AnyTool, arguments: Mapping[str, Any]) -> Request:

@@ -11,6 +11,7 @@ from specs.contract import LANGS
 from specs.errors import InvalidInput
 from specs.files import Provenance
 from specs.tool import AnyTool, Upload
+from specs.wording import say
 
 _JSON_OPENING = re.compile(rb'(?: \xef\xbb\xbf | \xff\xfe | \xfe\xff )? [\s\0]* \{ [\s\0]* ["}]', re.VERBOSE)
 
@@ -37,7 +38,9 @@ def read_upload(tool: AnyTool, upload: Upload, arguments: Mapping[str, Any], opt
         given = parse_object(options) if isinstance(options, str) else options or {}
         known["file_options"] = validated(tool.file_options, repaired(tool.file_options, given))
     elif options:
-        raise InvalidInput(f"{tool.name} has no `file_options`. Leave it out.", "file_options")
+        raise InvalidInput(
+            f"{tool.name} has no `file_options`. Leave it out.", "file_options", text=say("call.no_options")
+        )
     read = dict(tool.read_file(upload, known))
     source = read.pop("source") if isinstance(read.get("source"), Provenance) else None
     return FileRead(

@@ -11,8 +11,8 @@ import specs
 from specs.tool import AnyTool
 
 _NOT_SOURCE = {"__pycache__", "tests"}
-_READING_WORDS = ("reading_*.toml", "table_terms.toml", "room_names.toml")
-"""They decide what a request is, never what it gives."""
+_READING_WORDS = ("reading_*.toml", "table_terms.toml", "room_names.toml", "errors.toml")
+"""They decide what a request is, or word its refusal, never what it gives."""
 
 
 @cache

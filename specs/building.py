@@ -9,6 +9,7 @@ from specs.contract import COPIES, DESIGNER, FREE, Contract, Measure, Name, Requ
 from specs.errors import InvalidInput
 from specs.plan import AuditRequest, RoomKind
 from specs.units import Unit
+from specs.wording import say
 
 MAX_PEOPLE = 500
 MAX_EXTRA_ROOMS = 30
@@ -67,13 +68,22 @@ class BuildingRequest(Request):
                 f"One building takes at most {MAX_PEOPLE} people. Divide them among {-(-self.people // MAX_PEOPLE)} "
                 "buildings, and design each by itself.",
                 "people",
+                text=say("building.people", most=MAX_PEOPLE, buildings=-(-self.people // MAX_PEOPLE)),
             )
         if (beds := sum(group.per_room * group.count for group in self.room_mix)) > self.people:
-            raise InvalidInput(f"`room_mix` has {beds} beds for {self.people} people. Make the two agree.", "room_mix")
+            raise InvalidInput(
+                f"`room_mix` has {beds} beds for {self.people} people. Make the two agree.",
+                "room_mix",
+                text=say("building.room_mix", beds=beds, people=self.people),
+            )
         if self.women is not None and (self.women > self.people or not self.separate_sanitary):
-            raise InvalidInput("`women` is a part of `people`, and goes with `separate_sanitary`: true.", "women")
+            raise InvalidInput(
+                "`women` is a part of `people`, and goes with `separate_sanitary`: true.",
+                "women",
+                text=say("building.women", women=self.women, people=self.people),
+            )
         if sum(room.count for room in self.extra_rooms) > MAX_EXTRA_ROOMS:
-            raise InvalidInput(f"A building takes at most {MAX_EXTRA_ROOMS} extra rooms.", "extra_rooms")
+            raise InvalidInput(say("building.extra_rooms", most=MAX_EXTRA_ROOMS), "extra_rooms")
         return self
 
 

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from specs.contract import Contract, Measure, Request
 from specs.errors import InvalidInput
 from specs.units import Unit
+from specs.wording import figure, say
 
 Method: TypeAlias = Literal["gost28249", "iec60909"]
 
@@ -24,7 +25,11 @@ class Grid(Contract):
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         if self.sk_min_mva and self.sk_min_mva > self.sk_max_mva:
-            raise InvalidInput("`sk_min_mva` is above `sk_max_mva`. Swap them.", "sk_min_mva")
+            raise InvalidInput(
+                "`sk_min_mva` is above `sk_max_mva`. Swap them.",
+                "sk_min_mva",
+                text=say("faults.order", least=self.sk_min_mva, most=self.sk_max_mva),
+            )
         return self
 
 
@@ -47,9 +52,17 @@ class FaultTransformer(Contract):
                 f"Load losses of {self.pk_kw:g} kW are impossible for {self.rated_kva:g} kVA with uk {self.uk_pct:g}%. "
                 "Check that `pk_kw` is in kilowatts.",
                 "pk_kw",
+                text=say(
+                    "faults.losses",
+                    kw=figure(self.pk_kw, "g"),
+                    kva=figure(self.rated_kva, "g"),
+                    uk=figure(self.uk_pct, "g"),
+                ),
             )
         if (self.r0_mohm is None) != (self.x0_mohm is None):
-            raise InvalidInput("Give both `r0_mohm` and `x0_mohm`, or neither.", "r0_mohm")
+            raise InvalidInput(
+                "Give both `r0_mohm` and `x0_mohm`, or neither.", "r0_mohm", text=say("faults.zero_sequence")
+            )
         return self
 
 
@@ -83,7 +96,9 @@ class FaultsRequest(Request):
         ):
             if rated and not 0.85 <= rated / nominal <= 1.15:
                 raise InvalidInput(
-                    f"The transformer's {rated:g} kV does not fit a {nominal:g} kV network. State both `{side}`.", side
+                    f"The transformer's {rated:g} kV does not fit a {nominal:g} kV network. State both `{side}`.",
+                    side,
+                    text=say("faults.voltage", rated=figure(rated, "g"), nominal=figure(nominal, "g")),
                 )
         return self
 

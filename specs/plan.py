@@ -9,7 +9,9 @@ from pydantic import Field, model_validator
 from specs.checks import Checked
 from specs.contract import FREE, Contract, Measure, Name, Request, Title
 from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
+from specs.places import field_place
 from specs.units import Unit
+from specs.wording import cited, say
 
 MAX_ROOMS = 2000
 MAX_CORNERS = 200
@@ -70,7 +72,9 @@ class Room(Contract):
     @model_validator(mode="after")
     def _has_a_size(self) -> Self:
         if not (self.area_m2 or self.polygon_mm or (self.length_mm and self.width_mm)):
-            raise InvalidInput("Give the room's `area_m2`, or `length_mm` and `width_mm`, or `polygon_mm`.")
+            raise InvalidInput(
+                "Give the room's `area_m2`, or `length_mm` and `width_mm`, or `polygon_mm`.", text=say("plan.no_size")
+            )
         return self
 
 
@@ -134,14 +138,16 @@ class AuditRequest(Request):
     @model_validator(mode="after")
     def _refers_to_its_rooms(self) -> Self:
         if sum(len(room.polygon_mm or ()) for room in self.rooms) > MAX_PLAN_CORNERS:
-            raise TooLarge(
-                f"The rooms have more than {MAX_PLAN_CORNERS} corners in all. Audit the plan in parts.", "rooms"
-            )
+            raise TooLarge(say("plan.corners", most=MAX_PLAN_CORNERS), "rooms")
         times: dict[str, int] = {OUTSIDE: 0}
         for room in self.rooms:
             times[room.key] = times.get(room.key, 0) + 1
         if times.pop(OUTSIDE):
-            raise InvalidInput(f'No room may be called "{OUTSIDE}". Give it another `id`.', "rooms")
+            raise InvalidInput(
+                f'No room may be called "{OUTSIDE}". Give it another `id`.',
+                "rooms",
+                text=say("plan.outside", name=cited(OUTSIDE)),
+            )
         parts: dict[str, Sequence[Window | Furnishing | Stair] | None] = {
             "windows": self.windows,
             "furniture": self.furniture,
@@ -153,15 +159,23 @@ class AuditRequest(Request):
         for at, door in enumerate(self.doors or ()):
             if door.between[0] == door.between[1] or door.opens_into not in (None, *door.between):
                 raise InvalidInput(
-                    "A door lies `between` two different spaces, and `opens_into` one of them.", f"doors[{at}]"
+                    "A door lies `between` two different spaces, and `opens_into` one of them.",
+                    f"doors[{at}]",
+                    text=say("plan.door", number=at + 1),
                 )
             references += [(f"doors[{at}]", end) for end in door.between if end != OUTSIDE]
         for field, key in references:
             if key not in times:
-                raise InvalidInput(f"`{field}` names the room {quoted(key)}, and no room has that `id` or name.", field)
+                raise InvalidInput(
+                    f"`{field}` names the room {quoted(key)}, and no room has that `id` or name.",
+                    field,
+                    text=say("plan.no_such_room", place=field_place(field), name=cited(key)),
+                )
             if times[key] > 1:
                 raise NeedsInput(
-                    f"`{field}` names {quoted(key)}, and {times[key]} rooms are called that. Give each an `id`.", field
+                    f"`{field}` names {quoted(key)}, and {times[key]} rooms are called that. Give each an `id`.",
+                    field,
+                    text=say("plan.namesakes", place=field_place(field), name=cited(key), count=times[key]),
                 )
         return self
 

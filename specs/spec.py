@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from specs.contract import Contract
 from specs.errors import InvalidInput
 from specs.files import Provenance
+from specs.wording import say
 
 
 class NewSpec(Contract):
@@ -17,7 +18,7 @@ class NewSpec(Contract):
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:
         if (self.values is None) == (self.text is None):
-            raise InvalidInput("Give either `values` or `text`.", "values")
+            raise InvalidInput("Give either `values` or `text`.", "values", text=say("spec.one_form"))
         return self
 
 

@@ -9,6 +9,7 @@ from specs.contract import COPIES, DESIGNER, FREE, Contract, Implied, Measure, N
 from specs.errors import InvalidInput, NeedsInput, TooLarge
 from specs.faults import GridPower, Method
 from specs.units import Unit
+from specs.wording import say
 
 MAX_FEEDERS = 200
 
@@ -49,10 +50,14 @@ class Load(Contract):
     @model_validator(mode="after")
     def _has_one_size(self) -> Self:
         if sum(size is not None for size in (self.current_a, self.power_kw, self.power_kva)) != 1:
-            raise InvalidInput("Give exactly one of `current_a`, `power_kw` and `power_kva`.")
+            raise InvalidInput(
+                "Give exactly one of `current_a`, `power_kw` and `power_kva`.", text=say("substation.one_size")
+            )
         if self.power_kw and self.cos_phi is None:
             raise NeedsInput(
-                "A load in kW needs `cos_phi`. Ask the customer for it, or for the load in A or kVA.", "cos_phi"
+                "A load in kW needs `cos_phi`. Ask the customer for it, or for the load in A or kVA.",
+                "cos_phi",
+                text=say("substation.cos_phi"),
             )
         return self
 
@@ -103,11 +108,11 @@ class SubstationRequest(Request):
     @classmethod
     def _some_but_not_too_many(cls, loads: tuple[Load, ...]) -> tuple[Load, ...]:
         if not loads:
-            raise InvalidInput('There are no loads. Give at least one, like {"current_a": 100}.')
-        if (feeders := sum(load.count for load in loads)) > MAX_FEEDERS:
-            raise TooLarge(
-                f"There are {feeders} feeders; the limit is {MAX_FEEDERS}. Group small loads by their boards."
+            raise InvalidInput(
+                'There are no loads. Give at least one, like {"current_a": 100}.', text=say("substation.no_loads")
             )
+        if (feeders := sum(load.count for load in loads)) > MAX_FEEDERS:
+            raise TooLarge(say("substation.feeders", count=feeders, most=MAX_FEEDERS))
         return loads
 
 

@@ -11,6 +11,7 @@ from calculators.chess.pgn import notation_of, read_game, split_games, written
 from calculators.tables.text import decoded_lines
 from specs.contract import Lang
 from specs.errors import InvalidInput, NotFound
+from specs.wording import cited, say
 
 _JSON_START = re.compile(r'\s*\{\s*"')
 
@@ -37,11 +38,15 @@ class Source:
     def __init__(self, path: Path, options: Mapping[str, str]) -> None:
         self.path, self.count = path, 0
         if not path.is_file():
-            raise NotFound(f"Cannot read {path}: it is not a regular file.")
+            raise NotFound(
+                f"Cannot read {path}: it is not a regular file.", text=say("file.irregular", name=cited(str(path), 200))
+            )
         try:
             first = next((line for line in decoded_lines(path) if line.strip()), "")
         except OSError as error:
-            raise NotFound(f"Cannot read {path}: {error.strerror}.") from None
+            raise NotFound(
+                f"Cannot read {path}: {error.strerror}.", text=say("file.unreadable", name=cited(str(path), 200))
+            ) from None
         is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or _JSON_START.match(first)
         if is_json and options:
             raise InvalidInput(f"--{next(iter(options))} is for a PGN. In JSON Lines, give it among the arguments.")
@@ -55,7 +60,7 @@ class Source:
             if not is_json and "en" not in notations:
                 notations.add(notation_of([text]))
         if not self.count:
-            raise InvalidInput(f"{path} has no games and no calls.", "file")
+            raise InvalidInput(f"{path} has no games and no calls.", "file", text=say("batch.empty"))
         self.digest = digest.hexdigest()
         self._notation: Lang | None = "fr" if notations - {None} == {"fr"} else None
 

@@ -28,10 +28,10 @@ class Workers:
 
     def answers(self, items: Iterable[Item]) -> Iterator[bytes]:
         """A line for each item, in their order, with at most `window` of them in flight."""
-        flying: deque[tuple[int, Future[bytes]]] = deque()
+        flying: deque[tuple[Item, Future[bytes]]] = deque()
         for item in items:
             try:
-                flying.append((item.number, self.executor.submit(self.work, item)))
+                flying.append((item, self.executor.submit(self.work, item)))
             except Exception as error:  # Executors share no error for being closed.
                 raise Unavailable(_LOST) from error
             while flying and (len(flying) >= self.window or flying[0][1].done()):
@@ -40,12 +40,12 @@ class Workers:
             yield _landed(*flying.popleft())
 
 
-def _landed(number: int, future: Future[bytes]) -> bytes:
+def _landed(item: Item, future: Future[bytes]) -> bytes:
     try:
         error = future.exception()
     except CancelledError:
         raise Unavailable(_LOST) from None
-    return failure(number, error) if error else future.result()
+    return failure(item, error) if error else future.result()
 
 
 @contextmanager

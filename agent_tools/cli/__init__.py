@@ -54,9 +54,10 @@ def main() -> None:
     try:
         app()
     except Exception as error:
+        from agent_tools.cli.refusals import print_refusal
         from specs.errors import CalcgateError
 
         if not isinstance(error, CalcgateError):
             raise
-        print(error.to_json(), file=sys.stderr)
+        print_refusal(error, sys.argv)
         sys.exit(error.exit_code)

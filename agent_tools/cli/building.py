@@ -32,9 +32,19 @@ def _sides(text: str | None, option: str, *names: str) -> dict[str, str] | None:
     {'length_m': '34', 'width_m': '20'}
     """
     from specs.errors import InvalidInput
+    from specs.places import field_label, field_place
+    from specs.wording import joined, say
 
     if text is not None and len(_TIMES.split(text)) != len(names):
-        raise InvalidInput(f"Write {option} as {'x'.join(names)}.", option)
+        raise InvalidInput(
+            f"Write {option} as {'x'.join(names)}.",
+            option,
+            text=say(
+                "cli.sides",
+                place=field_place(option.removeprefix("--")),
+                sides=joined(map(field_label, names), "times"),
+            ),
+        )
     return None if text is None else dict(zip(names, _TIMES.split(text), strict=True))
 
 

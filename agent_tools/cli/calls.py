@@ -65,11 +65,12 @@ def guard(
     """Check the reply on stdin against results. Exit 4 if it is refused."""
     from specs.errors import EXIT_FAIL, InvalidInput
     from specs.limits import MAX_REPLY_CHARS
+    from specs.wording import say
 
     try:
         text = read_input("-", MAX_REPLY_CHARS * _MOST_BYTES_A_CHARACTER).decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise InvalidInput("The reply is not UTF-8 text.", "text") from None
+        raise InvalidInput(say("cli.not_utf8"), "text") from None
     options: dict[str, Any] = {"context": context or (), "lang": lang, "user_text": user_text}
     with open_toolbox(profile) as toolbox:
         verdict = toolbox.guard(text, results or (), **options)

@@ -59,7 +59,9 @@ def register_spec(
     from agent_tools.uploads import is_json
     from specs.errors import InvalidInput
     from specs.limits import MAX_FILE_BYTES
+    from specs.places import tool_name
     from specs.spec import NewSpec
+    from specs.wording import say
 
     if str(source).startswith("s_") and not source.suffix and not source.exists():
         spec = toolbox.spec(str(source))
@@ -80,20 +82,25 @@ def register_spec(
             else toolbox.add_spec(new.tool, new.values)
         )
     if tool not in (None, spec.tool):
-        raise InvalidInput(f"{source} is a spec for {spec.tool}, not for {tool}.", "--spec")
+        raise InvalidInput(
+            f"{source} is a spec for {spec.tool}, not for {tool}.",
+            "--spec",
+            text=say("spec.other_tool", its=tool_name(spec.tool), wanted=tool_name(str(tool))),
+        )
     return spec.id
 
 
 def _file_as_spec(toolbox: "Toolbox", file_id: str, tool: str | None, beside: Mapping[str, Any]) -> "Spec":
     """With no tool named, it is for the engineering tool that can read it."""
     from specs.errors import InvalidInput, NeedsInput
+    from specs.wording import joined, say
 
     readers = (
         [name for name in toolbox.names() if toolbox.tool(name).engineering and toolbox.tool(name).read_file]
         if not tool
         else []
     )
-    refusals = []
+    refusals, reasons = [], []
     for name in readers:
         try:
             return toolbox.add_spec(name, {"file": file_id})
@@ -101,15 +108,21 @@ def _file_as_spec(toolbox: "Toolbox", file_id: str, tool: str | None, beside: Ma
             raise
         except InvalidInput as error:
             refusals.append(f"For {name}: {error.message}")
+            reasons.append(error.wording)
     if not tool:
-        raise InvalidInput(f"No tool can take this file as its spec. {' '.join(refusals)}", "--spec")
+        raise InvalidInput(
+            f"No tool can take this file as its spec. {' '.join(refusals)}",
+            "--spec",
+            text=say("spec.no_reader", reasons=joined(reasons, "space")),
+        )
     return toolbox.add_spec(tool, {**beside, "file": file_id})
 
 
 def register_specs(toolbox: "Toolbox", sources: Sequence[Path] | None) -> list[str]:
     from specs.errors import InvalidInput
+    from specs.wording import say
 
     ids = list(dict.fromkeys(register_spec(toolbox, source) for source in sources or ()))
     if len({toolbox.spec(spec_id).tool for spec_id in ids}) < len(ids):
-        raise InvalidInput("Two of the specs are for the same tool. Give one for each tool.", "--spec")
+        raise InvalidInput(say("spec.same_tool"), "--spec")
     return ids

@@ -72,6 +72,7 @@ def locate_profile(profile: str, folder: Path | None = None) -> tuple[Path | Non
 def save_artifacts(toolbox: "Toolbox", envelope: "Envelope", folder: Path) -> str:
     """Write a result's files, and say where they are."""
     from specs.errors import InvalidInput, Unavailable
+    from specs.wording import cited, say
 
     saved, left_out = [], ""
     for link in envelope.artifacts:
@@ -84,7 +85,11 @@ def save_artifacts(toolbox: "Toolbox", envelope: "Envelope", folder: Path) -> st
             folder.mkdir(parents=True, exist_ok=True)
             (folder / link.name).write_bytes(content)
         except OSError as error:
-            raise InvalidInput(f"Cannot write {folder / link.name}: {error.strerror}.", "--out") from None
+            raise InvalidInput(
+                f"Cannot write {folder / link.name}: {error.strerror}.",
+                "--out",
+                text=say("file.unwritable", name=cited(str(folder / link.name), 200)),
+            ) from None
         saved.append(link.name)
     return f"Saved in {folder}: {', '.join(saved) or 'nothing'}{left_out}"
 
@@ -107,12 +112,13 @@ def run_tool(
 
     `customers` are arguments that the person has typed, which join a `spec` that is read from a file.
     """
+    from agent_tools.call_language import refusing_in_lang_of
     from agent_tools.toolbox import Context
     from specs.checks import Status
     from specs.errors import EXIT_FAIL
     from specs.limits import MAX_FILE_BYTES
 
-    with open_toolbox(profile) as toolbox:
+    with refusing_in_lang_of(arguments), open_toolbox(profile) as toolbox:
         if file:
             arguments = {**arguments, "file": toolbox.add_file(file.name, read_input(file, MAX_FILE_BYTES))}
         beside = {field: arguments[field] for field in (*customers, "lang", "file_options") if field in arguments}

@@ -39,20 +39,26 @@ def parse_load(text: str) -> dict[str, str | None]:
     >>> parse_load("2x90kW@0.85/120m")
     {'power_kw': '90', 'count': '2', 'cos_phi': '0.85', 'length_m': '120'}
     """
-    from specs.errors import InvalidInput, NeedsInput, quoted
+    from specs.errors import InvalidInput, NeedsInput
     from specs.language.numbers import readings
+    from specs.wording import cited, figure, say
 
     if not (parts := LOAD.fullmatch(text.strip())):
-        raise InvalidInput(
-            f"Cannot read the load {quoted(text)}. Write it like 600A, 2x250kVA or 90kW@0.85/120m.", "--load"
-        )
+        raise InvalidInput(say("cli.load", text=cited(text)), "--load")
     for number in (parts["size"], parts["length_m"] or ""):
         if len(found := readings(number)) > 1:
             fraction, thousands = (each.value for each in found)
             # A fraction of three digits would have two readings again.
             decimal = f"{fraction:g}" if number.endswith("0") else f"{fraction:.4f}"
             raise NeedsInput(
-                f"{number} in the load {quoted(text)} has two readings. Write {thousands:g} or {decimal}.", "--load"
+                say(
+                    "cli.two_readings",
+                    number=number,
+                    text=cited(text),
+                    thousands=figure(thousands, "g"),
+                    fraction=decimal,
+                ),
+                "--load",
             )
     size = {name: parts["size"] for name in ("current_a", "power_kva", "power_kw") if parts[name]}
     return size | {name: parts[name] for name in ("count", "cos_phi", "length_m")}

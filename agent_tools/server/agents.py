@@ -15,6 +15,7 @@ from agent_tools.server.routes import body_of, new_router
 from agent_tools.server.wire import answer, desk_of, read_object
 from specs.agent import Agents, MessageRequest, Reply, Transcript
 from specs.errors import AccessDenied
+from specs.wording import say
 
 _MOST_TURNS = 1000
 
@@ -22,7 +23,7 @@ _MOST_TURNS = 1000
 def _opened(desk: Desk, name: str) -> Profile:
     profile = desk.open_profile(name)
     if desk.key.tools is not None and not set(desk.key.tools) & set(profile.tool_names):
-        raise AccessDenied(f"This key may use none of the tools of {name}.")
+        raise AccessDenied(f"This key may use none of the tools of {name}.", text=say("access.profile"))
     return profile
 
 

@@ -19,6 +19,8 @@ from agent_tools.server.routes import routes
 from agent_tools.server.wire import desk_of, refusal
 from agent_tools.versions import release
 from specs.errors import CalcgateError, InvalidInput, NotFound, Unavailable, quoted
+from specs.places import field_name
+from specs.wording import say
 
 
 def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
@@ -56,26 +58,29 @@ def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
 
 
 async def _refused(request: Request, error: CalcgateError) -> Response:
-    return refusal(error)
+    return refusal(error, request.scope)
 
 
 async def _bad_parameter(request: Request, error: RequestValidationError) -> Response:
     problem = error.errors()[0]
-    return refusal(InvalidInput(f"`{problem['loc'][-1]}`: {problem['msg']}.", str(problem["loc"][-1])))
+    name = str(problem["loc"][-1])
+    text = say("server.parameter", name=field_name(name))
+    return refusal(InvalidInput(f"`{name}`: {problem['msg']}.", name, text=text), request.scope)
 
 
 async def _no_route(request: Request, error: HTTPException) -> Response:
-    response = refusal(NotFound(f"There is no route {request.method} {quoted(request.scope['path'])}. See /docs."))
+    message = f"There is no route {request.method} {quoted(request.scope['path'])}. See /docs."
+    response = refusal(NotFound(message, text=say("server.no_route")), request.scope)
     response.status_code = error.status_code
     response.headers.update(error.headers or {})
     return response
 
 
 async def _cut_off(request: Request, error: ClientDisconnect) -> Response:
-    return refusal(InvalidInput("The body ended early."))
+    return refusal(InvalidInput(say("server.cut_off")), request.scope)
 
 
 async def _crashed(request: Request, error: Exception) -> Response:
-    response = refusal(Unavailable("The server failed on this call. Its log has the cause."))
+    response = refusal(Unavailable(say("server.failed")), request.scope)
     response.status_code = 500
     return response

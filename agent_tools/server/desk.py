@@ -18,7 +18,9 @@ from specs.envelope import ArtifactLink, Envelope
 from specs.errors import AccessDenied, NotFound, TooLarge, quoted
 from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_BOUND_SPECS
+from specs.places import tool_name
 from specs.spec import NewSpec, Spec
+from specs.wording import cited, either, say
 
 QUICK, _DRAWING = "quick work", "drawing"
 
@@ -64,13 +66,17 @@ class Desk:
         if name := self.profile or (limited_to[0] if len(limited_to) == 1 else None):
             return self.open_profile(name).toolbox
         if limited_to:
-            raise AccessDenied(f"Say with `?profile=` which of this key's profiles is meant: {', '.join(limited_to)}.")
+            raise AccessDenied(
+                f"Say with `?profile=` which of this key's profiles is meant: {', '.join(limited_to)}.",
+                text=say("access.which_profile", profiles=either(map(cited, limited_to))),
+            )
         return self.office.toolbox
 
     def open_profile(self, name: str) -> Profile:
         if self.key.profiles is not None and name not in self.key.profiles:
             raise AccessDenied(
-                f"This key may not use {quoted(name)}. Its profiles are: {', '.join(self.key.profiles)}."
+                f"This key may not use {quoted(name)}. Its profiles are: {', '.join(self.key.profiles)}.",
+                text=say("access.profile"),
             )
         return self.office.fleet.get(name)
 
@@ -87,7 +93,8 @@ class Desk:
         self.toolbox.tool(name)
         if name not in self.names():
             raise AccessDenied(
-                f"This key or profile may not use {name}. Its tools are: {', '.join(self.names()) or 'none'}."
+                f"This key or profile may not use {name}. Its tools are: {', '.join(self.names()) or 'none'}.",
+                text=say("access.tool", name=tool_name(name)),
             )
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> Envelope:
@@ -106,13 +113,15 @@ class Desk:
     def bound_specs(self) -> list[str]:
         """A key may bind the operator's specs and those that it registered, but none in place of its own."""
         if len(self.specs) > MAX_BOUND_SPECS:
-            raise TooLarge(f"A call may bind at most {MAX_BOUND_SPECS} specs.")
+            raise TooLarge(say("spec.too_many", most=MAX_BOUND_SPECS))
         store, further = self.office.store, [spec for spec in self.specs if spec not in self.key.specs]
         for spec_id in further:
             if not self.office.keyring.may_read(OPERATOR, spec_id):
                 self.check("spec", spec_id)
             if (tool := store.spec(spec_id).tool) in {store.spec(own).tool for own in self.key.specs}:
-                raise AccessDenied(f"This key is tied to a spec for {tool}, and cannot bind another.")
+                raise AccessDenied(
+                    f"This key is tied to a spec for {tool}, and cannot bind another.", text=say("spec.tied")
+                )
         return [*self.key.specs, *further]
 
     async def result(self, result_id: str) -> Envelope:
@@ -141,7 +150,7 @@ class Desk:
 
     async def add_spec(self, arguments: Mapping[str, Any]) -> Spec:
         if self.key.role == "agent":
-            raise AccessDenied("An agent's key cannot register a spec. That is for the host program or a person.")
+            raise AccessDenied(say("spec.by_agent"))
         return await self.office.lanes.run(QUICK, self._add_spec, arguments)
 
     def _add_spec(self, arguments: Mapping[str, Any]) -> Spec:
@@ -174,4 +183,4 @@ class Desk:
     def check(self, kind: str, item_id: str) -> None:
         """Another key's item is not told from one that does not exist."""
         if self.key is not OPERATOR and not self.office.keyring.may_read(self.key, item_id):
-            raise NotFound(f"There is no {kind} {quoted(item_id)} for this key.")
+            raise NotFound(f"There is no {kind} {quoted(item_id)} for this key.", text=say(f"missing.{kind}"))

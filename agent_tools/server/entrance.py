@@ -13,6 +13,7 @@ from agent_tools.keys import OPERATOR, PREFIX, Key
 from agent_tools.server.desk import Desk, Office
 from agent_tools.server.wire import SPEC_HEADER, refusal
 from specs.errors import AccessDenied, CalcgateError, Unauthorized
+from specs.wording import say
 
 _OPEN_PATHS = ("/", "/healthz")
 _log = logging.getLogger("calcgate.requests")
@@ -60,7 +61,7 @@ class Entrance:
                 profile = QueryParams(scope["query_string"]).get("profile") or None
                 scope["desk"], entry["key"] = Desk(self._office, key, specs, profile), key.id
         except CalcgateError as error:
-            app = refusal(error)
+            app = refusal(error, scope)
         try:
             await app(scope, receive, noting)
         finally:
@@ -70,7 +71,7 @@ class Entrance:
         if not self._operator_key and not (
             _is_local(f"//{headers.get('host', '')}") and _is_local(headers.get("origin", "//localhost"))
         ):
-            raise AccessDenied("This server has no key, so it answers only calls from this machine, made to localhost.")
+            raise AccessDenied(say("access.local_only"))
         if path in _OPEN_PATHS or path.startswith("/web/"):
             return None
         scheme, _, secret = headers.get("authorization", "").partition(" ")
@@ -82,5 +83,5 @@ class Entrance:
         if key and not key.is_revoked:
             return key
         if secret.startswith(PREFIX) or self._operator_key:
-            raise Unauthorized("Send a valid key, as `Authorization: Bearer KEY`.")
+            raise Unauthorized("Send a valid key, as `Authorization: Bearer KEY`.", text=say("code.unauthorized"))
         return OPERATOR

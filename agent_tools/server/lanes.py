@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from specs.errors import Busy, Unavailable
 from specs.limits import MAX_CALL_S, MAX_QUEUED_CALLS, MAX_TURN_S
+from specs.wording import figure, say
 
 ResultT = TypeVar("ResultT")
 
@@ -30,7 +31,10 @@ class Lanes:
 
     async def run(self, lane: str, work: Callable[..., ResultT], *arguments: Any) -> ResultT:
         if self._taken[lane] >= self._capacity:
-            raise Busy(f"{self._capacity} calls are waiting for {lane}. Try again shortly.")
+            raise Busy(
+                f"{self._capacity} calls are waiting for {lane}. Try again shortly.",
+                text=say("server.queue", count=self._capacity),
+            )
         threads, limit_s = (
             (_WAITING_THREADS, MAX_TURN_S) if lane == CONVERSATIONS else (self._threads, self._time_limit_s)
         )
@@ -43,9 +47,13 @@ class Lanes:
                 return await asyncio.wrap_future(job)
         except TimeoutError:
             if job.cancel():
-                raise Busy(f"The call waited {limit_s:g} s for {lane} and was not started.") from None
+                raise Busy(
+                    f"The call waited {limit_s:g} s for {lane} and was not started.",
+                    text=say("server.waited", seconds=figure(limit_s, "g")),
+                ) from None
             raise Unavailable(
-                f"The call took more than {limit_s:g} s. It goes on, and its result will be kept."
+                f"The call took more than {limit_s:g} s. It goes on, and its result will be kept.",
+                text=say("server.slow", seconds=figure(limit_s, "g")),
             ) from None
         finally:
             self._taken[lane] -= 1

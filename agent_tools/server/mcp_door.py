@@ -19,6 +19,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request as HttpRequest
 from starlette.types import Message, Receive, Scope, Send
 
+from agent_tools.call_language import lang_of
 from agent_tools.dialects import annotations, lean
 from agent_tools.json_input import with_duplicates_marked
 from agent_tools.schemas import plain_schema
@@ -29,6 +30,7 @@ from specs.envelope import Envelope
 from specs.errors import CalcgateError, Unavailable, quoted
 from specs.guard import GuardRequest
 from specs.limits import MAX_JSON_BYTES
+from specs.wording import say
 
 CHECK_REPLY = "check_reply"
 
@@ -109,10 +111,10 @@ class McpDoor:
                 return types.CallToolResult(content=[_text(verdict)], structured_content=verdict)
             return await self._answer(desk, await desk.call(params.name, arguments))
         except CalcgateError as error:
-            problem = json.loads(error.to_json())
+            problem = json.loads(error.to_json(lang_of(arguments)))
         except Exception:
             _log.exception("a tool failed")
-            problem = json.loads(Unavailable("The server failed on this call. Its log has the cause.").to_json())
+            problem = json.loads(Unavailable(say("server.failed")).to_json(lang_of(arguments)))
         return types.CallToolResult(content=[_text(problem)], structured_content=problem, is_error=True)
 
     async def _answer(self, desk: Desk, envelope: Envelope) -> types.CallToolResult:

@@ -9,6 +9,7 @@ from fastapi.responses import JSONResponse
 from specs.errors import NotFound, quoted
 from specs.languages import LANGUAGES, Lang
 from specs.vocabulary import entries
+from specs.wording import say
 
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _HEADERS = {
@@ -60,7 +61,7 @@ def page_routes() -> APIRouter:
     @router.get("/web/{name}")
     def asset(name: str) -> Response:
         if name not in _assets():
-            raise NotFound(f"The page has no file {quoted(name)}.")
+            raise NotFound(f"The page has no file {quoted(name)}.", text=say("server.no_route"))
         return Response(_assets()[name], media_type=_TYPES.get(name.rpartition(".")[2]), headers=_HEADERS)
 
     return router

@@ -1,6 +1,7 @@
 """The routes. Bodies are read raw, so that the toolbox alone repairs and validates them."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -12,7 +13,7 @@ from agent_tools.server.wire import SPEC_HEADER, answer, desk_of, read_body, rea
 from agent_tools.toolbox import Toolbox
 from agent_tools.versions import release
 from specs.envelope import Envelope
-from specs.errors import ErrorBody
+from specs.errors import CalcgateError, ErrorBody
 from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_FILE_BYTES
 from specs.spec import NewSpec, Spec
@@ -44,7 +45,12 @@ def body_of(schema: Schema, media_type: str = "application/json") -> dict[str, A
 
 async def _call(name: str, request: Request) -> Response:
     desk = desk_of(request)
-    desk.admit(name)
+    try:
+        desk.admit(name)
+    except CalcgateError:
+        with suppress(CalcgateError):
+            await read_object(request)  # It says which language to refuse in.
+        raise
     return answer(await desk.call(name, await read_object(request)))
 
 

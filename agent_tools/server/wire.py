@@ -6,11 +6,16 @@ from typing import Any
 from fastapi import Request, Response
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.types import Scope
 
+from agent_tools.call_language import lang_of
 from agent_tools.json_input import parse_object
 from agent_tools.server.desk import Desk
+from specs.contract import LANGS, Lang
 from specs.errors import Busy, CalcgateError, TooLarge, Unauthorized
 from specs.limits import MAX_BODY_S, MAX_JSON_BYTES
+from specs.wording import say
 
 SPEC_HEADER = "X-Calcgate-Spec"
 
@@ -27,29 +32,42 @@ def desk_of(request: Any) -> Desk:
 
 
 async def read_body(request: Request, limit: int) -> bytes:
-    too_large = f"The body is larger than the limit of {limit} bytes."
     if int(request.headers.get("content-length", 0)) > limit:
-        raise TooLarge(too_large)
+        raise TooLarge(say("server.large_body", most=limit))
     body = bytearray()
     try:
         async with asyncio.timeout(MAX_BODY_S):
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > limit:
-                    raise TooLarge(too_large)
+                    raise TooLarge(say("server.large_body", most=limit))
     except TimeoutError:
-        raise TooLarge(f"The body took more than {MAX_BODY_S} s to arrive.") from None
+        raise TooLarge(say("server.slow_body", seconds=MAX_BODY_S)) from None
     return bytes(body)
 
 
 async def read_object(request: Request) -> dict[str, Any]:
     body = await read_body(request, MAX_JSON_BYTES)
-    return parse_object(body) if len(body) <= _PARSED_AT_ONCE_BYTES else await run_in_threadpool(parse_object, body)
+    fields = parse_object(body) if len(body) <= _PARSED_AT_ONCE_BYTES else await run_in_threadpool(parse_object, body)
+    request.scope["fields"] = fields
+    return fields
 
 
 def answer(model: BaseModel) -> Response:
     return Response(model.model_dump_json(), media_type="application/json")
 
 
-def refusal(error: CalcgateError) -> Response:
-    return Response(error.to_json(), error.http_status, _HEADERS.get(type(error)), media_type="application/json")
+def refusal(error: CalcgateError, scope: Scope) -> Response:
+    """Its text is in the language of the body, or else in the one that the caller accepts."""
+    lang = error.lang or lang_of(scope.get("fields")) or _accepted(Headers(scope=scope).get("accept-language", ""))
+    return Response(error.to_json(lang), error.http_status, _HEADERS.get(type(error)), media_type="application/json")
+
+
+def _accepted(header: str) -> Lang | None:
+    """The first that we have. Browsers list them in the order of their weights.
+
+    >>> _accepted("de-CH, fr-FR;q=0.9, en;q=0.8"), _accepted("*")
+    ('fr', None)
+    """
+    tags = (tag.partition(";")[0].partition("-")[0].strip().lower() for tag in header.split(","))
+    return next((tag for tag in tags if tag in LANGS), None)

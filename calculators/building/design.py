@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from calculators.building import norms
@@ -14,6 +15,7 @@ from specs.errors import InvalidInput
 from specs.plan import RoomKind
 from specs.tool import Outcome
 from specs.vocabulary import Words
+from specs.wording import Wording, in_each_language, joined, say, say_from
 
 _RUNNERS_UP = 2
 _SAME_IN_EVERY_SCHEME = {"room_height"}
@@ -21,12 +23,9 @@ _SAME_IN_EVERY_SCHEME = {"room_height"}
 
 def design_building(request: BuildingRequest) -> Outcome[Building]:
     if (most := max([request.per_room, *(group.per_room for group in request.room_mix)])) > norms.MOST_RESIDENTS:
-        raise InvalidInput(
-            Words("building", request.lang)(
-                "refusal.per_room", most=norms.MOST_RESIDENTS, asked=most, long=norms.MOST_RESIDENTS_LONG_STAY
-            ),
-            "per_room" if request.per_room == most else "room_mix",
-        )
+        slots = {"most": norms.MOST_RESIDENTS, "asked": most, "long": norms.MOST_RESIDENTS_LONG_STAY}
+        text = _refusal("per_room", **slots)
+        raise InvalidInput(text(request.lang), "per_room" if request.per_room == most else "room_mix", text=text)
     best, *others = _ranked(request, 1 + _RUNNERS_UP) or [_refuse(request)]
     survey, words = best.survey, best.survey.words
     alike = Counter(
@@ -80,18 +79,27 @@ def _ranked(request: BuildingRequest, most: int) -> list[Layout]:
 
 
 def _refuse(request: BuildingRequest) -> Layout:
-    words = Words("building", request.lang)
     free = request.model_copy(update={"plot": None, "storeys": None, "corridor": None})
     if not request.plot or not (possible := [layout.candidate for layout in _ranked(free, 4)]):
-        raise InvalidInput(words("refusal.module"), "module")
+        text = _refusal("module")
+        raise InvalidInput(text(request.lang), "module", text=text)
     plot = request.plot
     fitting = [one for one in possible if not any(finding.fails for finding in one.on_plot(plot))]
-    shown = sorted(fitting or possible, key=lambda one: one.length_m)
-    needs = words("semicolon").join(
-        words("refusal.size", length=one.length_m, width=one.width_m, scheme=_scheme(one, words)) for one in shown
-    )
-    advice = words("refusal.free_form" if fitting else "refusal.divide", needs=needs)
-    raise InvalidInput(words("refusal.plot", length=plot.length_m, width=plot.width_m, advice=advice), "plot")
+    needs = joined(map(_size, sorted(fitting or possible, key=lambda one: one.length_m)), "semicolon")
+    advice = _refusal("free_form" if fitting else "divide", needs=needs)
+    too_small = partial(_refusal, "plot", length=plot.length_m, width=plot.width_m)
+    text = too_small(advice=say("building.free_form", needs=needs) if fitting else advice)
+    raise InvalidInput(too_small(advice=advice)(request.lang), "plot", text=text)
+
+
+def _refusal(key: str, **slots: object) -> Wording:
+    """This tool's messages are in the request's language, from its own book."""
+    return say_from("building", f"refusal.{key}", **slots)
+
+
+def _size(candidate: Candidate) -> Wording:
+    scheme = in_each_language(lambda lang: _scheme(candidate, Words("building", lang)))
+    return _refusal("size", length=candidate.length_m, width=candidate.width_m, scheme=scheme)
 
 
 def _scheme(candidate: Candidate, words: Words) -> str:

@@ -13,6 +13,7 @@ import chess
 import chess.engine
 
 from specs.errors import Unavailable
+from specs.wording import say
 
 # Results repeat only with one thread, a fixed hash size, a node limit and `ucinewgame` before each search.
 _OPTIONS = {"Threads": 1, "Hash": 16}
@@ -42,10 +43,15 @@ def find_stockfish(setting: str | None) -> str:
     if setting:
         if found := shutil.which(setting):
             return found
-        raise Unavailable(f"CALCGATE_STOCKFISH is {setting!r}, which is not a program. Correct it, or unset it.")
+        raise Unavailable(
+            f"CALCGATE_STOCKFISH is {setting!r}, which is not a program. Correct it, or unset it.",
+            text=say("engine.missing"),
+        )
     if found := shutil.which("stockfish") or shutil.which("/usr/games/stockfish"):
         return found
-    raise Unavailable(f"No chess engine was found. {_INSTALL}, or set CALCGATE_STOCKFISH to its path.")
+    raise Unavailable(
+        f"No chess engine was found. {_INSTALL}, or set CALCGATE_STOCKFISH to its path.", text=say("engine.missing")
+    )
 
 
 def usable_cores() -> int:
@@ -86,7 +92,7 @@ class EnginePool:
         jobs = [_Job(board.copy(), nodes, Future()) for board in boards]
         with self._lock:
             if self._closed:
-                raise Unavailable("The chess engines have been shut down.")
+                raise Unavailable(say("engine.stopped"))
             self._waiting += len(jobs)
             if not self._workers:
                 atexit.register(self.close)
@@ -129,7 +135,7 @@ class EnginePool:
 
     def _start(self) -> chess.engine.SimpleEngine:
         if self._closed:
-            raise Unavailable("The chess engines have been shut down.")
+            raise Unavailable(say("engine.stopped"))
         engine = chess.engine.SimpleEngine.popen_uci(find_stockfish(self._setting), timeout=self._patience_s)
         with self._lock:
             self._engines.add(engine)
@@ -162,7 +168,9 @@ class EnginePool:
 def _explained(fault: Exception) -> Exception:
     if isinstance(fault, _FAULTS):
         cause = str(fault) or "it did not answer in time"
-        return Unavailable(f"The chess engine failed twice ({cause}). Try again, or run `calcgate doctor`.")
+        return Unavailable(
+            f"The chess engine failed twice ({cause}). Try again, or run `calcgate doctor`.", text=say("engine.failed")
+        )
     return fault
 
 

@@ -8,10 +8,10 @@ from calculators.chess.analysis import ending_of
 from calculators.chess.exchange import victim_square
 from calculators.chess.moves import play_through
 from calculators.chess.position import read_position
-from specs.chess import Ending
 from specs.errors import InvalidInput
 from specs.facts import MoveFact, Placement, Role
 from specs.sparring import GameDetail, GameRequest
+from specs.wording import say
 
 GameRequestT = TypeVar("GameRequestT", bound=GameRequest)
 
@@ -21,8 +21,7 @@ def board_of(request: GameRequest) -> chess.Board:
     play_through(board, request.moves, request.lang)
     if ending := ending_of(board):
         raise InvalidInput(
-            f"The game has ended in {'a draw' if ending is Ending.DRAW else ending}, so there is no move to make. "
-            "Start a new game.",
+            say("game.over", ending=say(f"ending.{ending}")),
             "moves" if request.moves else "fen",
         )
     return board

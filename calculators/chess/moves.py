@@ -9,6 +9,7 @@ from calculators.chess.spelling import Reading, notations_of, readings
 from specs.contract import Lang
 from specs.errors import InvalidInput, NeedsInput, quoted
 from specs.language.moves import localized
+from specs.wording import Wording, cited, either, in_each_language, joined, say
 
 _SUGGESTIONS = 4
 
@@ -22,7 +23,16 @@ def play_through(board: chess.Board, texts: Sequence[str], lang: Lang) -> None:
             board.push(read_move(board, text, notations))
         except InvalidInput as error:
             place = f"{board.fullmove_number}{'.' if board.turn else '...'}"
-            raise type(error)(f"At move {place} {error.message}", f"moves[{index}]") from None
+            raise type(error)(
+                f"At move {place} {error.message}",
+                f"moves[{index}]",
+                text=say(
+                    "move.at",
+                    number=board.fullmove_number,
+                    side=say(f"side.{chess.COLOR_NAMES[board.turn]}"),
+                    reason=error.wording,
+                ),
+            ) from None
 
 
 def notations_for(earlier: Sequence[str], lang: Lang) -> set[Lang]:
@@ -35,7 +45,7 @@ def read_move(board: chess.Board, text: str, notations: Collection[Lang]) -> che
     """The one legal move that `text` can mean. It never guesses between two."""
     if not any(board.legal_moves):
         ending = "checkmate" if board.is_check() else "stalemate"
-        raise InvalidInput(f"{quoted(text)} cannot be played: the game has ended in {ending}.", "move")
+        raise InvalidInput(say("move.after_end", move=cited(text), ending=say(f"ending.{ending}")), "move")
     meanings = sorted(readings(text, notations), key=repr)
     fitting = [
         (move, reading) for reading in meanings for move in _fitting(board, reading, _candidates(board, reading))
@@ -44,16 +54,33 @@ def read_move(board: chess.Board, text: str, notations: Collection[Lang]) -> che
     if len(legal) == 1 and (not legal[0].promotion or any(reading.promotion for reading in meanings)):
         return legal[0]
     if legal:
-        choices = " or ".join(f"{_described(board, move)} ({move.uci()})" for move in legal)
-        raise NeedsInput(f"{quoted(text)} may mean {choices}. Send the one that was played, as in brackets.", "move")
+        raise _ambiguous(board, text, legal)
     if not meanings:
-        reason = "is not a move in SAN (English, French or Russian) or UCI"
+        reason = say("move.unreadable")
     elif fitting:
-        reason = f"is not what happens on the board: {_false_sign(board, *fitting[0])}"
+        reason = say("move.false_sign", why=_false_sign(board, *fitting[0]))
     else:
-        reason = f"is illegal: {'; '.join(dict.fromkeys(_why_illegal(board, reading) for reading in meanings))}"
-    nearest = ", ".join(_nearest(board, text, meanings))
-    raise InvalidInput(f"{quoted(text)} {reason}. The nearest legal moves: {nearest}.", "move")
+        reasons = {str(why): why for why in (_why_illegal(board, reading) for reading in meanings)}
+        reason = say("move.illegal", why=joined(reasons.values(), "semicolon"))
+    nearest = joined(map(_spelled, _nearest(board, text, meanings)))
+    raise InvalidInput(say("move.refused", move=cited(text), reason=reason, nearest=nearest), "move")
+
+
+def _ambiguous(board: chess.Board, text: str, legal: Sequence[chess.Move]) -> NeedsInput:
+    choices = [say("move.choice", move=_described(board, move), squares=move.uci()) for move in legal]
+    return NeedsInput(
+        f"{quoted(text)} may mean {joined(choices, 'or')}. Send the one that was played, as in brackets.",
+        "move",
+        text=say("move.ambiguous", move=cited(text), choices=either(choices)),
+    )
+
+
+def _spelled(san: str) -> Wording:
+    return in_each_language(lambda lang: localized(san, lang))
+
+
+def _piece(piece: chess.PieceType | None) -> Wording:
+    return say(f"piece.{chess.piece_name(piece or chess.PAWN)}")
 
 
 def _candidates(board: chess.Board, reading: Reading) -> Iterable[chess.Move]:
@@ -96,58 +123,62 @@ def _targets(board: chess.Board, move: chess.Move, reading: Reading) -> set[ches
     return {chess.square(king_file, reading.rank), rook}
 
 
-def _false_sign(board: chess.Board, move: chess.Move, reading: Reading) -> str | None:
+def _false_sign(board: chess.Board, move: chess.Move, reading: Reading) -> Wording | None:
     """A capture, check or mate that does not happen suggests that the sender has another position in mind."""
     if reading.capture and not board.is_capture(move):
-        return f"there is nothing to capture on {chess.square_name(move.to_square)}"
+        return say("why.no_capture", square=chess.square_name(move.to_square))
     if reading.sign == "#" and not board.gives_checkmate(move):
-        return "it is not checkmate"
+        return say("why.no_mate")
     if reading.sign == "+" and not board.gives_check(move):
-        return "it is not check"
+        return say("why.no_check")
     return None
 
 
-def _described(board: chess.Board, move: chess.Move) -> str:
-    piece = chess.piece_name(board.piece_type_at(move.from_square) or chess.PAWN)
-    promotion = f", making a {chess.piece_name(move.promotion)}" if move.promotion else ""
-    return f"{board.san(move)}, the {piece} from {chess.square_name(move.from_square)}{promotion}"
+def _described(board: chess.Board, move: chess.Move) -> Wording:
+    return say(
+        "move.described",
+        move=_spelled(board.san(move)),
+        piece=_piece(board.piece_type_at(move.from_square)),
+        square=chess.square_name(move.from_square),
+        promotion=say("move.promotion", piece=_piece(move.promotion)) if move.promotion else "",
+    )
 
 
-def _why_illegal(board: chess.Board, reading: Reading) -> str:
-    side = chess.COLOR_NAMES[board.turn]
+def _why_illegal(board: chess.Board, reading: Reading) -> Wording:
+    color = say(f"color.{chess.COLOR_NAMES[board.turn]}")
     if reading.target is None:
         return _why_no_castling(board, reading)
     target = chess.square_name(reading.target)
     if blocked := _fitting(board, reading, board.pseudo_legal_moves):
         mover = blocked[0].from_square
         if mover == board.king(board.turn):
-            return f"the king would be in check on {target}"
+            return say("why.into_check", square=target)
         if board.is_check():
-            return f"the {side} king is in check and would stay in check"
-        return f"the piece on {chess.square_name(mover)} is pinned to its king"
+            return say("why.stays_in_check", color=color)
+        return say("why.pinned", square=chess.square_name(mover))
     if reading.promotion in (chess.KING, chess.PAWN):
-        return "a pawn promotes to a queen, rook, bishop or knight"
+        return say("why.promotion_piece")
     if reading.promotion and chess.square_rank(reading.target) not in (0, 7):
-        return "a pawn promotes only on the last rank"
+        return say("why.promotion_rank")
     if reading.file is not None and reading.rank is not None:
         origin = chess.square(reading.file, reading.rank)
         if board.color_at(origin) != board.turn:
-            return f"it is {side}'s move, and {side} has no piece on {chess.square_name(origin)}"
+            return say("why.no_piece", color=color, square=chess.square_name(origin))
     if board.color_at(reading.target) == board.turn:
-        return f"{side}'s own {chess.piece_name(board.piece_type_at(reading.target) or chess.PAWN)} stands on {target}"
+        return say("why.own_piece", color=color, piece=_piece(board.piece_type_at(reading.target)), square=target)
     if reading.piece is None:
-        return f"that piece cannot reach {target}"
-    which = " from there" if reading.file is not None or reading.rank is not None else ""
-    return f"it is {side}'s move, and no {side} {chess.piece_name(reading.piece)} can reach {target}{which}"
+        return say("why.out_of_reach", square=target)
+    which = say("why.from_there") if reading.file is not None or reading.rank is not None else ""
+    return say("why.none_reaches", color=color, piece=_piece(reading.piece), square=target, origin=which)
 
 
-def _why_no_castling(board: chess.Board, reading: Reading) -> str:
+def _why_no_castling(board: chess.Board, reading: Reading) -> Wording:
     has_right = board.has_kingside_castling_rights if reading.castling == "O-O" else board.has_queenside_castling_rights
     if not has_right(board.turn):
-        return "the right to castle on that side is lost"
+        return say("why.castling_lost")
     if board.is_check():
-        return "a king may not castle out of check"
-    return "a piece is in the way, or the king would cross or land on an attacked square"
+        return say("why.castling_in_check")
+    return say("why.castling_blocked")
 
 
 def _nearest(board: chess.Board, text: str, meanings: Sequence[Reading]) -> list[str]:

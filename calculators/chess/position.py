@@ -3,17 +3,18 @@
 import chess
 
 from specs.errors import InvalidInput, NeedsInput, quoted
+from specs.wording import cited, joined, say
 
 _FAULTS = {
-    chess.Status.EMPTY_BOARD: "the board is empty",
-    chess.Status.MISSING_KING: "a king is missing",
-    chess.Status.TOO_MANY_KINGS: "a side has more than one king",
-    chess.Status.PAWNS_ON_BACKRANK: "a pawn stands on the first or last rank",
-    chess.Status.INVALID_CASTLING_RIGHTS: "the castling rights do not match the kings and rooks",
-    chess.Status.INVALID_EP_SQUARE: "no pawn can have just passed the en passant square",
-    chess.Status.OPPOSITE_CHECK: "the side that is not to move is in check",
-    chess.Status.IMPOSSIBLE_CHECK: "no move can have given this check",
-    chess.Status.TOO_MUCH_MATERIAL: "a side has more pieces than promotions can explain",
+    chess.Status.EMPTY_BOARD: "empty",
+    chess.Status.MISSING_KING: "no_king",
+    chess.Status.TOO_MANY_KINGS: "kings",
+    chess.Status.PAWNS_ON_BACKRANK: "pawn_rank",
+    chess.Status.INVALID_CASTLING_RIGHTS: "castling",
+    chess.Status.INVALID_EP_SQUARE: "en_passant",
+    chess.Status.OPPOSITE_CHECK: "opposite_check",
+    chess.Status.IMPOSSIBLE_CHECK: "impossible_check",
+    chess.Status.TOO_MUCH_MATERIAL: "material",
 }
 
 
@@ -24,18 +25,22 @@ def read_position(fen: str | None) -> chess.Board:
     try:
         board = chess.Board(fen.strip())
     except ValueError as error:
-        raise InvalidInput(f"{quoted(fen, 120)} is not a FEN: {str(error).split(':')[0]}.", "fen") from None
+        raise InvalidInput(
+            f"{quoted(fen, 120)} is not a FEN: {str(error).split(':')[0]}.",
+            "fen",
+            text=say("position.not_fen", text=cited(fen, 120)),
+        ) from None
     if len(fen.split()) < 2:
-        raise NeedsInput("The FEN does not say whose move it is. Add ' w' or ' b' after the pieces.", "fen")
+        raise NeedsInput(say("position.whose_move"), "fen")
     if board.promoted:
-        raise InvalidInput("The FEN marks promoted pieces with '~'. Only chess and Chess960 are supported.", "fen")
+        raise InvalidInput(say("position.promoted"), "fen")
     if board.status() & chess.Status.INVALID_CASTLING_RIGHTS:
         shuffled = chess.Board(fen.strip(), chess960=True)
         if _mirrored(shuffled):
             board = shuffled
     if status := board.status():
-        faults = "; ".join(text for flag, text in _FAULTS.items() if status & flag)
-        raise InvalidInput(f"The position is impossible: {faults}. Correct the FEN.", "fen")
+        faults = joined((say(f"position.{key}") for flag, key in _FAULTS.items() if status & flag), "semicolon")
+        raise InvalidInput(say("position.impossible", faults=faults), "fen")
     return board
 
 

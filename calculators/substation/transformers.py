@@ -12,6 +12,7 @@ from specs.faults import FaultsRequest, FaultTransformer, Grid
 from specs.substation import Cooling, Nameplate, SubstationRequest
 from specs.units import Unit
 from specs.vocabulary import Words
+from specs.wording import figure, say
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ def unit_data(request: SubstationRequest, rated_kva: int) -> FaultTransformer:
             f"The nameplate does not fit a {rated_kva} kVA unit: load losses of {pk_kw:g} kW are impossible with "
             f"uk {uk_pct:g}%. Check `pk_kw`, and state the `transformer_kva` that it belongs to.",
             "nameplate",
+            text=say("substation.nameplate", kva=rated_kva, kw=figure(pk_kw, "g"), uk=figure(uk_pct, "g")),
         )
     zero = norms.YYN_ZERO_SEQUENCE_MOHM.get(rated_kva) if plate.vector_group == "Yyn" else None
     return FaultTransformer(

@@ -9,6 +9,7 @@ from calculators.tables.aligned import Phrase, aligned
 from calculators.tables.grid import Grid, Row, check_size, text_cell
 from calculators.tables.text import decoded
 from specs.errors import InvalidInput
+from specs.wording import say
 
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*\n', re.IGNORECASE)
 _PHRASE = re.compile(r"[^ ]+(?: [^ ]+)*")
@@ -34,7 +35,7 @@ def text_grids(content: bytes) -> list[Grid]:
             if any(
                 field.count(separator) > 1 and re.search(rf"\n.*{re.escape(separator)}\d", field) for field in record
             ):
-                raise InvalidInput(f"A quote that opens in row {number} takes in the next rows. Close it.", "file")
+                raise InvalidInput(say("table.open_quote", number=number), "file")
         cells = [list(map(text_cell, record)) for record in (_rejoined(records) if separator == "," else records)]
     return [Grid("text", separator, [Row(number, own) for number, own in enumerate(cells, 1)])]
 

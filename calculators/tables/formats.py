@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 from calculators.tables.text import decoded
 from specs.errors import InvalidInput, TooLarge
+from specs.wording import say
 
 Format: TypeAlias = Literal["xlsx", "docx", "pdf", "dxf", "ifc", "text"]
 
@@ -17,20 +18,18 @@ MAX_PARTS = 10_000
 _HEAD_BYTES = 65_536
 _DXF = re.compile(r"\s* (?: 999 [ \t]* \n [^\n]* \n \s* )* 0 [ \t]* \n \s* SECTION \b", re.VERBOSE | re.IGNORECASE)
 _IFC = re.compile(r"\s* (?: /\* .{0,4000}? \*/ \s* )? ISO-10303-21 \s* ;", re.VERBOSE | re.DOTALL | re.IGNORECASE)
-_PICTURE = "a picture. Export the table as xlsx or CSV, or the drawing as DXF"
-_ARCHIVE = "an archive. Unpack it and send the one file"
 _FOREIGN = {
-    rb"AC(?:10\d\d|[12]\.\d+)\0|AC10\d\d.{0,8}\0": "a DWG drawing. Export it as DXF (Save As, DXF)",
-    rb"\s*\{\\rtf": "an RTF document. Save it as docx",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM.{4}\0\0\0\0|RIFF.{4}WEBP|.{4}ftyp(?:hei|mif|avif)": _PICTURE,
-    rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]|PK\x05\x06": _ARCHIVE,
+    rb"AC(?:10\d\d|[12]\.\d+)\0|AC10\d\d.{0,8}\0": "dwg",
+    rb"\s*\{\\rtf": "rtf",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM.{4}\0\0\0\0|RIFF.{4}WEBP|.{4}ftyp(?:hei|mif|avif)": "picture",
+    rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]|PK\x05\x06": "archive",
 }
 _COMPOUND = {
-    "EncryptedPackage": "protected by a password. Save a copy without one",
-    "BasicFileInfo": "a Revit model. Export it as IFC, with its rooms",
-    "WordDocument": "an old Word document (.doc). Save it as docx",
-    "Workbook": "an old Excel workbook (.xls). Save it as xlsx or CSV",
-    "": "an old Office document (.doc, .xls) or a Revit model. Save it as docx or xlsx, or export it as IFC",
+    "EncryptedPackage": "password",
+    "BasicFileInfo": "rvt",
+    "WordDocument": "doc",
+    "Workbook": "xls",
+    "": "compound",
 }
 
 
@@ -41,7 +40,7 @@ def format_of(content: bytes) -> Format:
     ('dxf', 'ifc', 'text')
     """
     if not content.strip():
-        raise InvalidInput("The file is empty. Save it again and send it anew.", "file")
+        raise InvalidInput(say("file.empty"), "file")
     if content.startswith(b"PK\x03\x04"):
         return _zipped_format(content)
     if content.startswith(b"AutoCAD Binary DXF"):
@@ -49,10 +48,10 @@ def format_of(content: bytes) -> Format:
     if re.search(rb"%PDF-\d\.\d", content[:1024]):
         return "pdf"
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise _foreign(next(what for stream, what in _COMPOUND.items() if stream.encode("utf-16-le") in content))
-    for mark, what in _FOREIGN.items():
+        raise _foreign(next(kind for stream, kind in _COMPOUND.items() if stream.encode("utf-16-le") in content))
+    for mark, kind in _FOREIGN.items():
         if re.match(mark, content[:512], re.DOTALL):
-            raise _foreign(what)
+            raise _foreign(kind)
     # Both formats open in ASCII, so without zeros and marks their heads are alike in every encoding.
     head = content[:_HEAD_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
     head = re.sub(r"\r+\n?", "\n", head)
@@ -65,7 +64,7 @@ def format_of(content: bytes) -> Format:
     except InvalidInput as error:
         if "binary" not in error.message:
             raise
-        raise _foreign("binary data of an unknown kind. Export it as xlsx, CSV, docx, text PDF, DXF or IFC") from None
+        raise _foreign("binary") from None
     return "text"
 
 
@@ -86,14 +85,14 @@ def _zipped_format(content: bytes) -> Format:
         raise _damaged() from None
     if len(parts) > MAX_PARTS or sum(part.file_size for part in parts) > MAX_UNPACKED_MB << 20:
         raise TooLarge(
-            f"The file unpacks to more than {MAX_UNPACKED_MB} MB or {MAX_PARTS} parts. Send only what is needed.",
+            say("file.unpacked", megabytes=MAX_UNPACKED_MB, parts=MAX_PARTS),
             "file",
         )
     if any(part.flag_bits & 1 for part in parts):
-        raise _foreign(_COMPOUND["EncryptedPackage"])
+        raise _foreign("password")
     # Other methods unpack a whole block at once, whatever size the part states.
     if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
-        raise _foreign(_ARCHIVE)
+        raise _foreign("archive")
     names = [part.filename.lower() for part in parts if not part.filename.startswith("__MACOSX/")]
     if "xl/workbook.xml" in names:
         return "xlsx"
@@ -102,15 +101,16 @@ def _zipped_format(content: bytes) -> Format:
     if sum(name.endswith(".ifc") for name in names) == 1:
         return "ifc"
     if "xl/workbook.bin" in names:
-        raise _foreign("a binary Excel workbook (.xlsb). Save it as xlsx")
+        raise _foreign("xlsb")
     if "content.xml" in names:
-        raise _foreign("an OpenDocument file (.ods, .odt). Save it as xlsx, CSV or docx")
-    raise _foreign(_ARCHIVE)
+        raise _foreign("open_document")
+    raise _foreign("archive")
 
 
-def _foreign(what: str) -> InvalidInput:
-    return InvalidInput(f"The file is {what}.", "file")
+def _foreign(kind: str) -> InvalidInput:
+    """`kind` is the vocabulary's key for what the file is, and what to do with it."""
+    return InvalidInput(say("file.foreign", what=say(f"foreign.{kind}")), "file")
 
 
 def _damaged() -> InvalidInput:
-    return InvalidInput("The file is damaged or cut short. Save it again and send it anew.", "file")
+    return InvalidInput(say("file.damaged"), "file")

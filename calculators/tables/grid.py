@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from specs.errors import TooLarge
+from specs.wording import say
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 500
@@ -17,7 +18,7 @@ LONGEST_CELL = 500
 class Cell(NamedTuple):
     """A merged cell stands in every place that it covers: `across` and `down` mark the copies.
 
-    `number` is set where the file stores one, and `fault` says why the cell cannot serve as one.
+    `number` is set where the file stores one, and `fault` is the vocabulary's key for why the cell cannot serve as one.
     """
 
     text: str = ""
@@ -73,4 +74,4 @@ def check_size(rows: int = 0, columns: int = 0, cells: int = 0, pages: int = 0) 
     limits = {"rows": MAX_ROWS, "columns": MAX_COLUMNS, "cells": MAX_CELLS, "pages": MAX_PAGES}
     for amount, (what, limit) in zip((rows, columns, cells, pages), limits.items(), strict=True):
         if amount > limit:
-            raise TooLarge(f"The file has more than {limit} {what}. Send only the table that is needed.", "file")
+            raise TooLarge(say("table.too_large", most=limit, what=say(f"table.{what}")), "file")

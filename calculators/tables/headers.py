@@ -8,6 +8,7 @@ from calculators.tables.grid import Grid, Row
 from calculators.tables.numbers import is_number
 from calculators.tables.terms import folded
 from specs.errors import TooLarge
+from specs.wording import say
 
 MAX_TITLES = 30_000
 
@@ -33,6 +34,7 @@ class Column(NamedTuple):
 class Subject:
     """What a reader looks for. `meaning` takes a column's titles from the top down.
 
+    `wanted` is the vocabulary's key for what the table is, as a refusal says it.
     `parts` tells what a table covers of the whole, such as storeys. Tables that share no part are read together.
     """
 
@@ -53,7 +55,7 @@ class Search:
     def columns(self, rows: Sequence[Row]) -> list[Column]:
         self.titles += sum(len(row.cells) for row in rows)
         if self.titles > MAX_TITLES:
-            raise TooLarge("The file has too much text to search for a header. Send only the table.", "file")
+            raise TooLarge(say("table.too_much_text"), "file")
         return [Column(at, " ".join(" ".join(own).split()), self.subject.meaning(own)) for at, own in _titles(rows)]
 
 

@@ -9,6 +9,7 @@ from calculators.tables.aligned import Phrase, aligned
 from calculators.tables.grid import MAX_PAGES, Cell, Grid, Row, check_size, text_cell
 from calculators.tables.terms import term_of
 from specs.errors import InvalidInput, TooLarge
+from specs.wording import say
 
 MAX_RULES = 20_000
 MAX_PAGE_MB = 2
@@ -31,7 +32,7 @@ def pdf_grids(content: bytes) -> list[Grid]:
         for number, page in enumerate(document.pages, 1):
             size = sum(len(stream_value(part).get_data()) for part in page.page_obj.contents)
             if size > MAX_PAGE_MB << 20 or len(page.edges) > MAX_RULES:
-                raise TooLarge(f"Page {number} is too dense to read. Export the table as xlsx or CSV.", "file")
+                raise TooLarge(say("file.dense_page", number=number), "file")
             if not page.chars and (page.images or page.curves):
                 grids.append(Grid("page", str(number), (), "scan"))
             # Some programs make bold type by printing twice.
@@ -49,7 +50,7 @@ def pdf_grids(content: bytes) -> list[Grid]:
             check_size(rows=rows + len(loose))
             page.close()
     if not rows and not loose:
-        raise InvalidInput("The PDF is a scan: it holds no text. Export the table as xlsx, CSV or docx.", "file")
+        raise InvalidInput(say("file.scan"), "file")
     lined_up = zip(loose, aligned([line for _, line in loose]), strict=True)
     rest = [Row(rows + at, cells, number) for at, ((number, _), cells) in enumerate(lined_up, 1)]
     return grids + [Grid("page", "", rest)] * bool(rest)

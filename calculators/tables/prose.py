@@ -6,6 +6,7 @@ import zipfile
 from calculators.tables.formats import format_of
 from calculators.tables.text import decoded
 from specs.errors import InvalidInput, TooLarge
+from specs.wording import say
 
 _MOST_PAGES = 300
 
@@ -17,7 +18,7 @@ def prose_of(content: bytes) -> str:
     except InvalidInput:
         raise
     except Exception as error:  # The parsers raise all kinds on a damaged file.
-        raise InvalidInput(f"The {kind} file is damaged.") from error
+        raise InvalidInput(f"The {kind} file is damaged.", text=say("file.damaged")) from error
 
 
 def _docx(content: bytes) -> str:
@@ -32,5 +33,5 @@ def _pdf(content: bytes) -> str:
 
     with pdfplumber.open(io.BytesIO(content)) as document:
         if len(document.pages) > _MOST_PAGES:
-            raise TooLarge(f"The PDF has more than {_MOST_PAGES} pages.")
+            raise TooLarge(say("file.pages", most=_MOST_PAGES))
         return "\n".join(page.extract_text() for page in document.pages)

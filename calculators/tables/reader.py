@@ -10,11 +10,12 @@ from calculators.tables.formats import format_of
 from calculators.tables.grid import Cell, Grid, Row
 from calculators.tables.headers import Block, Search, Subject, blocks, has_numbers
 from calculators.tables.pdf import pdf_grids
-from calculators.tables.sheet import Sheet, place
+from calculators.tables.sheet import Sheet, told_place
 from calculators.tables.xlsx import xlsx_grids
 from specs.contract import Lang
-from specs.errors import CalcgateError, InvalidInput, NeedsInput, TooLarge, quoted
+from specs.errors import CalcgateError, InvalidInput, NeedsInput, TooLarge
 from specs.tool import Upload
+from specs.wording import cited, either, say
 
 _READERS = {"text": text_grids, "xlsx": xlsx_grids, "docx": docx_grids, "pdf": pdf_grids}
 _LABELS = ("name", "kind", "index")
@@ -28,14 +29,16 @@ def read_tables(upload: Upload, subject: Subject, lang: Lang, number: int | None
     """
     kind = format_of(upload.content)
     if kind not in _READERS:
-        raise InvalidInput(f"The file is a drawing or a model ({kind.upper()}), not {subject.wanted}.", "file")
+        raise InvalidInput(say("table.drawing", format=kind.upper(), wanted=say(subject.wanted)), "file")
     try:
         grids = _READERS[kind](upload.content)
     except CalcgateError:
         raise
     except Exception as error:  # The parsers fail on damaged files in every way there is.
         raise InvalidInput(
-            f"The {kind} file is damaged or protected by a password. Save it again, or export the table as CSV.", "file"
+            f"The {kind} file is damaged or protected by a password. Save it again, or export the table as CSV.",
+            "file",
+            text=say("table.damaged"),
         ) from error
     search = Search(subject)
     tables, above = _tables(grids, search)
@@ -44,7 +47,7 @@ def read_tables(upload: Upload, subject: Subject, lang: Lang, number: int | None
         above = []
     chosen = _chosen(tables, subject, number)
     if sum(has_numbers(row) for table in chosen for row in table.rows) > subject.most_rows:
-        raise TooLarge(f"The table has more than {subject.most_rows} rows of figures. Send it in parts.", "file")
+        raise TooLarge(say("table.figures", most=subject.most_rows), "file")
     sheet = Sheet(upload.name, kind, chosen[0], lang)
     sheets = [sheet, *(replace(sheet, table=table) for table in chosen[1:])]
     by_grid, taken = {id(own.table.grid): own for own in sheets}, set(map(id, chosen))
@@ -122,8 +125,8 @@ def _chosen(tables: Sequence[Block], subject: Subject, number: int | None) -> li
     if not headed:
         rows = (row for table in tables for row in table.rows)
         fullest = max(rows, key=lambda row: len(row.filled), default=None)
-        seen = f" The nearest to a header is {quoted(fullest.text, 100)}." if fullest else ""
-        raise InvalidInput(f"The file does not hold {subject.wanted}.{seen}", "file")
+        seen = say("table.nearest", text=cited(fullest.text, 100)) if fullest else ""
+        raise InvalidInput(say("table.missing", wanted=say(subject.wanted), seen=seen), "file")
     fit = {at: table for at, table in headed.items() if not table.grid.unread and any(map(has_numbers, table.rows))}
     if number in headed:
         return [headed[number]]
@@ -134,5 +137,12 @@ def _chosen(tables: Sequence[Block], subject: Subject, number: int | None) -> li
     parts = [subject.parts(table) for table in named]
     if not number and len(parts) > 1 and all(parts) and sum(map(len, parts)) == len(set[object]().union(*parts)):
         return named
-    listed = "; ".join(f"{at} for {place(table.grid, table.header[0])}" for at, table in list(headed.items())[:12])
-    raise NeedsInput(f"Which table is meant? Set `file_options.sheet` to {listed}.", "file_options.sheet")
+    places = {at: told_place(table.grid, table.header[0]) for at, table in list(headed.items())[:12]}
+    listed = "; ".join(f"{at} for {where}" for at, where in places.items())
+    raise NeedsInput(
+        f"Which table is meant? Set `file_options.sheet` to {listed}.",
+        "file_options.sheet",
+        text=say(
+            "table.which", choices=either(say("table.choice", number=at, where=where) for at, where in places.items())
+        ),
+    )

@@ -13,9 +13,11 @@ from calculators.tables.headers import Block, Column, has_numbers
 from calculators.tables.numbers import decimal_marks, is_blank, is_number, written
 from calculators.tables.terms import term_in, term_of
 from specs.contract import Contract, Lang
-from specs.errors import InvalidInput, NeedsInput, quoted
+from specs.errors import InvalidInput, NeedsInput
 from specs.files import Provenance, Trace
+from specs.problems import told_problem
 from specs.vocabulary import Words
+from specs.wording import Wording, cited, figure, in_each_language, say
 
 _WORDY = ("", "name", "index", "other", "remark", "kind")
 _LONGEST_NAME = 100
@@ -29,6 +31,10 @@ def place(grid: Grid, row: Row | None = None, lang: Lang = "en") -> str:
     return ", ".join(parts + ([words("place.column" if grid.turned else "place.row", n=row.number)] if row else []))
 
 
+def told_place(grid: Grid, row: Row) -> Wording:
+    return in_each_language(lambda lang: place(grid, row, lang))
+
+
 def agree(first: float, second: float) -> bool:
     """But for rounding."""
     return isclose(first, second, rel_tol=0.003, abs_tol=0.051)
@@ -40,14 +46,14 @@ def _listed(texts: Sequence[str], most: int) -> str:
 
 @dataclass
 class Sheet:
-    """`mark` is the user's word on the decimal mark, and `mark_advice` how to give it."""
+    """`mark` is the user's word on the decimal mark, and `takes_mark` whether the reader has a way to give it."""
 
     file: str
     format: str
     table: Block
     lang: Lang
     mark: str | None = None
-    mark_advice: str = "Write it with no thousands separator, or with other than three decimals"
+    takes_mark: bool = False
     read: list[Trace] = field(default_factory=list)
     skipped: list[Trace] = field(default_factory=list)
     notes: dict[str, None] = field(default_factory=dict)
@@ -83,10 +89,12 @@ class Sheet:
         texts = (row[column.at].text for column in self._names)
         return " ".join(next(filter(None, texts), "").split())[:_LONGEST_NAME]
 
-    def where(self, row: Row, column: Column | None = None) -> str:
+    def where(self, row: Row, column: Column | None = None) -> Wording:
         """For an error."""
-        where = place(self.table.grid, row)
-        return f"{quoted(row[column.at].text)} in {where}, column {quoted(column.title)}" if column else where
+        where = told_place(self.table.grid, row)
+        if column is None:
+            return where
+        return say("table.cell", text=cited(row[column.at].text), where=where, title=cited(column.title))
 
     def body(self) -> Iterator[Row]:
         """The rows, less those that only number the columns or sign the sheet."""
@@ -100,8 +108,7 @@ class Sheet:
                 self.skip(row, "text")
             elif self.table.grid.name == "," and self.format == "text" and any(map(is_number, row.cells[width:])):
                 raise InvalidInput(
-                    f"There are more cells in {self.where(row)} than in the header. If a comma stands within a number "
-                    "or a name, put quotes around it, or save the file with semicolons.",
+                    say("table.extra_cells", where=self.where(row)),
                     "file",
                 )
             else:
@@ -125,8 +132,8 @@ class Sheet:
         number = written(cell)
         unit = (term_of("unit", number.unit) or number.unit) if number else ""
         if number is None or number.value < 0 or (unit and unit not in units):
-            fault = cell.fault or "is not a number that this column takes. Write one plain number there"
-            raise InvalidInput(f"{self.where(row, column)} {fault}.", "file")
+            fault = say(f"cell.{cell.fault or 'no_number'}")
+            raise InvalidInput(say("table.bad_cell", cell=self.where(row, column), fault=fault), "file")
         unit = unit or column.meaning.unit
         if number.grouped is None:
             return number.value, unit
@@ -141,14 +148,22 @@ class Sheet:
         if self.mark or marks == {"."}:
             self.note("grouped", text=cell.text, value=number.grouped)
             return number.grouped, unit
-        raise NeedsInput(
-            f"Is {self.where(row, column)} {number.value:g} or {number.grouped:g}? {self.mark_advice}.", "file_options"
+        raise self._which_number(self.where(row, column), number.value, number.grouped)
+
+    def _which_number(self, cell: Wording, fraction: float, thousands: float) -> NeedsInput:
+        advice = say("table.say_mark" if self.takes_mark else "table.retype")
+        option = 'Set `file_options.decimal_mark` to "," or ".".' if self.takes_mark else advice
+        readings = {"fraction": figure(fraction, "g"), "thousands": figure(thousands, "g")}
+        return NeedsInput(
+            f"Is {cell} {fraction:g} or {thousands:g}? {option}",
+            "file_options",
+            text=say("table.which_number", cell=cell, advice=advice, **readings),
         )
 
     def whole(self, row: Row, column: Column | None, *units: str) -> int | None:
         found = self.number(row, column, dict.fromkeys(units, 1), (0, 999))
         if found and not found[0].is_integer():
-            raise InvalidInput(f"{self.where(row, column)} is not a whole number.", "file")
+            raise InvalidInput(say("table.not_whole", cell=self.where(row, column)), "file")
         return int(found[0]) if found else None
 
     def is_total(self, row: Row) -> bool:
@@ -212,7 +227,9 @@ class Sheet:
         except ValidationError as error:
             first = error.errors()[0]
             found = f"`{first['loc'][0]}` is {first['input']}" if first["loc"] else "the size is zero"
-            raise InvalidInput(f"In {self.where(row)}, {found}. {first['msg']}.", "file") from None
+            problem = told_problem(first) if first["loc"] else say("table.zero_size")
+            text = say("table.bad_row", where=self.where(row), problem=problem)
+            raise InvalidInput(f"In {self.where(row)}, {found}. {first['msg']}.", "file", text=text) from None
 
     def follows_name(self, column: Column) -> bool:
         return bool(self._names) and column.at > self._names[0].at

@@ -10,6 +10,7 @@ from math import log
 from pathlib import Path
 
 from specs.errors import InvalidInput
+from specs.wording import say
 
 _SAMPLE_BYTES = 65_536
 _SAMPLE_LINES = 2000
@@ -48,7 +49,7 @@ def decoded(content: bytes) -> str:
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError:
-        raise InvalidInput(f"The file is damaged {encoding.upper()} text. Save it again as UTF-8.", "file") from None
+        raise InvalidInput(say("file.bad_text", encoding=encoding.upper()), "file") from None
     if _CONTROL.search(text):
         raise _binary()
     # DOS programs end a file with Ctrl-Z.
@@ -100,7 +101,7 @@ def _encoding_of(content: bytes) -> str:
 
 
 def _binary() -> InvalidInput:
-    return InvalidInput("The file holds binary data, not text. Save it as plain text in UTF-8.", "file")
+    return InvalidInput(say("file.binary"), "file")
 
 
 def _familiar_share(head: bytes, encoding: str) -> float:

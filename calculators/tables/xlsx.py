@@ -14,8 +14,6 @@ from calculators.tables.grid import Cell, Grid, Row, check_size, text_cell
 _RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref=[\"']([$\w]+:[$\w]+)")
 _CELL = re.compile(rb"<(?:\w+:)?(?:c|si|xf|row)[\s>]")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
-_UNCOMPUTED = "is a formula with no saved value. Open the workbook in a spreadsheet program and save it again"
-_DATE = "is stored as a date, as happens to a number typed with the wrong decimal mark. Type it again"
 
 
 def xlsx_grids(content: bytes) -> list[Grid]:
@@ -62,7 +60,7 @@ def _grid(sheet: Any, source: Any) -> Grid:
     never_run = never_run and not any(stored[place].value for place in formulas)
     for place in formulas:
         if never_run or (stored[place].value is None and stored[place].data_type not in ("s", "str")):
-            cells[place] = Cell("=…", fault=_UNCOMPUTED)
+            cells[place] = Cell("=…", fault="uncomputed")
     for merged in sheet.merged_cells.ranges:
         if first := cells.get((merged.min_row, merged.min_col)):
             for row, column in merged.cells:
@@ -79,9 +77,9 @@ def _grid(sheet: Any, source: Any) -> Grid:
 def _cell(cell: Any) -> Cell:
     value = cell.value
     if isinstance(value, date | time | timedelta):
-        return Cell(str(value).removesuffix(" 00:00:00"), fault=_DATE)
+        return Cell(str(value).removesuffix(" 00:00:00"), fault="date")
     if cell.data_type == "e" and value:
-        return Cell(str(value), fault="is a formula's error. Mend it")
+        return Cell(str(value), fault="formula_error")
     if isinstance(value, bool) or not isinstance(value, int | float) or not isfinite(value):
         return text_cell("" if value is None else str(value))
     shown = cell.number_format.split(";")[0]

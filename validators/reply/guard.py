@@ -12,7 +12,9 @@ from specs.language.moves import Move
 from specs.language.plain import normalize
 from specs.language.quantities import Quantity
 from specs.limits import MAX_REPLY_CHARS
+from specs.places import field_place
 from specs.vocabulary import Words
+from specs.wording import say
 from validators.reply.board import board_claims
 from validators.reply.citations import Citation
 from validators.reply.claim import Claim, Found, Objection
@@ -36,7 +38,11 @@ def check_reply(request: GuardRequest, results: Sequence[Grounds], context: Sequ
     """Accept a reply only if every claim in it holds in a cited result, and it tells this turn's failures."""
     for field in ("text", "user_text"):
         if (size := len(getattr(request, field))) > MAX_REPLY_CHARS:
-            raise TooLarge(f"`{field}` has {size} characters; the limit is {MAX_REPLY_CHARS}.", field)
+            raise TooLarge(
+                f"`{field}` has {size} characters; the limit is {MAX_REPLY_CHARS}.",
+                field,
+                text=say("input.long_text", place=field_place(field), count=size, most=MAX_REPLY_CHARS),
+            )
     trial = _Trial(request, results, context)
     plain, violations = trial.reading.plain, dict[tuple[int, int], Violation]()
     for (start, end), objection in trial.objections():

@@ -63,7 +63,7 @@ export class Client {
     try {
       for (;;) {
         const key = sessionStorage.getItem("key");
-        const all = key ? { ...headers, Authorization: `Bearer ${key}` } : headers;
+        const all = { ...headers, "Accept-Language": lang, ...(key && { Authorization: `Bearer ${key}` }) };
         const response = await fetch(path.slice(1), { method: body ? "POST" : "GET", body, headers: all }).catch(
           () => null,
         );

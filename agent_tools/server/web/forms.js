@@ -81,7 +81,8 @@ export class Task {
     const isPlain = (one) => [one.spec, one.given].every((value) => typeof value !== "object" || value === null);
     const told = (one) => [one.field, t("spec.bent", { spec: one.spec ?? "—", given: one.given ?? "—" })];
     const bent = error.deviations?.filter(isPlain).map(told);
-    const unplaced = (bent ?? [[error.field, error.message]]).filter(([path, text]) => !this.#mark(path, text));
+    const refused = [error.field, error.text ?? error.message];
+    const unplaced = (bent ?? [refused]).filter(([path, text]) => !this.#mark(path, text));
     const lines = [bent && t("spec.refused"), ...unplaced.map(([, text]) => text)].filter(Boolean);
     fill(
       this.message,

@@ -69,7 +69,7 @@ export function downloads(client, envelope) {
       h("a", { href, download: link.name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     } catch (error) {
-      fill(problem, error.message);
+      fill(problem, error.text ?? error.message);
     }
   };
   return row(

@@ -11,8 +11,10 @@ from shapely import Point, Polygon
 
 from calculators.building import norms
 from specs.errors import InvalidInput, NeedsInput
+from specs.places import field_place
 from specs.plan import AuditRequest, Room, RoomKind
 from specs.vocabulary import Words
+from specs.wording import cited, figure, say
 
 _AREA_AGREEMENT = 0.01
 _BEYOND_WALL_MM = 400
@@ -46,10 +48,16 @@ class Space:
 def outline(points: Sequence[Sequence[float]], field: str) -> Polygon:
     shape = Polygon(points)
     if not shape.is_valid or not shape.area:
-        raise InvalidInput(f"`{field}` crosses itself or has no area. List the corners in their order round it.", field)
+        raise InvalidInput(
+            f"`{field}` crosses itself or has no area. List the corners in their order round it.",
+            field,
+            text=say("plan.crossed", place=field_place(field)),
+        )
     if shape.area < _LEAST_AREA_MM2:
         raise NeedsInput(
-            f"`{field}` encloses only {shape.area:g} mm². If it is in metres, give it in millimetres.", field
+            f"`{field}` encloses only {shape.area:g} mm². If it is in metres, give it in millimetres.",
+            field,
+            text=say("plan.tiny", place=field_place(field), area=figure(shape.area, "g")),
         )
     return shape
 
@@ -81,8 +89,12 @@ class Survey:
         areas += [room.area_m2] if room.area_m2 else []
         if not isclose(min(areas), max(areas), rel_tol=_AREA_AGREEMENT):
             raise NeedsInput(
-                f"The sizes of the room {room.name!r} disagree: {min(areas):.2f} m² and {max(areas):.2f} m². "
-                "Give the one that is right.",
+                say(
+                    "plan.sizes_differ",
+                    name=cited(room.name, 200),
+                    least=figure(min(areas), ".2f"),
+                    most=figure(max(areas), ".2f"),
+                ),
                 f"rooms[{index}]",
             )
         stated = room.occupants if room.occupants is not None else self.plan.per_room

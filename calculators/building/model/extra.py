@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 from specs.errors import Unavailable
+from specs.wording import say
 
 OWN_PROPERTIES = "Calcgate_Room"
 """A property set with a room's `Kind`, which holds while the room is still called `KindOf`."""
@@ -10,4 +11,4 @@ OWN_PROPERTIES = "Calcgate_Room"
 
 def require_ifcopenshell() -> None:
     if find_spec("ifcopenshell") is None:
-        raise Unavailable("IFC files need IfcOpenShell: pip install 'calcgate[ifc]'")
+        raise Unavailable("IFC files need IfcOpenShell: pip install 'calcgate[ifc]'", text=say("ifc.not_installed"))

@@ -24,10 +24,11 @@ from calculators.tables.numbers import is_blank, is_number
 from calculators.tables.reader import read_tables
 from calculators.tables.sheet import Sheet, agree
 from calculators.tables.terms import term_in, term_of
-from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
+from specs.errors import InvalidInput, NeedsInput, TooLarge
 from specs.files import PlanOptions
 from specs.plan import MAX_ROOMS, Room, RoomKind
 from specs.tool import Upload
+from specs.wording import cited, joined, say
 
 _MILLIMETRES = {"mm": 1, "cm": 10, "m": 1000, "in": 25.4, "ft": 304.8}
 _SQUARE_METRES = {"m2": 1, "ft2": 0.09290304, "mm2": 1e-6}
@@ -56,7 +57,7 @@ def _is_header(columns: Sequence[Column]) -> bool:
 
 
 _SCHEDULE = Subject(
-    "a room schedule: a table with a column of areas, or of lengths and widths",
+    "table.room_schedule",
     _meaning,
     _is_header,
     3 * MAX_ROOMS,
@@ -71,7 +72,7 @@ def read_schedule(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any
     for sheet in sheets:
         for label, room in _rooms(sheet, options):
             if len(rooms) == MAX_ROOMS:
-                raise TooLarge(f"The schedule has more than {MAX_ROOMS} rooms. Audit it in parts.", "file")
+                raise TooLarge(say("schedule.rooms", most=MAX_ROOMS), "file")
             rooms.append(room)
             labels.append(label)
     sheet.notes |= dict.fromkeys(notes_on(labels, sheet.lang))
@@ -111,7 +112,7 @@ def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str
             if sheet.has_figures(row) or (
                 sheet.name(row) and row_number(sheet, row)[:1].isdigit() and row_kind(sheet, row)
             ):
-                raise InvalidInput(f"{quoted(row.text)} in {sheet.where(row)} has no area. Fill it in.", "file")
+                raise InvalidInput(say("schedule.no_area", text=cited(row.text), where=sheet.where(row)), "file")
             if not _note_typical(sheet, row.text):
                 sheet.skip(row, "no_area")
         elif (count := sheet.whole(row, sheet.column("count"), "pieces")) == 0:
@@ -143,7 +144,7 @@ def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str
             sheet.take(row, f"{room['name']}{sheet.words('colon')} {amount}")
             is_after_total, in_group = False, in_group + 1
     if not rows:
-        raise InvalidInput(f"No row under the header ({sheet.where(sheet.table.header[0])}) is a room.", "file")
+        raise InvalidInput(say("schedule.none", where=sheet.where(sheet.table.header[0])), "file")
     for row in sheet.like_subtotals(rows, area) if area else ():
         if not sheet.is_numbered(row) and not row_kind(sheet, row):
             raise _doubt(sheet, row)
@@ -154,8 +155,7 @@ def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str
 
 def _doubt(sheet: Sheet, row: Row) -> NeedsInput:
     return NeedsInput(
-        f"Is {quoted(row.text)} in {sheet.where(row)} a room, or a sum of rooms? Remove a sum. Give a room a number, "
-        "or a name that says its use.",
+        say("schedule.room_or_sum", text=cited(row.text), where=sheet.where(row)),
         "file",
     )
 
@@ -222,8 +222,8 @@ def _area_column(sheet: Sheet, rows: Sequence[Row]) -> Column | None:
         single = [column for column in columns if "row" not in column.meaning.tags]
         columns = single if sheet.column("count") and single else columns
         if len({tuple(row[column.at].text for row in rows) for column in columns}) > 1:
-            titles = " and ".join(quoted(column.title) for column in columns)
-            raise NeedsInput(f"Which of {titles} is the rooms' net area? Keep only that column.", "file")
+            titles = joined((cited(column.title) for column in columns), "as_well")
+            raise NeedsInput(say("schedule.which_area", titles=titles), "file")
         sheet.note("column", title=columns[0].title)
     return columns[0] if columns else None
 
@@ -245,13 +245,17 @@ def _size(sheet: Sheet, row: Row, area: Column | None, options: PlanOptions) -> 
     if (found := sheet.number(row, area, _SQUARE_METRES, _SENSIBLE_M2)) and found[0] and area:
         unit = found[1] or ("ft2" if options.unit == "ft" else "m2")
         if unit not in _SQUARE_METRES and unit != "m":
-            raise InvalidInput(f"{sheet.where(row, area)} is in {unit}. Give the areas in m².", "file")
+            raise InvalidInput(
+                f"{sheet.where(row, area)} is in {unit}. Give the areas in m².",
+                "file",
+                text=say("schedule.wrong_unit", cell=sheet.where(row, area)),
+            )
         size["area_m2"] = round(found[0] * _SQUARE_METRES.get(unit, 1), 6)
     sides = {role: (row, column) for role in ("length", "width", "height") if (column := sheet.column(role))}
     if (both := sheet.column("sides")) and not is_blank(row[both.at]):
         texts = _TIMES.split(row[both.at].text)
         if len(texts) not in (2, 3) or not all(is_number(Cell(text)) for text in texts):
-            raise InvalidInput(f"{sheet.where(row, both)} is not a length × a width.", "file")
+            raise InvalidInput(say("schedule.sides", cell=sheet.where(row, both)), "file")
         unit = both.meaning.unit or term_in("unit", texts[-1])
         for role, text in zip(("length", "width", "height"), texts, strict=False):
             own = replace(row, cells=[Cell(text)] * (both.at + 1))
@@ -269,7 +273,9 @@ def _unit(sheet: Sheet, row: Row, column: Column, found: tuple[float, str], opti
         return unit if unit in _MILLIMETRES else str(options.unit)
     if 60 <= value < 1000:
         raise NeedsInput(
-            f"What is the unit of {sheet.where(row, column)}? Set `file_options.unit`.", "file_options.unit"
+            f"What is the unit of {sheet.where(row, column)}? Set `file_options.unit`.",
+            "file_options.unit",
+            text=say("schedule.which_unit", cell=sheet.where(row, column)),
         )
     unit = "m" if value < 60 else "mm"
     sheet.note("assumed_unit", title=column.title, unit=sheet.words(f"unit.{unit}"))
@@ -280,7 +286,7 @@ def _own_levels(sheet: Sheet, row: Row) -> list[Level]:
     if not (column := sheet.column("storey")) or is_blank(row[column.at]):
         return []
     if not (levels := levels_of_cell(row[column.at].text)):
-        raise InvalidInput(f"{sheet.where(row, column)} is no storey's number. Count them from 1.", "file")
+        raise InvalidInput(say("schedule.storey", cell=sheet.where(row, column)), "file")
     sheet.use(column)
     _note_typical(sheet, row[column.at].text)
     return levels

@@ -9,8 +9,9 @@ from calculators.tables.grid import Row
 from calculators.tables.headers import Column
 from calculators.tables.sheet import Sheet
 from calculators.tables.terms import term_in, term_of
-from specs.errors import NeedsInput, quoted
+from specs.errors import NeedsInput
 from specs.plan import RoomKind
+from specs.wording import cited, say
 
 SEVERAL = re.compile(
     rf"""
@@ -79,8 +80,7 @@ def ask_if_several(sheet: Sheet, row: Row, rows: Sequence[Row]) -> None:
             first >= 100 or (found.string == number and (found["link"] != "-" or _fills_gap(sheet, rows, first, last)))
         ):
             raise NeedsInput(
-                f"{quoted(row.text)} in {sheet.where(row)} seems to be several rooms. Is the area that of each, or of "
-                'all? Give each room a row, or add a column "Quantity" and call the areas "Area each" or "Total area".',
+                say("schedule.several", text=cited(row.text), where=sheet.where(row)),
                 "file",
             )
 

@@ -13,6 +13,7 @@ from specs.chess import Label, MoveDetail, Tactic
 from specs.errors import InvalidInput
 from specs.games import KeyMoment, Pattern, Play, Ply, Review, ReviewDetail, ReviewRequest
 from specs.tool import Outcome
+from specs.wording import say
 
 _MOMENTS_A_SIDE = 3
 _PATTERNS_SHOWN = 2
@@ -22,7 +23,11 @@ _LINE_PLIES = 6
 def review_game(pool: EnginePool, request: ReviewRequest) -> Outcome[Review]:
     game = one_game(request.pgn, request.game)
     if request.evals == "pgn" and not any(game.evals):
-        raise InvalidInput("The game has no [%eval] comments. Leave `evals` out, and the engine scores it.", "evals")
+        raise InvalidInput(
+            "The game has no [%eval] comments. Leave `evals` out, and the engine scores it.",
+            "evals",
+            text=say("games.no_evals"),
+        )
     judged = JudgedGame(pool, game, NODES[request.effort], use_evals=request.evals == "pgn")
     key = sorted(at for color in chess.COLORS for at in judged.slips(color)[:_MOMENTS_A_SIDE])
     moments = [judged.explained(at, request.lang) for at in key]

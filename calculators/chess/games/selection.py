@@ -9,7 +9,9 @@ from calculators.chess.pgn import Game, headers_of, notation_of, read_game, spli
 from calculators.tables.text import decoded
 from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
 from specs.games import MAX_PROGRESS_GAMES, ProgressRequest, ReviewRequest
+from specs.places import field_place, field_value
 from specs.tool import Upload
+from specs.wording import cited, either, joined, say
 
 _MOST_LISTED = 6
 _NOTATION_SAMPLE = 200
@@ -19,7 +21,7 @@ _DATE = re.compile(r"(\d{4}) [./-] (\d\d|\?\?) [./-] (\d\d|\?\?)", re.VERBOSE)
 
 def texts_of(pgn: str) -> list[str]:
     if not (texts := list(split_games(pgn.splitlines(keepends=True)))):
-        raise InvalidInput("There is no game in the PGN.", "pgn")
+        raise InvalidInput(say("games.none"), "pgn")
     return texts
 
 
@@ -46,14 +48,19 @@ def date_of(headers: Mapping[str, str]) -> str | None:
 def one_game(pgn: str, number: int | None) -> Game:
     texts = texts_of(pgn)
     if number is None and len(texts) > 1:
-        pairs = (
+        pairs = [
             " - ".join(name_of(headers_of(text), side) or "?" for side in ("White", "Black"))
             for text in texts[:_MOST_LISTED]
-        )
+        ]
+        numbered = (say("games.numbered", number=at, players=cited(pair, 130)) for at, pair in enumerate(pairs, 1))
         listed = "; ".join(f"{at}. {pair}" for at, pair in enumerate(pairs, 1))
-        raise NeedsInput(f"The PGN has {len(texts)} games. Say which, as `game`, from 1. It begins: {listed}.", "game")
+        raise NeedsInput(
+            f"The PGN has {len(texts)} games. Say which, as `game`, from 1. It begins: {listed}.",
+            "game",
+            text=say("games.which", count=len(texts), games=joined(numbered, "semicolon")),
+        )
     if (number or 1) > len(texts):
-        raise InvalidInput(f"There is no game {number}: the PGN has {len(texts)}.", "game")
+        raise InvalidInput(say("games.no_such", number=number, count=len(texts)), "game")
     return _read(texts, [number or 1])[0]
 
 
@@ -69,7 +76,11 @@ def _counted(arguments: Mapping[str, Any], field: str) -> int | None:
     number = arguments.get(field)
     if number is None or (type(number) is int and number >= 1):
         return number
-    raise InvalidInput(f"`{field}` must be a whole number from 1, not {quoted(number)}.", field)
+    raise InvalidInput(
+        f"`{field}` must be a whole number from 1, not {quoted(number)}.",
+        field,
+        text=say("games.counted", place=field_place(field), given=field_value(field, number)),
+    )
 
 
 def players_of(texts: Sequence[str]) -> Counter[str]:
@@ -95,10 +106,14 @@ def _full_name(players: Counter[str], asked: str) -> str:
     ]
     if parts and len({frozenset(name_parts(name)) for name in fitting}) == 1:
         return min(fitting)
-    listed = "; ".join(fitting[:_MOST_LISTED] or [name for name, _ in players.most_common(_MOST_LISTED)])
+    names = fitting[:_MOST_LISTED] or [name for name, _ in players.most_common(_MOST_LISTED)]
     if not players:
-        raise InvalidInput("The games name no players. Export them with their White and Black tags.", "pgn")
-    raise NeedsInput(f"{quoted(asked)} is not one player of these games. Give `player` as one of: {listed}.", "player")
+        raise InvalidInput(say("games.no_players"), "pgn")
+    raise NeedsInput(
+        f"{quoted(asked)} is not one player of these games. Give `player` as one of: {'; '.join(names)}.",
+        "player",
+        text=say("games.which_player", name=cited(asked), players=either(map(cited, names))),
+    )
 
 
 def games_of(pgn: str, player: str, last: int | None) -> tuple[str, list[Game]]:
@@ -119,12 +134,13 @@ def games_of(pgn: str, player: str, last: int | None) -> tuple[str, list[Game]]:
         raise TooLarge(
             f"{name} has {len(numbers)} games; the limit is {MAX_PROGRESS_GAMES}. Give `last` to take the latest.",
             "last",
+            text=say("games.too_many", name=cited(name), count=len(numbers), most=MAX_PROGRESS_GAMES),
         )
     games = [
         game for game in _read(texts, numbers) if len(game.moves) > (game.start.turn != color_of(game.headers, name))
     ]
     if not games:
-        raise InvalidInput(f"{name} makes no move in these games.", "pgn")
+        raise InvalidInput(f"{name} makes no move in these games.", "pgn", text=say("games.no_move", name=cited(name)))
     return name, games
 
 

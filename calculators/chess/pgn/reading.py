@@ -15,7 +15,8 @@ from calculators.chess.position import read_position
 from calculators.chess.spelling import readings
 from specs.chess import MAX_PLIES
 from specs.contract import Lang
-from specs.errors import InvalidInput, quoted
+from specs.errors import InvalidInput
+from specs.wording import Wording, cited, say
 
 MAX_GAME_CHARS = 1_000_000
 
@@ -51,7 +52,7 @@ def read_game(text: str, number: int = 1, notation: Lang | None = None) -> Game:
     Move.from_uci('e1e2')
     """
     if len(text) > MAX_GAME_CHARS:
-        raise InvalidInput(f"Game {number} is longer than the limit of {MAX_GAME_CHARS} characters.", "pgn")
+        raise InvalidInput(say("pgn.too_long", number=number, most=MAX_GAME_CHARS), "pgn")
     notations = notations_in(text) or ({notation} if notation else set())
     try:
         return _read(text, number, notations or {"en"})
@@ -68,14 +69,22 @@ def _read(text: str, number: int, notations: set[Lang]) -> Game:
     try:
         start = _start(tags)
     except InvalidInput as error:
-        raise InvalidInput(f"Game {number}, before move 1: {error.message}", "pgn") from None
+        raise InvalidInput(
+            f"Game {number}, before move 1: {error.message}",
+            "pgn",
+            text=say("pgn.at_start", number=number, reason=error.wording),
+        ) from None
     line = _MainLine(start.copy(), notations, set_up=bool(tags.get("fen")))
     try:
         for token in tokens(text):
             line.take(token)
         line.finish()
     except InvalidInput as error:
-        raise InvalidInput(f"Game {number}, move {line.place()}: {error.message}", "pgn") from None
+        raise InvalidInput(
+            f"Game {number}, move {line.place()}: {error.message}",
+            "pgn",
+            text=say("pgn.at_move", number=number, move=line.place(), reason=error.wording),
+        ) from None
     if line.result not in (None, "*"):
         headers.setdefault("Result", line.result)
     return Game(number, headers, start, tuple(line.board.move_stack), tuple(line.evals))
@@ -84,9 +93,9 @@ def _read(text: str, number: int, notations: set[Lang]) -> Game:
 def _start(tags: Mapping[str, str]) -> chess.Board:
     variant, fen = re.sub(r"[\s_-]", "", tags.get("variant", "").lower()), tags.get("fen")
     if variant not in _STANDARD + _CHESS960:
-        raise InvalidInput(f"the variant is {quoted(tags['variant'])}. Only chess and Chess960 are supported.")
+        raise InvalidInput(say("pgn.variant", name=cited(tags["variant"])))
     if not fen and tags.get("setup") == "1":
-        raise InvalidInput("it starts from a set-up position, but has no FEN tag.")
+        raise InvalidInput(say("pgn.no_position"))
     if variant in _CHESS960:
         with suppress(ValueError):
             board = chess.Board(fen or chess.STARTING_FEN, chess960=True)
@@ -108,8 +117,8 @@ class _MainLine:
         self._depth = 0
         self._in_moves = self._after_number = self._hidden_moves = False
 
-    def place(self) -> str:
-        return f"{self._number()} ({chess.COLOR_NAMES[self.board.turn].title()})"
+    def place(self) -> Wording:
+        return say("pgn.move", number=self._number(), side=say(f"side.{chess.COLOR_NAMES[self.board.turn]}"))
 
     def take(self, token: re.Match[str]) -> None:
         kind = token.lastgroup
@@ -117,7 +126,7 @@ class _MainLine:
         match kind:
             case "tag":
                 if self._in_moves or token["name"] in self._tags:
-                    raise InvalidInput(f"{quoted(token[0])} begins another game. Give one game at a time.")
+                    raise InvalidInput(say("pgn.another_game", text=cited(token[0])))
                 self._tags.add(token["name"])
             case "comment":
                 self._comment(token[0])
@@ -126,7 +135,7 @@ class _MainLine:
             case "close" if self._depth:
                 self._depth -= 1
             case "close" | "broken_tag":
-                raise InvalidInput(f"{quoted(token[0])} lacks its other bracket or quote.")
+                raise InvalidInput(say("pgn.unpaired", text=cited(token[0])))
             case _ if self._depth:
                 pass
             case "remark":
@@ -138,15 +147,15 @@ class _MainLine:
             case "word":
                 self._word(token[0])
             case "junk":
-                raise InvalidInput(f"{quoted(token[0])} is no part of PGN. Put remarks in {{braces}}.")
+                raise InvalidInput(say("pgn.junk", text=cited(token[0])))
 
     def finish(self) -> None:
         if self._depth:
-            raise InvalidInput("a variation is opened with '(' and never closed.")
+            raise InvalidInput(say("pgn.open_variation"))
         if self._hidden_moves and not self.result:
-            raise InvalidInput("';' makes the rest of its line a comment, and moves follow it. Remove the ';'.")
+            raise InvalidInput(say("pgn.semicolon"))
         if not self.evals:
-            raise InvalidInput("the game has no moves.")
+            raise InvalidInput(say("pgn.no_moves"))
 
     def _number(self) -> int:
         return self.board.fullmove_number + (self._shift or 0)
@@ -154,7 +163,7 @@ class _MainLine:
     def _comment(self, text: str) -> None:
         # Were a square named before a second '{', moves could be lost in a comment that was left open.
         if not text.endswith("}") or SQUARE.search(text, 0, text.rfind("{")) or "O-O" in text[: text.rfind("{")]:
-            raise InvalidInput("a comment is opened with '{' and never closed.")
+            raise InvalidInput(say("pgn.open_comment"))
         if not self._depth and self.evals and self.evals[-1] is None and (found := _EVAL.search(text)):
             self.evals[-1] = _score(found, self.board.turn)
 
@@ -163,18 +172,18 @@ class _MainLine:
             self._shift = int(token["count"]) - self.board.fullmove_number
         for_black = "…" in token["dots"] or token["dots"].count(".") > 1
         if int(token["count"]) != self._number() or (for_black and self.board.turn):
-            raise InvalidInput(f"the text goes on with {quoted(token[0])}. A move is missing or repeated.")
+            raise InvalidInput(say("pgn.numbering", text=cited(token[0])))
         self._after_number = True
 
     def _word(self, word: str) -> None:
         if len(word) > _LONGEST_WORD:
-            raise InvalidInput(f"{quoted(word)} is not a move.")
+            raise InvalidInput(say("pgn.no_move", text=cited(word)))
         if not (word := _ASSESSMENT.sub("", word)):
             return
         if self.result:
-            raise InvalidInput(f"{quoted(word)} follows the result, {self.result}.")
+            raise InvalidInput(say("pgn.after_result", text=cited(word), result=self.result))
         if word in _NULL_MOVES:
-            raise InvalidInput(f"{quoted(word)} is a null move, which the rules of chess do not allow.")
+            raise InvalidInput(say("pgn.null_move", text=cited(word)))
         if self.notations == {"ru"}:
             word = in_cyrillic(word)
         try:
@@ -184,7 +193,7 @@ class _MainLine:
                 raise
         for move in moves:
             if len(self.evals) == MAX_PLIES:
-                raise InvalidInput(f"the game is longer than the limit of {MAX_PLIES} half-moves.")
+                raise InvalidInput(say("pgn.plies", most=MAX_PLIES))
             self.board.push(move)
             self.evals.append(None)
         self._after_number = self._hidden_moves = False

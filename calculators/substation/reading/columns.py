@@ -12,6 +12,7 @@ from calculators.tables.terms import term_in, term_of
 from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
 from specs.substation import MAX_FEEDERS
+from specs.wording import cited, either, say
 
 SIZE_UNITS = {"A": 1, "kA": 1000, "kW": 1, "W": 0.001, "MW": 1000, "kVA": 1, "VA": 0.001, "MVA": 1000}
 _FACTORS = ("cos", "tan", "demand", "use", "coincidence", "efficiency")
@@ -82,9 +83,7 @@ def _is_header(columns: Sequence[Column]) -> bool:
     )
 
 
-LOAD_LIST = Subject(
-    "a load list: a table with a column of currents or powers under a header", meaning, _is_header, 5 * MAX_FEEDERS
-)
+LOAD_LIST = Subject("table.load_list", meaning, _is_header, 5 * MAX_FEEDERS)
 
 
 def by_content(sheet: Sheet) -> Sheet:
@@ -116,6 +115,7 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
             f"Ask for the loads in A, kW or kVA. If the column does hold them, set `file_options.column` to "
             f"{rating.at + 1}.",
             "file_options.column",
+            text=say("loads.only_ratings", title=cited(rating.title), number=rating.at + 1),
         )
     has_cos = options.cos_phi or sheet.column("cos", "tan", "reactive")
     order = ("kW", "kVA", "A", "") if has_cos else ("kVA", "A", "kW", "")
@@ -134,7 +134,14 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
         elif not any(is_product(sheet, rows, rival, best, own) for own in (sheet.columns("count"), [])):
             choices = "; ".join(f"{column.at + 1} for {quoted(column.title)}" for column in (best, rival))
             raise NeedsInput(
-                f"Which column holds the loads? Set `file_options.column` to {choices}.", "file_options.column"
+                f"Which column holds the loads? Set `file_options.column` to {choices}.",
+                "file_options.column",
+                text=say(
+                    "loads.which_column",
+                    choices=either(
+                        say("loads.column", number=own.at + 1, title=cited(own.title)) for own in (best, rival)
+                    ),
+                ),
             )
     return [column for column in columns if not holds_ratings(sheet, column, rows)]
 

@@ -37,6 +37,7 @@ from specs.errors import InvalidInput, NeedsInput, TooLarge
 from specs.files import LoadListOptions
 from specs.substation import MAX_FEEDERS, Load
 from specs.tool import Upload
+from specs.wording import say
 
 _FIELDS = {"A": "current_a", "kW": "power_kw", "kVA": "power_kva"}
 
@@ -45,7 +46,7 @@ def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, An
     options: LoadListOptions = arguments.get("file_options") or LoadListOptions()
     [sheet] = read_tables(upload, LOAD_LIST, arguments.get("lang", "en"), options.sheet)
     sheet = by_content(sheet)
-    sheet.mark, sheet.mark_advice = options.decimal_mark, 'Set `file_options.decimal_mark` to "," or "."'
+    sheet.mark, sheet.takes_mark = options.decimal_mark, True
     body = []
     for row in sheet.body():
         if row.number in options.skip_rows:
@@ -55,7 +56,7 @@ def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, An
     sizes = size_columns(sheet, [row for row in body if not sheet.is_total(row)], options)
     rows, totals = sorted_rows(sheet, body, sizes, options)
     if len(rows) > MAX_FEEDERS:
-        raise TooLarge(f"There are {len(rows)} loads; the limit is {MAX_FEEDERS}. Group them by their boards.", "file")
+        raise TooLarge(say("loads.too_many", count=len(rows), most=MAX_FEEDERS), "file")
     reading = _Reading(sheet, rows, totals, sizes, options)
     loads = {row.number: load for row in rows if (load := reading.load(row))}
     # A total may hold the rows that the person has had left out.
@@ -65,7 +66,7 @@ def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, An
         ways.append([sum(sheet.stated(row, sizes[0])[:1]) for row in listed if row.number < total.number])
         check_total(sheet, total, rows, totals, sizes[0], ways)
     if not loads:
-        raise InvalidInput(f"No row under the header ({sheet.where(sheet.table.header[0])}) has a load.", "file")
+        raise InvalidInput(say("loads.none", where=sheet.where(sheet.table.header[0])), "file")
     rows = [row for row in rows if row.number in loads]
     for number, section in bus_sections(sheet, rows, arguments.get("transformers")).items():
         loads[number]["bus_section"] = section
@@ -169,7 +170,7 @@ def _efficiency(sheet: Sheet, row: Row, size: Column, unit: str) -> float:
     ):
         return 1
     if eta > 1:
-        raise InvalidInput(f"The efficiency in {sheet.where(row)} is above 1. Add the % sign.", "file")
+        raise InvalidInput(say("loads.efficiency", where=sheet.where(row)), "file")
     sheet.note("efficiency", title=size.title)
     return eta
 
@@ -181,11 +182,16 @@ def _size(sheet: Sheet, row: Row, column: Column, options: LoadListOptions) -> t
         unit = own
         sheet.use(beside)
     if unit and unit not in SIZE_UNITS:
-        raise InvalidInput(f"{sheet.where(row, column)} is in {unit}. Give the loads in A, kW or kVA.", "file")
+        raise InvalidInput(
+            f"{sheet.where(row, column)} is in {unit}. Give the loads in A, kW or kVA.",
+            "file",
+            text=say("loads.wrong_unit", cell=sheet.where(row, column)),
+        )
     if value and not (unit := unit or options.unit or ""):
         raise NeedsInput(
             f'What is the unit of {sheet.where(row, column)}? Set `file_options.unit` to "A", "kW" or "kVA".',
             "file_options.unit",
+            text=say("loads.which_unit", cell=sheet.where(row, column)),
         )
     return value * SIZE_UNITS.get(unit, 1), base_unit(unit)
 
@@ -234,6 +240,7 @@ def _particulars(sheet: Sheet, row: Row, size: Column, unit: str, options: LoadL
         raise NeedsInput(
             f"The load in {sheet.where(row)} is in kW and has no cos φ. Ask for it, and set `file_options.cos_phi`.",
             "file_options.cos_phi",
+            text=say("loads.cos_phi", where=sheet.where(row)),
         )
     if "design" in size.meaning.tags:
         if share := _further_factor(sheet, row, size):
@@ -263,10 +270,11 @@ def _phases(sheet: Sheet, row: Row, stated: Column | None) -> int | None:
                 f"{sheet.where(row, column)} is not 230 or 400 V. If another supply feeds the load, "
                 f"add {row.number} to `file_options.skip_rows`.",
                 "file_options.skip_rows",
+                text=say("loads.voltage", cell=sheet.where(row, column), number=row.number),
             )
     if (column := stated) and not is_blank(row[column.at]):
         if not (phases := term_of("phases", row[column.at].text.removesuffix(".0").removesuffix(",0"))):
-            raise InvalidInput(f"{sheet.where(row, column)} is neither one phase nor three.", "file")
+            raise InvalidInput(say("loads.phases", cell=sheet.where(row, column)), "file")
         sheet.use(column)
         return int(phases)
     if 0 < volts <= 240:

@@ -13,6 +13,7 @@ from calculators.tables.sheet import Sheet
 from calculators.tables.terms import folded, found_in, term_in, term_of
 from specs.errors import InvalidInput, NeedsInput, quoted
 from specs.files import LoadListOptions
+from specs.wording import cited, joined, say
 
 POWER = re.compile(r"(?<! [\d.,] ) (?P<figure> \d+ (?: [.,] \d+ )? ) [ ]? (?P<unit> [^\W\d_]{1,3} ) \b", re.VERBOSE)
 _ROUNDING = 0.003
@@ -22,8 +23,8 @@ _BEFORE_STANDBY = re.compile(r"\s*[/+(]\s*")
 def count_of(sheet: Sheet, row: Row) -> int:
     columns = sheet.columns("count")
     if len(counts := {sheet.whole(_working(row, column), column, "pieces") for column in columns} - {None}) > 1:
-        titles = " and ".join(quoted(column.title) for column in columns)
-        raise InvalidInput(f"{titles} give different quantities in {sheet.where(row)}. Keep one column.", "file")
+        titles = joined((cited(column.title) for column in columns), "as_well")
+        raise InvalidInput(say("loads.two_counts", titles=titles, where=sheet.where(row)), "file")
     return next((count for count in counts if count is not None), 1)
 
 
@@ -68,6 +69,7 @@ def is_per_row(
         f"Is {sheet.where(several[0], size)} for one unit, or for all {count_of(sheet, several[0])}? "
         'Set `file_options.per` to "unit" or "row".',
         "file_options.per",
+        text=say("loads.per", cell=sheet.where(several[0], size), count=count_of(sheet, several[0])),
     )
 
 
@@ -137,6 +139,7 @@ def is_of_one_by_totals(
         f"{quoted(row.text)} in {sheet.where(row)} seems to stand for {implied[row.number]} units. Is its load that "
         'of one unit, or of the whole row? Set `file_options.per` to "unit" or "row".',
         "file_options.per",
+        text=say("loads.implied", text=cited(row.text), where=sheet.where(row), count=implied[row.number]),
     )
 
 

@@ -11,9 +11,15 @@ from calculators.tables.sheet import Sheet, agree
 from calculators.tables.terms import term_in
 from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
+from specs.wording import cited, say
 
 _FEW = 3
 """Among so few loads in round figures, one often equals the rest by chance."""
+_ADVICE = {
+    "no_load": "Ask for its load, or",
+    "part": "Add it to `file_options.keep_rows` if it is, or else",
+    "left_out": "Add it to `file_options.keep_rows` to count it, or else",
+}
 
 
 def sorted_rows(
@@ -41,16 +47,16 @@ def sorted_rows(
             sheet.skip(row, "spare")
         elif not cells or (len(row.filled) == 1 and sizes[0].at == 0 and not stated and " " in row.text):
             if sheet.has_figures(row):
-                raise _doubt(sheet, row, "has numbers but no load. Ask for its load, or")
+                raise _doubt(sheet, row, "no_load")
             sheet.skip(row, "no_load")
         elif cells[0].down:
             sheet.skip(row, "merged")
         elif term_in("part", name) and is_after_total:
             sheet.skip(row, "part")
         elif term_in("part", name) or term_in("load_row", name):
-            raise _doubt(sheet, row, "may be no load of its own. Add it to `file_options.keep_rows` if it is, or else")
+            raise _doubt(sheet, row, "part")
         elif any(term_in("left_out", text) for text in remarks):
-            raise _doubt(sheet, row, "is marked as left out. Add it to `file_options.keep_rows` to count it, or else")
+            raise _doubt(sheet, row, "left_out")
         elif _is_group(sheet, rows[at:], sizes[0]):
             sheet.skip(row, "group")
         elif is_standby and options.standby is None:
@@ -58,6 +64,7 @@ def sorted_rows(
                 f"{quoted(name)} in {sheet.where(row)} is a spare or standby load. Do such loads run with the others? "
                 'Set `file_options.standby` to "count" or "skip".',
                 "file_options.standby",
+                text=say("loads.standby", name=cited(name), where=sheet.where(row)),
             )
         elif is_standby and options.standby == "skip":
             sheet.skip(row, "standby")
@@ -71,7 +78,7 @@ def sorted_rows(
         if sheet.is_alone_unnumbered(last, loads):
             return [row for row in loads if row is not last], [*totals, last]
         if len(loads) > _FEW or sheet.stated(last, sizes[0])[0] % 5:
-            raise _doubt(sheet, last, "equals all the others. Add it to `file_options.keep_rows` if it is a load, or")
+            raise _doubt(sheet, last, "like_total")
         sheet.note("like_total", text=last.text[:60])
     if loads:
         _ask_about_sums(sheet, loads, totals, sizes[0], options)
@@ -82,18 +89,17 @@ def _ask_about_sums(
     sheet: Sheet, loads: Sequence[Row], totals: Sequence[Row], size: Column, options: LoadListOptions
 ) -> None:
     """Whatever it is called, a row that restates others would count them twice."""
-    advice = "Add it to `file_options.keep_rows` if it is a load, or"
     # A sum that was answered for still ends its run.
     answered = [row for row in sheet.table.rows if row.number in options.skip_rows and sheet.stated(row, size)]
     rows = sorted([*loads, *answered], key=lambda row: row.number)
     for row in (*sheet.like_subtotals(rows, size), *sheet.like_subtotals(loads, size)):
         if row.number not in (*options.keep_rows, *options.skip_rows):
-            raise _doubt(sheet, row, f"equals the sum of the rows next to it. {advice}")
+            raise _doubt(sheet, row, "like_subtotal")
     if totals and loads[0].number < totals[-1].number and (whole := sheet.stated(totals[-1], size)):
         for row in () if _is_heading(sheet, totals[-1], loads, totals, size) else loads:
             is_open = row.number > totals[-1].number and row.number not in options.keep_rows
             if is_open and not sheet.is_numbered(row) and sum(sheet.stated(row, size)[:1]) >= whole[0] / 2:
-                raise _doubt(sheet, row, f"stands under the last total, and may restate it. {advice}")
+                raise _doubt(sheet, row, "under_total")
 
 
 def check_total(
@@ -108,9 +114,7 @@ def check_total(
     # That it equals one row may be chance.
     is_chance = name == "own" and not any(sheet.adds_up(total, size, way, 2) for way in ways)
     if any(sheet.stated(total, size)) and (is_chance or (not is_sum and _is_load(sheet, total, loads, totals, size))):
-        raise _doubt(
-            sheet, total, "is named like a total, but is no sum. Add it to `file_options.keep_rows` if it is a load, or"
-        )
+        raise _doubt(sheet, total, "no_sum")
 
 
 def _is_heading(sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column) -> bool:
@@ -148,16 +152,17 @@ def _is_group(sheet: Sheet, rows: Sequence[Row], size: Column) -> bool:
             break
         parts += sheet.stated(row, size)[:1] * (head == own)
     if parts and not any(agree(sum(parts), value) for value in sheet.stated(rows[0], size)):
-        raise _doubt(
-            sheet,
-            rows[0],
-            "heads rows that do not add up to it. Add it to `file_options.keep_rows` if it is a load, or",
-        )
+        raise _doubt(sheet, rows[0], "no_group")
     return bool(parts)
 
 
-def _doubt(sheet: Sheet, row: Row, what: str) -> NeedsInput:
+def _doubt(sheet: Sheet, row: Row, kind: str) -> NeedsInput:
+    """`kind` is the vocabulary's key for what is odd about the row."""
+    doubt, where = say(f"row.{kind}"), sheet.where(row)
+    advice = _ADVICE.get(kind, "Add it to `file_options.keep_rows` if it is a load, or")
+    question = say("loads.fill_or_skip" if kind == "no_load" else "loads.keep_or_skip", number=row.number)
     return NeedsInput(
-        f"{quoted(row.text)} in {sheet.where(row)} {what} add {row.number} to `file_options.skip_rows`.",
+        f"{quoted(row.text)} in {where} {doubt}. {advice} add {row.number} to `file_options.skip_rows`.",
         "file_options.skip_rows",
+        text=say("loads.doubt", text=cited(row.text), where=where, doubt=doubt, question=question),
     )

@@ -18,6 +18,7 @@ from calculators.building.reading.dxf.sketch import Note, Origin, Sketch, Skip, 
 from calculators.building.reading.labels import BUNK, BUNK_SLEEPS, read_label
 from specs.errors import CalcgateError, InvalidInput, TooLarge, quoted
 from specs.plan import RoomKind
+from specs.wording import cited, say
 
 MAX_NESTING = 16
 MAX_POINTS = 2_000_000
@@ -41,7 +42,9 @@ def sketch_of(content: bytes) -> tuple[Sketch, float | None]:
     except CalcgateError:
         raise
     except Exception as error:  # ezdxf meets damage with errors of every type.
-        raise InvalidInput(f"The DXF file is damaged: {quoted(str(error), 120)}. Save it again.", "file") from error
+        raise InvalidInput(
+            f"The DXF file is damaged: {quoted(str(error), 120)}. Save it again.", "file", text=say("dxf.damaged")
+        ) from error
 
 
 def _size(
@@ -49,16 +52,16 @@ def _size(
 ) -> int:
     """Counts entities without expanding blocks, so that an excess is refused at once."""
     if len(within) > MAX_NESTING:
-        raise TooLarge(f"Blocks are nested more than {MAX_NESTING} deep. Explode the outer ones.", "file")
+        raise TooLarge(say("dxf.nesting", most=MAX_NESTING), "file")
     total = 0
     for entity in entities:
         total += 1
         if entity.dxftype() == "INSERT":
             name = entity.dxf.name.lower()
             if name in within:
-                raise InvalidInput(f"The block {quoted(entity.dxf.name)} contains itself. Repair the drawing.", "file")
+                raise InvalidInput(say("dxf.block_in_itself", name=cited(entity.dxf.name)), "file")
             if (block := document.blocks.get(name)) is None:
-                raise InvalidInput(f"The block {quoted(entity.dxf.name)} is inserted but not defined.", "file")
+                raise InvalidInput(say("dxf.block_missing", name=cited(entity.dxf.name)), "file")
             if (key := (name, len(within))) not in known:
                 known[key] = _size(document, block, (*within, name), known)
             copies = max(1, entity.dxf.row_count) * max(1, entity.dxf.column_count)
@@ -173,7 +176,7 @@ class _Walker:
             corners, arcs = flattened(vertices)
             self._points += len(corners)
             if self._points > MAX_POINTS:
-                raise TooLarge(f"The drawing has more than {MAX_POINTS} points. Export the plan alone.", "file")
+                raise TooLarge(say("dxf.points", most=MAX_POINTS), "file")
             points = _placed(corners, placing)
             if size := max((abs(point - points[0]) for point in points), default=0):
                 if abs(points[-1] - points[0]) < size * 3e-4:

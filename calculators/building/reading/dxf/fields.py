@@ -23,6 +23,7 @@ from specs.files import PlanOptions, Provenance, Trace
 from specs.plan import MAX_ROOMS
 from specs.tool import Upload
 from specs.vocabulary import Words, capitalized
+from specs.wording import Wording, cited, joined, say
 
 _MOST_LAYERS_SHOWN = 20
 _MOST_LISTED = 10
@@ -37,8 +38,7 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     sketch, declared = sketch_of(upload.content)
     if not sketch.strokes:
         raise InvalidInput(
-            "The drawing has no lines in model space. Bind external references, explode special objects, "
-            "and export it again.",
+            say("dxf.no_lines"),
             "file",
         )
     try:
@@ -51,10 +51,12 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
         if reading.doubt or not reading.rooms:
             raise _question(reading, sketch)
         if len(reading.rooms) > MAX_ROOMS:
-            raise TooLarge(f"The drawing has more than {MAX_ROOMS} rooms. Audit it in parts.", "file")
+            raise TooLarge(say("dxf.rooms", most=MAX_ROOMS), "file")
         rings = [ring_of(room.shape) for room in reading.rooms]
     except GEOSException as error:
-        raise InvalidInput(f"The drawing's geometry is broken: {quoted(str(error), 120)}.", "file") from error
+        raise InvalidInput(
+            f"The drawing's geometry is broken: {quoted(str(error), 120)}.", "file", text=say("dxf.geometry")
+        ) from error
 
     labelled = with_own_texts(reading.rooms)
     labels = with_legend(own := list(map(label_of, labelled)), kept)
@@ -101,10 +103,10 @@ def _naming(key: str, layers: Sequence[str], words: Words) -> str:
     return words(f"{key}_unnamed") if any(map(str.isdigit, names)) else words(key, layers=names)
 
 
-def _layers(sketch: Sketch) -> str:
+def _layers(sketch: Sketch) -> Wording:
     counts = Counter(stroke.origin.layer for stroke in sketch.strokes)
-    shown = ", ".join(f"{quoted(layer)} ({count})" for layer, count in counts.most_common(_MOST_LAYERS_SHOWN))
-    return f"Layers, with their numbers of lines: {shown}{', …' * (len(counts) > _MOST_LAYERS_SHOWN)}."
+    shown = [say("dxf.layer", name=cited(name), count=count) for name, count in counts.most_common(_MOST_LAYERS_SHOWN)]
+    return say("dxf.layers", layers=joined([*shown, "…"] if len(counts) > _MOST_LAYERS_SHOWN else shown))
 
 
 def _on_layers(sketch: Sketch, layers: Sequence[str]) -> Sketch:
@@ -114,7 +116,9 @@ def _on_layers(sketch: Sketch, layers: Sequence[str]) -> Sketch:
     drawn = {stroke.origin.layer.casefold() for stroke in sketch.strokes}
     written = {note.origin.layer.casefold() for note in sketch.notes}
     if unknown := [layer for layer in layers if layer.casefold() not in drawn | written]:
-        raise InvalidInput(f"Nothing is drawn on layer {quoted(unknown[0])}. {_layers(sketch)}", "file_options.layers")
+        raise InvalidInput(
+            say("dxf.empty_layer", name=cited(unknown[0]), layers=_layers(sketch)), "file_options.layers"
+        )
     wanted = {layer.casefold() for layer in layers}
     return replace(
         sketch,
@@ -124,12 +128,14 @@ def _on_layers(sketch: Sketch, layers: Sequence[str]) -> Sketch:
 
 
 def _question(reading: Reading, sketch: Sketch) -> NeedsInput:
-    example = json.dumps({"layers": reading.layers[:1] or [sketch.strokes[0].origin.layer]}, ensure_ascii=False)
+    layer = next(iter(reading.layers), sketch.strokes[0].origin.layer)
+    example, doubt = json.dumps({"layers": [layer]}, ensure_ascii=False), reading.doubt or ""
     return NeedsInput(
-        f"{reading.doubt} Which layers hold the rooms' outlines, or else the walls? Answer with `file_options`, such "
+        f"{doubt} Which layers hold the rooms' outlines, or else the walls? Answer with `file_options`, such "
         f"as {example}; add the labels' layer to leave other texts out, and `unit` if it is in doubt. If the layers "
         f"are right, mend the drawing: each room needs a closed outline and one label. {_layers(sketch)}",
         "file_options.layers",
+        text=say("dxf.which_layers", doubt=doubt, layers=_layers(sketch), example=layer),
     )
 
 

@@ -10,8 +10,8 @@ from calculators.building.reading.dxf.outlines import from_outlines
 from calculators.building.reading.dxf.sketch import Note, Reading, Sketch, Stroke
 from calculators.building.reading.dxf.texts import label_of, unaccounted
 from calculators.building.reading.dxf.walls import from_walls
-from specs.errors import quoted
 from specs.plan import RoomKind
+from specs.wording import Wording, cited, figure, joined, say
 
 _MOST_TRIED = 6
 _WALL_LINE_MM = (1000, 150_000)
@@ -26,7 +26,7 @@ def best_reading(sketch: Sketch, unit_mm: float, *, are_chosen: bool) -> Reading
         stroke.scaled(unit_mm) for stroke in sketch.strokes if are_chosen or stroke.role not in ("sheet", "fitting")
     ]
     notes = [note.scaled(unit_mm) for note in sketch.notes]
-    doubted = [Reading([], [], doubt=unaccounted([], notes) or "No closed room was found.")]
+    doubted = [Reading([], [], doubt=unaccounted([], notes) or say("doubt.no_room"))]
     for rivals in _readings(strokes, notes, are_chosen):
         for reading in rivals:
             tabled = drop_tables(reading, strokes)
@@ -39,12 +39,12 @@ def best_reading(sketch: Sketch, unit_mm: float, *, are_chosen: bool) -> Reading
     return max(doubted, key=lambda reading: (sum(room.is_labelled for room in reading.rooms), bool(reading.rooms)))
 
 
-def _cramped(reading: Reading) -> str:
+def _cramped(reading: Reading) -> Wording | None:
     """A bedroom of the size of a bed is more likely the bed."""
     for room in reading.rooms:
         if room.shape.area < _BED_MM2 and (label := label_of(room)).kind is RoomKind.BEDROOM:
-            return f"The lines round {quoted(label.name)} enclose only {room.shape.area / 1e6:.2g} m²."
-    return ""
+            return say("doubt.cramped", name=cited(label.name), area=figure(room.shape.area / 1e6, ".2g"))
+    return None
 
 
 def _settled(sound: Sequence[Reading]) -> Reading:
@@ -52,11 +52,20 @@ def _settled(sound: Sequence[Reading]) -> Reading:
     for other in others:
         areas = [sum(room.shape.area for room in reading.rooms) / 1e6 for reading in (best, other)]
         if len(other.rooms) * _DOMINANT > len(best.rooms) and not isclose(areas[0], areas[1], rel_tol=0.01):
-            best.doubt = (
-                f"The layers {quoted(best.layers)} give {len(best.rooms)} rooms of {areas[0]:.1f} m², "
-                f"and {quoted(other.layers)} give {len(other.rooms)} of {areas[1]:.1f} m²."
+            best.doubt = say(
+                "doubt.rivals",
+                layers=_cited_layers(best),
+                count=len(best.rooms),
+                area=figure(areas[0], ".1f"),
+                other_layers=_cited_layers(other),
+                other_count=len(other.rooms),
+                other_area=figure(areas[1], ".1f"),
             )
     return best
+
+
+def _cited_layers(reading: Reading) -> Wording:
+    return joined(map(cited, reading.layers))
 
 
 def _readings(strokes: Sequence[Stroke], notes: Sequence[Note], are_chosen: bool) -> Iterator[list[Reading]]:

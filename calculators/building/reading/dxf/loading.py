@@ -14,6 +14,7 @@ from ezdxf.tools.codepage import toencoding
 
 from calculators.tables.text import decoded
 from specs.errors import InvalidInput, TooLarge
+from specs.wording import say
 
 MAX_ENTITIES = 200_000
 
@@ -25,19 +26,17 @@ _GARBLED = re.compile(r"[^\x00-\x7f]{3}")
 
 
 def too_many() -> TooLarge:
-    return TooLarge(
-        f"The drawing has more than {MAX_ENTITIES} entities, with its blocks expanded. Export the plan alone.", "file"
-    )
+    return TooLarge(say("dxf.entities", most=MAX_ENTITIES), "file")
 
 
 def load(content: bytes) -> Drawing:
     if re.match(rb"AC\d{4}", content):
-        raise InvalidInput("This is a DWG file. Save it as DXF in the CAD program.", "file")
+        raise InvalidInput(say("dxf.dwg"), "file")
     if not content.startswith(_BINARY) and any(islice(_RECORD.finditer(content), MAX_ENTITIES, None)):
         raise too_many()
     if b"SECTION" not in content and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise InvalidInput("This is not a DXF drawing: it has no sections. Export it as DXF again.", "file")
-    cut_short = InvalidInput("The DXF file is cut short: its end is missing. Save or copy it again.", "file")
+        raise InvalidInput(say("dxf.no_sections"), "file")
+    cut_short = InvalidInput(say("dxf.cut_short"), "file")
     if content.startswith(_BINARY):
         if b"EOF\0" not in content[-64:]:
             raise cut_short

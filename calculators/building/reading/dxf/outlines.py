@@ -8,8 +8,8 @@ from shapely import Polygon
 
 from calculators.building.reading.dxf.sketch import Note, Reading, Region, Skip, Stroke, is_wide, place, polygons_of
 from calculators.building.reading.dxf.texts import label_of
-from specs.errors import quoted
 from specs.plan import RoomKind
+from specs.wording import Wording, cited, say
 
 FURNITURE_MM2 = 5e6
 LARGEST_HOST_MM2 = 80e6
@@ -24,8 +24,8 @@ _PARTITION_MM = 300
 _CUBICLES = (RoomKind.SANITARY, RoomKind.STORAGE)
 
 
-def _named(region: Region) -> str:
-    return f"{region.origin.handle} on layer {quoted(region.origin.layer)}"
+def _named(region: Region) -> Wording:
+    return say("dxf.outline", handle=region.origin.handle, layer=cited(region.origin.layer))
 
 
 def from_outlines(strokes: Sequence[Stroke], notes: Sequence[Note], *, are_chosen: bool) -> Reading:
@@ -37,7 +37,7 @@ def from_outlines(strokes: Sequence[Stroke], notes: Sequence[Note], *, are_chose
             parts = [shape] if shape.is_valid else polygons_of(shapely.make_valid(shape, method="structure"))
             wide = [part for part in parts if is_wide(part, _NARROWEST_MM)]
             if len(wide) > 1:
-                reading.doubt = f"The outline {_named(Region(shape, stroke.origin))} crosses itself."
+                reading.doubt = say("doubt.crossed", outline=_named(Region(shape, stroke.origin)))
             regions += [Region(part, stroke.origin) for part in wide]
             reading.skipped += [Skip(stroke.origin, "small")] * (not wide)
     regions = _distinct(regions, reading)
@@ -56,7 +56,7 @@ def from_outlines(strokes: Sequence[Stroke], notes: Sequence[Note], *, are_chose
     for at, near in zip(*tree.query(tree.geometries, "intersects"), strict=True):
         one, other = reading.rooms[at], reading.rooms[near]
         if at < near and (one.shape & other.shape).area > _OVERLAP * min(one.shape.area, other.shape.area):
-            reading.doubt = f"The outlines {_named(one)} and {_named(other)} overlap."
+            reading.doubt = say("doubt.overlap", one=_named(one), other=_named(other))
             break
     return reading
 
@@ -107,7 +107,7 @@ def _outermost(regions: Sequence[Region], reading: Reading) -> list[Region]:
             and share > _NESTED_SHARE
             and labelled[0].origin.layer != region.origin.layer
         ):
-            reading.doubt = f"One label has two outlines, {_named(labelled[0])} and {_named(region)}."
+            reading.doubt = say("doubt.two_outlines", one=_named(labelled[0]), other=_named(region))
         frames.add(region)
         reading.skipped.append(Skip(region.origin, "around"))
     return [Region(rooms[region], region.origin, region.notes) for region in regions if region in rooms]

@@ -12,6 +12,7 @@ from shapely import LineString, Point, Polygon
 
 from calculators.building.reading.labels import Label
 from specs.vocabulary import entries
+from specs.wording import Wording
 
 _ROLES = ("sheet", "fitting", "glazing", "walls", "rooms")
 
@@ -107,7 +108,7 @@ class Reading:
     skipped: list[Skip]
     wall_layers: Sequence[str] = ()
     door_mm: float | None = None
-    doubt: str = ""
+    doubt: Wording | None = None
     guessed: defaultdict[str, list[Region]] = field(default_factory=lambda: defaultdict(list))
 
     @property

@@ -11,8 +11,8 @@ import shapely
 
 from calculators.building.reading.dxf.sketch import Note, Region, Sketch, Skip, line_of, pattern, point_of
 from calculators.building.reading.labels import Label, read_label
-from specs.errors import quoted
 from specs.plan import RoomKind
+from specs.wording import Wording, cited, joined, say
 
 MOST_IN_A_ROOM = 16
 
@@ -159,26 +159,27 @@ def _are_rivals(one: Note, other: Note) -> bool:
     return len(numbers) == 2 and 0 < abs(numbers[0] - numbers[1]) < 50 and any(number % 10 for number in numbers)
 
 
-def _clash(one: Note, other: Note) -> str:
+def _clash(one: Note, other: Note) -> Wording | None:
     if one.label.kind and other.label.kind and abs(one.elevation - other.elevation) > _LOWEST_STOREY_MM:
-        return "they are at different heights, and storeys must be drawn side by side"
+        return say("doubt.heights")
     if _are_rivals(one, other):
-        return "a wall between them is missing"
+        return say("doubt.no_wall")
     heads = {note.label.occupants for note in (one, other)}
-    return "their head counts differ" if None not in heads and len(heads) > 1 else ""
+    return say("doubt.heads") if None not in heads and len(heads) > 1 else None
 
 
-def named(note: Note) -> str:
-    return f"{quoted(' '.join(note.text.split()), 50)} (layer {quoted(note.origin.layer)}, handle {note.origin.handle})"
+def named(note: Note) -> Wording:
+    text = cited(" ".join(note.text.split()), 50)
+    return say("dxf.label", text=text, layer=cited(note.origin.layer), handle=note.origin.handle)
 
 
-def unaccounted(rooms: Sequence[Region], notes: Sequence[Note]) -> str:
+def unaccounted(rooms: Sequence[Region], notes: Sequence[Note]) -> Wording | None:
     """Says which labels share a room or have none."""
     for room in rooms:
         telling = sorted(room.notes, key=lambda note: not note.is_label)[:_MOST_TEXTS]
         for one, other in combinations(telling, 2):
             if clash := _clash(one, other):
-                return f"The labels {named(one)} and {named(other)} lie in one outline: {clash}."
+                return say("doubt.two_labels", one=named(one), other=named(other), clash=clash)
     placed = {note for room in rooms for note in room.notes}
     styles = {(note.origin.layer, note.height) for note in placed}
     tree = shapely.STRtree([room.shape for room in rooms])
@@ -198,6 +199,6 @@ def unaccounted(rooms: Sequence[Region], notes: Sequence[Note]) -> str:
         )
 
     if lost := [note for note in notes if note not in placed and is_lost(note)]:
-        more = f" and {len(lost) - 3} more" * (len(lost) > 3)
-        return f"No closed room was found round the label {', '.join(map(named, lost[:3]))}{more}."
-    return ""
+        more = say("doubt.more", count=len(lost) - 3) if len(lost) > 3 else ""
+        return say("doubt.lost", labels=joined(map(named, lost[:3])), more=more)
+    return None

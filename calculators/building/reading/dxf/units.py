@@ -8,6 +8,7 @@ from calculators.building.reading.dxf.sketch import Reading
 from calculators.building.reading.dxf.texts import label_of
 from specs.errors import NeedsInput
 from specs.plan import RoomKind
+from specs.wording import figure, joined, say
 
 UNITS_MM = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "ft": 304.8}
 PAPER_SCALES = (50.0, 100.0, 200.0)
@@ -78,8 +79,8 @@ def chosen_unit(read: Callable[[float], Reading], declared: float | None) -> tup
     )
     if (len(fitting) == 1 and not is_scale_likely) or not found:
         return next(iter((fitting or readings).items()))
-    sizes = ", ".join(
-        f"{_typical_m2(found[unit]):.3g} m² in {name}"
+    sizes = joined(
+        say("dxf.size", area=figure(_typical_m2(found[unit]), ".3g"), unit=say(f"value.unit.{name}"))
         for name, unit in UNITS_MM.items()
         if unit in found and unit in (fitting or found)
     )
@@ -87,4 +88,5 @@ def chosen_unit(read: Callable[[float], Reading], declared: float | None) -> tup
         f"What unit is the drawing in? A typical room would have {sizes}. Answer with `file_options`, such as "
         '{"unit": "cm"}. A plan that is drawn to a scale must be brought to full size first.',
         "file_options.unit",
+        text=say("dxf.which_unit", sizes=sizes),
     )

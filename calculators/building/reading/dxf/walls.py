@@ -27,8 +27,8 @@ from calculators.building.reading.dxf.sketch import (
 )
 from calculators.building.reading.dxf.standing import is_box, settle_boxes
 from calculators.building.reading.dxf.texts import label_of
-from specs.errors import quoted
 from specs.plan import RoomKind
+from specs.wording import Wording, cited, figure, say
 
 _LEAF_MM = (350, 1500)
 _HINGE_MM = 150
@@ -223,7 +223,7 @@ def _rooms(faces: Sequence[Region], has_columns: bool) -> list[Region]:
     return rooms
 
 
-def _with_fittings(rooms: Sequence[Region]) -> tuple[list[Region], str]:
+def _with_fittings(rooms: Sequence[Region]) -> tuple[list[Region], Wording | None]:
     """Where walls have two faces, a small nameless patch that only one line parts from a room is part of its floor.
 
     A large one may be a part of the room or another room, which is the doubt that is returned.
@@ -247,6 +247,6 @@ def _with_fittings(rooms: Sequence[Region]) -> tuple[list[Region], str]:
     if len(labelled) > 1 and not any(rooms[near].is_labelled for at in labelled for near in touching[at]):
         for at in labelled:
             for part in (rooms[near] for near in touching[at] if not is_patch[near] and not rooms[near].notes):
-                name = quoted(label_of(rooms[at]).name)
-                return kept, f"A single line, unlike the walls, parts {part.shape.area / 1e6:.1f} m² from {name}."
-    return kept, ""
+                name = cited(label_of(rooms[at]).name)
+                return kept, say("doubt.thin_wall", area=figure(part.shape.area / 1e6, ".1f"), name=name)
+    return kept, None

@@ -4,8 +4,9 @@ import sys
 from pathlib import Path
 
 from calculators.building.reading.ifc.child import MAX_MEMORY_BYTES, MAX_READ_S
-from calculators.building.reading.ifc.records import Contents
-from specs.errors import CalcgateError, Problem
+from calculators.building.reading.ifc.records import Contents, Refusal
+from specs.errors import CalcgateError
+from specs.wording import say
 
 
 def main(model: str, answer: str, unit_mm: str) -> None:
@@ -23,9 +24,10 @@ def main(model: str, answer: str, unit_mm: str) -> None:
         contents = extract(Path(model), float(unit_mm) or None)
     except ImportError as error:
         message = f"IfcOpenShell 0.9 or newer does not load ({error}): pip install 'calcgate[ifc]'"
-        contents = Contents(problem=Problem(code="unavailable", message=message))
+        contents = Contents(problem=Refusal(code="unavailable", message=message, text=say("ifc.not_installed")))
     except CalcgateError as error:
-        contents = Contents(problem=Problem(code=error.code, message=error.message, field=error.field))
+        refusal = Refusal(code=error.code, message=error.message, text=error.wording, field=error.field)
+        contents = Contents(problem=refusal)
     Path(answer).write_text(contents.model_dump_json(), encoding="utf-8")
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from calculators.building.reading.ifc.records import Contents
-from calculators.building.reading.ifc.step import EXPORT_AGAIN
 from specs.errors import InvalidInput, NeedsInput, TooLarge, Unavailable
+from specs.wording import say
 
 MAX_READ_S = 90
 MAX_MEMORY_BYTES = 4_000_000_000
@@ -33,13 +33,11 @@ def contents_of(step: bytes, unit_mm: float | None) -> Contents:
             )
             contents = Contents.model_validate_json(answer.read_bytes())
     except subprocess.TimeoutExpired:
-        raise TooLarge(f"The model was not read in {MAX_READ_S} s. Export only its rooms and floors.", "file") from None
+        raise TooLarge(say("ifc.slow", seconds=MAX_READ_S), "file") from None
     except subprocess.CalledProcessError:
-        raise InvalidInput(
-            f"The IFC file is damaged, or its schema is not IFC2X3, IFC4 or IFC4X3. {EXPORT_AGAIN}", "file"
-        ) from None
+        raise InvalidInput(say("ifc.schema", advice=say("ifc.export_again")), "file") from None
     except OSError as error:
-        raise Unavailable(f"The reader of IFC cannot start: {error.strerror}.") from None
+        raise Unavailable(f"The reader of IFC cannot start: {error.strerror}.", text=say("ifc.no_reader")) from None
     if problem := contents.problem:
-        raise _ERRORS[problem.code](problem.message, problem.field)
+        raise _ERRORS[problem.code](problem.message, problem.field, text=problem.text)
     return contents

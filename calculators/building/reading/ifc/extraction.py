@@ -16,14 +16,10 @@ from ifcopenshell.ifcopenshell_wrapper import logger
 from calculators.building.model.extra import OWN_PROPERTIES
 from calculators.building.reading.ifc.floors import Faces, Mesh, floor_of
 from calculators.building.reading.ifc.records import Contents, Skip, Space
-from calculators.building.reading.ifc.step import EXPORT_AGAIN
 from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
 from specs.plan import MAX_ROOMS
+from specs.wording import cited, joined, say
 
-_FROM_REVIT = (
-    "In Revit, place Rooms in enclosed areas, and in the IFC export setup either turn off 'Export only elements "
-    "visible in view' or turn on 'Export rooms, areas and spaces in 3D views'; Rooms must map to IfcSpace."
-)
 _SPACE = re.compile(rb"=\s*IFCSPACE\s*\(\s*'[\w$]+'", re.IGNORECASE)
 """With its GlobalId, whose single quotes cannot stand inside a user's text."""
 _NULL_CORNER = re.compile(rb"IFCPOLY(?:LINE|LOOP)\(\([#\d,\s]*\$[#\d,\s$]*\)\);")
@@ -44,17 +40,20 @@ def extract(path: Path, unit_mm: float | None) -> Contents:
     model: Any = ifcopenshell.open(path, logger=log)
     entities = sorted(model.by_type("IfcSpace"), key=lambda entity: entity.id())
     if len(entities) > MAX_ROOMS:
-        raise TooLarge(f"The model has more than {MAX_ROOMS} spaces. Export and audit it in parts.", "file")
+        raise TooLarge(say("ifc.spaces", most=MAX_ROOMS), "file")
     # IfcOpenShell reads on past a broken line, and a lost corner would change an area silently.
     faults = [one.message for one in log.log_messages() if one.severity >= log.LOG_ERROR or _TWICE in one.message]
     text = path.read_bytes()
     faults += [line.decode() for line in _NULL_CORNER.findall(text)]
     if faults or len(entities) < len(_SPACE.findall(text)):
         cause = quoted(faults[0], 150) if faults else "a space is lost"
-        raise InvalidInput(f"The IFC file is damaged: {cause}. {EXPORT_AGAIN}", "file")
+        advice = say("ifc.export_again")
+        raise InvalidInput(
+            f"The IFC file is damaged: {cause}. {advice}", "file", text=say("ifc.damaged", advice=advice)
+        )
     spaces = [_space(entity) for entity in entities]
     if all(space.skip for space in spaces):
-        raise InvalidInput(f"The model has no rooms (indoor IfcSpace). {_FROM_REVIT}", "file")
+        raise InvalidInput(say("ifc.no_rooms", advice=say("ifc.from_revit")), "file")
 
     mesher = _Mesher(model, unit_mm)
     covers = [entity for kind in ("IfcSlab", "IfcRoof", "IfcCovering") for entity in model.by_type(kind)]
@@ -63,10 +62,11 @@ def extract(path: Path, unit_mm: float | None) -> Contents:
         if not space.skip and all(map(_is_sound, model.traverse(entity.Representation or entity))):
             space.floor = floor_of(mesher.mesh(entity), overhead)
     if bare := [space for space in spaces if not space.skip and not space.floor]:
-        names = ", ".join(f"#{one.id} {quoted(f'{one.name} {one.long_name}'.strip())}" for one in bare[:5])
+        names = joined(
+            say("ifc.space", number=one.id, name=cited(f"{one.name} {one.long_name}".strip())) for one in bare[:5]
+        )
         raise InvalidInput(
-            f"{len(bare)} of the spaces have no 3D geometry that can be measured, such as {names}. "
-            f"Delete rooms that are unplaced or not enclosed. {_FROM_REVIT}",
+            say("ifc.no_geometry", count=len(bare), names=names, advice=say("ifc.from_revit")),
             "file",
         )
     has_openings = bool(model.by_type("IfcDoor") or model.by_type("IfcWindow"))
@@ -76,7 +76,11 @@ def extract(path: Path, unit_mm: float | None) -> Contents:
 class _Mesher:
     def __init__(self, model: Any, unit_mm: float | None) -> None:
         if not unit_mm and not ifcopenshell.util.unit.get_project_unit(model, "LENGTHUNIT"):
-            raise NeedsInput("The model states no unit of length. Give it as `file_options.unit`.", "file_options")
+            raise NeedsInput(
+                "The model states no unit of length. Give it as `file_options.unit`.",
+                "file_options",
+                text=say("ifc.no_unit"),
+            )
         # Meshes come in what IfcOpenShell takes for metres.
         self._to_mm = unit_mm / ifcopenshell.util.unit.calculate_unit_scale(model) if unit_mm else 1000
         self._settings: Any = ifcopenshell.geom.settings()  # type: ignore[no-untyped-call]

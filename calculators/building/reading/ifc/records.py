@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from pydantic import BaseModel
 
-from specs.errors import Problem
+from specs.wording import Wording
 
 Skip: TypeAlias = Literal["outdoor", "gross", "group", "part"]
 
@@ -34,8 +34,15 @@ class Space(BaseModel):
     skip: Skip | None = None
 
 
+class Refusal(BaseModel):
+    code: str
+    message: str
+    text: Wording
+    field: str | None = None
+
+
 class Contents(BaseModel):
     schema_name: str = ""
     spaces: list[Space] = []
     has_openings: bool = False
-    problem: Problem | None = None
+    problem: Refusal | None = None

@@ -17,6 +17,7 @@ from specs.files import Trace
 from specs.plan import MAX_CORNERS, OUTSIDE, RoomKind
 from specs.units import Unit
 from specs.vocabulary import Words
+from specs.wording import figure, say
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _LEAST_STOREY_MM = 1500
@@ -43,6 +44,7 @@ class Rooms:
             raise NeedsInput(
                 f"In the model's unit a usual room has {usual_m2:.3g} m². Give the true unit as `file_options.unit`.",
                 "file_options",
+                text=say("ifc.which_unit", area=figure(usual_m2, ".3g")),
             )
 
     def _room(self, at: int) -> dict[str, Any]:

@@ -6,10 +6,10 @@ import zipfile
 import zlib
 
 from specs.errors import InvalidInput, TooLarge
+from specs.wording import say
 
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_ENTITIES = 3_000_000
-EXPORT_AGAIN = "Export the model again as IFC2x3 or IFC4 (.ifc)."
 
 _OPENING = re.compile(r"\s*(?:/\*[^*]*\*+(?:[^/*][^*]*\*+)*/\s*)*ISO-10303-21\s*;")
 _ENTITY = re.compile(r"#\d+\s*=")
@@ -21,11 +21,11 @@ def step_text(content: bytes) -> bytes:
     """In ASCII, with other letters escaped as the standard asks: IfcOpenShell would drop them."""
     text = _decoded(_unzipped(content) if content.startswith(b"PK") else content)
     if not (opening := _OPENING.match(text[:10_000])):
-        raise InvalidInput(f"This is not an IFC model in STEP text; ifcXML is not read. {EXPORT_AGAIN}", "file")
+        raise InvalidInput(say("ifc.not_step", advice=say("ifc.export_again")), "file")
     if "END-ISO-10303-21" not in text[-10_000:]:
-        raise InvalidInput(f"The IFC file is cut short: its last line is missing. {EXPORT_AGAIN}", "file")
+        raise InvalidInput(say("ifc.cut_short", advice=say("ifc.export_again")), "file")
     if text.count("=") > MAX_ENTITIES and _ENTITY.subn("", text, MAX_ENTITIES + 1)[1] > MAX_ENTITIES:
-        raise TooLarge(f"The model has more than {MAX_ENTITIES} entities. Export only its rooms and floors.", "file")
+        raise TooLarge(say("ifc.entities", most=MAX_ENTITIES), "file")
     text = "ISO-10303-21;" + text[opening.end() :]
     return (text if text.isascii() else _BEYOND_ASCII.sub(_escaped, text)).encode()
 
@@ -58,7 +58,7 @@ def _unzipped(content: bytes) -> bytes:
             if len(models) == 1 and models[0].compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 if models[0].file_size > MAX_UNPACKED_BYTES:
                     raise TooLarge(
-                        f"The model unpacks to more than {MAX_UNPACKED_BYTES} bytes. Export only its rooms and floors.",
+                        say("ifc.unpacked", most=MAX_UNPACKED_BYTES),
                         "file",
                     )
                 with archive.open(models[0]) as model:
@@ -66,5 +66,5 @@ def _unzipped(content: bytes) -> bytes:
     except TooLarge:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError):
-        raise InvalidInput("The archive is damaged or has a password. Send the .ifc file itself.", "file") from None
-    raise InvalidInput("An ifcZIP must hold exactly one .ifc file, deflated. Send the .ifc file itself.", "file")
+        raise InvalidInput(say("ifc.bad_archive"), "file") from None
+    raise InvalidInput(say("ifc.one_file"), "file")
