@@ -8,7 +8,6 @@ import yaml
 from agent_tools.arguments import ModelT, repaired, validated
 from agent_tools.local_files import read_text
 from specs.errors import InvalidInput, TooLarge, quoted
-from specs.wording import cited, say
 
 _MOST_ALIASES = 50
 
@@ -41,8 +40,4 @@ def read_yaml(path: Path, model: type[ModelT]) -> ModelT:
     except (yaml.YAMLError, RecursionError) as error:
         raise InvalidInput(f"{path.name} is not YAML: {' '.join(str(error).split())}") from None
     except InvalidInput as error:
-        raise type(error)(
-            f"{path.name}: {error.message}",
-            error.field,
-            text=say("file.named", name=cited(path.name), reason=error.wording),
-        ) from None
+        raise type(error)(f"{path.name}: {error.message}", error.field) from None

@@ -19,7 +19,7 @@ EXIT_FAIL = 4
 
 _MOST_DEVIATIONS = 3
 _TELLING_CHARS = 1000
-_QUOTED_INPUT = re.compile(r"(?<! \w ) ' [^']* ' | ` [^`]* `", re.VERBOSE)
+_QUOTED_INPUT = re.compile(r"(?<! \w ) ' [^']* ' | ` [^`]* ` | “ [^”]* ” | « [^»]* »", re.VERBOSE)
 _FIELD_PATH = re.compile(
     r"""(?P<tick> `? )
     (?P<path> (?<! [\w/.-] ) [a-z] [a-z0-9_]* (?: \[ [0-9]+ \] | \. [a-z] [a-z0-9_]* )* (?! [\w/] ) )
@@ -91,11 +91,12 @@ class CalcgateError(Exception):
 
     def text(self, lang: Lang) -> str:
         """The refusal as a person is told it: with labels for fields, and rows counted from 1."""
-        return _encodable(capitalized(self.wording(lang)) if self._text else self.wording(lang))
+        return _encodable(capitalized(self.wording(lang)) if self.is_worded else self.wording(lang))
 
-    def is_told_vaguely(self, lang: Lang) -> bool:
-        """Whether the text only says the kind of refusal, as it has no words of its own in this language."""
-        return not self._text and _language_of_message(self.message) != lang
+    @property
+    def is_worded(self) -> bool:
+        """Whether the text was written for this refusal, and not derived from its message or its kind."""
+        return bool(self._text)
 
     def _problem(self, lang: Lang) -> Problem:
         return Problem(code=self.code, message=self.message, text=self.text(lang), field=self.field)
@@ -192,7 +193,12 @@ def first_few(sentences: Sequence[Wording], unlisted: int) -> Wording:
 
 
 def written_in(text: str) -> Lang:
-    return language_of(text[:_TELLING_CHARS], None)
+    """The language of a text, less what it quotes.
+
+    >>> written_in("No 'Иван Петрович' here."), written_in("Нет поля `top speed limit`.")
+    ('en', 'ru')
+    """
+    return language_of(_QUOTED_INPUT.sub("", text[:_TELLING_CHARS]), None)
 
 
 def in_own_language(message: str, otherwise: Wording) -> Wording:
@@ -202,13 +208,9 @@ def in_own_language(message: str, otherwise: Wording) -> Wording:
     >>> told("en"), told("ru") == say("code.not_json")("ru")
     ("'load 2, top speed' is too high in my_list.csv.", True)
     """
-    own = _language_of_message(message)
+    own = written_in(message)
     labelled = _FIELD_PATH.sub(lambda found: field_name(found["path"])(own) if _is_path(found) else found[0], message)
     return in_each_language(lambda lang: labelled if lang == own else otherwise(lang))
-
-
-def _language_of_message(message: str) -> Lang:
-    return written_in(_QUOTED_INPUT.sub("", message[:_TELLING_CHARS]))
 
 
 def _is_path(found: re.Match[str]) -> bool:

@@ -67,6 +67,16 @@ def field_name(path: FieldPath) -> Wording:
     return cited(field_label(path), _LONGEST_VALUE)
 
 
+def label_with_unit(name: str) -> Wording:
+    """
+    >>> label_with_unit("length_m")("ru"), label_with_unit("people")("en")
+    ('длина, м', 'people')
+    """
+    unit = _unit_of(name)
+    symbol = _entry(("common", f"unit.{unit}")) or unit
+    return joined([_label(name), symbol]) if unit else _label(name)
+
+
 def field_value(path: FieldPath, value: object) -> Wording:
     """A number gets its unit, a choice its words, and a record its labels.
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pydantic_core import ErrorDetails
 
 from specs.errors import in_own_language
-from specs.places import field_name, field_place, field_value
+from specs.places import field_name, field_place, field_value, label_with_unit
 from specs.wording import Wording, cited, either, say
 
 _BOUNDS = {
@@ -70,7 +70,7 @@ def told_unknown(name: str, close: str | None) -> Wording:
     """A field that does not exist has no label, so it is shown as it was written."""
     written = cited(name.replace("_", " "))
     if close:
-        return say("problem.misspelled", name=written, close=field_name([close]))
+        return say("problem.misspelled", name=written, close=cited(label_with_unit(close)))
     return say("problem.unknown", name=written)
 
 

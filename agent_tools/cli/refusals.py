@@ -8,7 +8,7 @@ from itertools import pairwise
 from agent_tools.call_language import lang_of
 from agent_tools.schemas import plain_schema
 from specs.contract import Lang
-from specs.errors import CalcgateError, NeedsInput
+from specs.errors import CalcgateError, NeedsInput, written_in
 from specs.files import LoadListOptions, PlanOptions
 from specs.wording import either, say
 
@@ -32,11 +32,13 @@ def _lang_option(command_line: Sequence[str]) -> Lang | None:
 
 def _in_words(error: CalcgateError, lang: Lang) -> list[str]:
     """Whoever is at the terminal is also the administrator, and needs the particulars of a fault in the set-up."""
+    if not error.is_worded:  # As in a profile or a flow, whose author needs the names of its keys.
+        return [error.message] if written_in(error.message) == lang else [error.text(lang), error.message]
     lines = [error.text(lang)]
     names = dict.fromkeys(_FILE_OPTION.findall(f"{error.field} {error.message}"))
     if isinstance(error, NeedsInput) and names:
         lines.append(say("cli.file_option", options=either(map(_file_option, names)))(lang))
-    elif error.exit_code == CalcgateError.exit_code or error.is_told_vaguely(lang):
+    elif error.exit_code == CalcgateError.exit_code:
         lines.append(error.message)
     return list(dict.fromkeys(lines))
 

@@ -57,9 +57,11 @@ def answer(model: BaseModel) -> Response:
     return Response(model.model_dump_json(), media_type="application/json")
 
 
-def refusal(error: CalcgateError, scope: Scope) -> Response:
+def refusal(error: CalcgateError, scope: Scope | None = None) -> Response:
     """Its text is in the language of the body, or else in the one that the caller accepts."""
-    lang = error.lang or lang_of(scope.get("fields")) or _accepted(Headers(scope=scope).get("accept-language", ""))
+    lang = error.lang
+    if scope and not lang:
+        lang = lang_of(scope.get("fields")) or _accepted(Headers(scope=scope).get("accept-language", ""))
     return Response(error.to_json(lang), error.http_status, _HEADERS.get(type(error)), media_type="application/json")
 
 

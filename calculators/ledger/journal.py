@@ -19,6 +19,7 @@ from specs.ledger import (
 )
 from specs.tool import Entry, Outcome
 from specs.vocabulary import Words
+from specs.wording import Wording, in_each_language, say_from
 
 _Request = TypeVar("_Request", bound=ReadPointsRequest)
 
@@ -71,25 +72,33 @@ def _addressed(request: _Request, postings: Sequence[_Posting]) -> _Request:
 def _is_repeat(request: AddPointsRequest, postings: Sequence[_Posting]) -> bool:
     first = next((posting for posting in postings if request.key and posting.key == request.key), None)
     if first and (identity(first.account), first.amount) != (identity(request.account), request.amount):
-        say = Words("ledger", request.lang)
-        raise InvalidInput(say("refusal.key", account=first.account, amount=f"{first.amount:+}"), "key")
+        text = say_from("ledger", "refusal.key", account=first.account, amount=f"{first.amount:+}")
+        raise InvalidInput(text(request.lang), "key", text=text)
     return first is not None
 
 
 def _admitted(request: AddPointsRequest, postings: Sequence[_Posting]) -> _Posting:
-    say, accounts = Words("ledger", request.lang), _accounts(postings)
+    accounts = _accounts(postings)
     account = accounts.get(identity(request.account))
     if account is None:
         account = request.account
         if alike := [known for known in accounts.values() if differs_by_ending(account, known)]:
-            raise NeedsInput(say("refusal.ending", account=account, known=say.join(alike)), "account")
+            names = in_each_language(lambda lang: Words("ledger", lang).join(alike))
+            text = say_from("ledger", "refusal.ending", account=account, known=names)
+            raise NeedsInput(text(request.lang), "account", text=text)
         if looks_inflected(account):
-            raise NeedsInput(say("refusal.nominative", account=account), "account")
+            text = say_from("ledger", "refusal.nominative", account=account)
+            raise NeedsInput(text(request.lang), "account", text=text)
     balance = sum(posting.amount for posting in postings if posting.account == account)
     if balance + request.amount < 0:
-        held, wanted = say.count("points", balance), say.count("points", -request.amount)
-        raise InvalidInput(say("refusal.overdraft", account=account, balance=held, amount=wanted), "amount")
+        held, wanted = _points(balance), _points(-request.amount)
+        text = say_from("ledger", "refusal.overdraft", account=account, balance=held, amount=wanted)
+        raise InvalidInput(text(request.lang), "amount", text=text)
     return _Posting(account=account, amount=request.amount, reason=request.reason, key=request.key)
+
+
+def _points(amount: int) -> Wording:
+    return in_each_language(lambda lang: Words("ledger", lang).count("points", amount))
 
 
 def _statement(request: ReadPointsRequest, postings: Sequence[_Posting]) -> Outcome[Statement]:

@@ -64,7 +64,7 @@ def sorted_rows(
                 f"{quoted(name)} in {sheet.where(row)} is a spare or standby load. Do such loads run with the others? "
                 'Set `file_options.standby` to "count" or "skip".',
                 "file_options.standby",
-                text=say("loads.standby", name=cited(name), where=sheet.where(row)),
+                text=say("loads.standby", name=cited(name or row.text), where=sheet.where(row)),
             )
         elif is_standby and options.standby == "skip":
             sheet.skip(row, "standby")

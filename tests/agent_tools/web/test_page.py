@@ -181,3 +181,10 @@ def test_phone(visit, view, lang):
     expect(page.locator("[aria-current]")).to_have_text(entries("web")[f"view.{view}"][lang])
     expect(page.locator(".board path, .viewer img, mark").first).to_be_attached()
     assert page.locator("html").evaluate("node => node.scrollWidth") <= 375
+
+
+def test_a_refusal_is_shown_at_its_field_in_the_pages_language(visit):
+    page = visit("building", "ru")
+    expect(page.locator(".verdict")).to_be_visible()
+    page.locator("[name=people]").fill("-3")
+    expect(page.locator(".error.at-field")).to_contain_text("-3 — допустимо не меньше 1.")
