@@ -16,6 +16,7 @@ from specs.spec import Spec
 from specs.tool import AnyTool, Entry, Outcome
 from specs.vocabulary import Words
 from validators.anchor import hold
+from validators.anchor.restating import quotes
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,9 @@ class Calculation:
             text += "\n" + described(self.source, self.request.lang)
         if tool.engineering and not self.spec:
             text += "\n" + Words("common", self.request.lang)("no_spec")
+        if self.spec and self.spec.unread:
+            words = Words("agent", self.request.lang)
+            text += "\n" + words("unread_in_spec", items=quotes(self.spec.unread, words))
         envelope = Envelope(
             id=self.id,
             tool=tool.name,

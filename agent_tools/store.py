@@ -143,6 +143,11 @@ class Store:
         rows = self.database.read("SELECT entry FROM entries WHERE journal = ? ORDER BY position", journal)
         return [json.loads(entry) for (entry,) in rows]
 
+    def journal_length(self, journal: str) -> int:
+        return int(
+            self.database.read("SELECT coalesce(max(position) + 1, 0) FROM entries WHERE journal = ?", journal)[0][0]
+        )
+
     def artifact(self, result_id: str, name: str) -> bytes | None:
         rows = self.database.read("SELECT content FROM artifacts WHERE result = ? AND name = ?", result_id, name)
         return bytes(rows[0][0]) if rows else None

@@ -22,7 +22,7 @@ from agent_tools.uploads import read_upload
 from agent_tools.versions import code_digest, release
 from specs.contract import Lang, Request
 from specs.envelope import Envelope, content_id
-from specs.errors import AccessDenied, InvalidInput, NeedsInput, NotFound, SpecDeviation, TooLarge, quoted
+from specs.errors import AccessDenied, InvalidInput, NotFound, SpecDeviation, TooLarge, quoted
 from specs.files import Provenance
 from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_CITED_RESULTS, MAX_FILE_BYTES
@@ -30,7 +30,8 @@ from specs.places import field_name
 from specs.spec import Spec
 from specs.tool import AnyTool, Upload
 from specs.wording import cited, say
-from validators.anchor import Stated, brief_of, hold
+from validators.anchor import brief_of, hold
+from validators.anchor.reading import brief_as_spec
 from validators.reply import Grounds, check_reply
 
 _RENDERING = threading.Lock()
@@ -129,40 +130,31 @@ class Toolbox:
             source=source or (spec.source if spec else None),
         )
         if tool.transact:
-            return self._transact(calculation, context.journal)
+            return self._transact(calculation, context)
         if stored := self._store.reuse(calculation.id):
             return stored
         record, _ = calculation.run()
         self._store.add_record(record)
         return record.envelope
 
-    def add_spec(self, tool: str, values: Mapping[str, Any]) -> Spec:
-        """Register what the customer asked for, as part of a request. Only a host or a person should call this."""
+    def add_spec(self, tool: str, values: Mapping[str, Any], *, unread: Sequence[str] | None = None) -> Spec:
+        """Register what the customer asked for, as part of a request. Only a host or a person should call this.
+
+        `unread` are words of the brief that `values` do not account for. Each result under the spec names them.
+        """
         declared = self.tool(tool)
         values, source = self._expanded(declared, values)
         check_part(declared.request, values)
-        spec = Spec(
-            id=content_id("s", [tool, values, source.model_dump()] if source else [tool, values]),
-            tool=tool,
-            values=values,
-            source=source,
-        )
+        parts = [tool, values, *([source.model_dump()] if source else []), *(unread or ())]
+        words = None if unread is None else tuple(unread)
+        spec = Spec(id=content_id("s", parts), tool=tool, values=values, source=source, unread=words)
         self._store.add_spec(spec)
         return spec
 
     def read_spec(self, tool: str, text: str) -> Spec:
-        """Register a brief in words. If any of it cannot be placed, `NeedsInput` says what to ask."""
-        declared, brief = self.tool(tool), brief_of(text)
-        stated, reading = Stated().hearing(declared, brief)
-        if questions := stated.questions(reading, brief.lang):
-            raise NeedsInput(" ".join(questions), "text")
-        if not stated.values:
-            raise NeedsInput(
-                f"The text states nothing that {tool} takes. Give its values, with their units.",
-                "text",
-                text=say("spec.nothing"),
-            )
-        return self.add_spec(tool, stated.values)
+        """Register a brief in words. A missing value, an unread number or a doubt raises `NeedsInput`."""
+        values, unread = brief_as_spec(self.tool(tool), brief_of(text))
+        return self.add_spec(tool, values, unread=unread)
 
     def spec(self, spec_id: str) -> Spec:
         return self._store.spec(spec_id)
@@ -268,10 +260,11 @@ class Toolbox:
     def _versions(self, tool: AnyTool) -> dict[str, str]:
         return {"calcgate": release(), "code": self._digest(tool.name), **tool.versions()}
 
-    def _transact(self, calculation: Calculation, journal: str) -> Envelope:
+    def _transact(self, calculation: Calculation, context: Context) -> Envelope:
         with self._store.database.transaction():
-            entries = self._store.entries(journal)
-            record, added = replace(calculation, point=JournalPoint(journal, len(entries)), journal=entries).run()
+            entries = self._store.entries(context.journal)
+            point = JournalPoint(context.journal, len(entries))
+            record, added = replace(calculation, point=point, journal=entries).run()
             self._store.add_record(record, added)
         return record.envelope
 

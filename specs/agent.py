@@ -15,6 +15,9 @@ class MessageRequest(Contract):
     conversation: ConversationId | None = Field(default=None, description="From an earlier reply; default a new one")
     files: tuple[str, ...] = Field(default=(), max_length=MAX_ATTACHED_FILES, description="Ids of uploads")
     lang: Lang | None = Field(default=None, description="Default: that of the text")
+    message_id: str | None = Field(
+        default=None, min_length=1, max_length=200, description="The sender's own id; a repeat gets the first answer"
+    )
 
 
 class Tokens(Contract):

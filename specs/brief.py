@@ -12,7 +12,7 @@ from specs.envelope import Envelope
 class Word:
     """A word, a sign, a phrase of the vocabulary, or a quantity, which has a `value`.
 
-    `text` is in lower case and has no accents. Tags are keys of `words/reading_*.toml`, with their groups.
+    `text` is in lower case and has no accents. Tags are keys of `words/<lang>/reading_*.toml`, with their groups.
     `unit` is None where none is written. `is_doubtful` marks digits with two readings, like `1,200`.
     """
 
@@ -49,6 +49,8 @@ class Brief:
         results: What has been calculated in answer to it so far.
         earlier: The messages before it, the oldest first.
         split: Gives the sentences of a text with one more file of the vocabulary; see `knowing`.
+        topic: The state of the tool's `Topic` after this message, if it has one.
+        pending: Entries for the journal that code has just read back, and that wait for the person's "yes".
     """
 
     text: str
@@ -59,9 +61,11 @@ class Brief:
     results: Sequence[Envelope] = ()
     earlier: Sequence["Brief"] = ()
     split: Callable[[str, str], Sequence[Sequence[Word]]] | None = None
+    topic: Any = None
+    pending: Sequence[Mapping[str, Any]] = ()
 
     def knowing(self, book: str) -> "Brief":
-        """With a domain's own words tagged too. Each reader has its own, so that no phrase hides another's."""
+        """With the words of one more book tagged too."""
         if not self.split:
             return self
         return replace(
@@ -89,9 +93,13 @@ class Reading:
         unread: Quantities and requirements of the message that `values` does not account for.
         questions: What to ask the person before the tool can run, in their language.
         understood: `values` in their words.
+        further: More requests that the message makes, to be run after the first, all or none.
+        is_open: The message is not wholly read, so an entry for the journal waits for the person's "yes".
     """
 
     values: Mapping[str, Any]
     unread: Sequence[Word] = ()
     questions: Sequence[str] = ()
     understood: str = ""
+    further: Sequence[Mapping[str, Any]] = ()
+    is_open: bool = False

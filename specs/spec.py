@@ -27,3 +27,6 @@ class Spec(Contract):
     tool: str
     values: dict[str, Any]
     source: Provenance | None = Field(default=None, exclude_if=lambda source: source is None)
+    unread: tuple[str, ...] | None = Field(
+        default=None, exclude_if=lambda unread: unread is None, description="Of a brief in words: what was not read"
+    )

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from specs.brief import Brief, Reading
 from specs.contract import Contract, Request
 from specs.facts import Fact
+from specs.phrases import Phrasebook, Topic
 
 RequestT = TypeVar("RequestT", bound=Request)
 ResultT = TypeVar("ResultT", bound=Contract)
@@ -72,8 +73,10 @@ class Tool(Generic[RequestT, ResultT]):
             handed the call's other arguments, and gives None for one that it has used up. Under `source` it may
             give a `Provenance`.
         file_options: The model of the `file_options` argument, which answers `read_file`'s questions.
-        read_brief: Reads a person's message in the tool's own phrasing. Without it, quantities are placed by
-            their units and by what the request's fields are called.
+        phrases: How people word an engineering tool's request. Without them, only the plain phrases that
+            each field's name and `Measure` give are read.
+        topic: What the tool follows through a conversation, for its `read_brief` and `trace`.
+        read_brief: Reads a person's message by the tool's own code, in place of phrases.
         trace: Raises `NeedsInput` unless a model's request stems from the conversation, which ends with the
             brief. Without it, each customer value must stand there with its unit.
         versions: Whatever besides the tool's own code decides its results, such as an engine.
@@ -94,6 +97,8 @@ class Tool(Generic[RequestT, ResultT]):
     facts: Callable[[Any], Iterable[Fact]] | None = None
     read_file: Callable[[Upload, Mapping[str, Any]], Mapping[str, Any]] | None = None
     file_options: type[Contract] | None = None
+    phrases: Phrasebook | None = None
+    topic: Topic[Any] | None = None
     read_brief: Callable[[Brief], Reading] | None = None
     trace: Callable[[RequestT, Brief], None] | None = None
     versions: Callable[[], Mapping[str, str]] = dict
@@ -105,6 +110,11 @@ class Tool(Generic[RequestT, ResultT]):
             raise ValueError(f"tool {self.name!r} must have exactly one of `calculate` and `transact`")
         if self.fixes and not {"fix", "fix_amends"} <= set(self.result.model_fields):
             raise ValueError(f"tool {self.name!r} has `fixes`, so its result needs `fix` and `fix_amends`")
+
+    @property
+    def writes_journal(self) -> bool:
+        """Whether its calls are entries that a person asks for, rather than looks at the journal."""
+        return bool(self.transact and self.trace)
 
 
 AnyTool: TypeAlias = Tool[Any, Any]

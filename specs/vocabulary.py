@@ -87,8 +87,10 @@ class Words:
         >>> Words("common", "ru").amount(0.4, "kV")
         '0,4 кВ'
         """
-        symbol = entries("common").get(f"unit.{unit}", {}).get(self.lang, unit)
-        return f"{self.number(value)}{self('percent_gap') if unit == '%' else ' '}{symbol}".strip()
+        return f"{self.number(value)}{self('percent_gap') if unit == '%' else ' '}{self.symbol(unit)}".strip()
+
+    def symbol(self, unit: str) -> str:
+        return str(entries("common").get(f"unit.{unit}", {}).get(self.lang, unit))
 
     def source(self, source: Source) -> Source:
         """A source with its terms translated.

@@ -10,19 +10,20 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from agent_tools import settings
-from agent_tools.agent.answering import Answering, Errand, Rights
 from agent_tools.agent.memory import Conversation
 from agent_tools.agent.models import connect
 from agent_tools.agent.profile import Profile
 from agent_tools.agent.schedule import Job, Scheduler, Timetable
+from agent_tools.agent.turn import Caller, Errand, take_turn
 from agent_tools.keys import OPERATOR
 from agent_tools.toolbox import Toolbox
 from specs.agent import AgentInfo, MessageRequest, Reply
 from specs.errors import CalcgateError, NotFound, Unavailable, quoted
+from specs.wording import cited, say
 
 BUNDLED = Path(__file__).with_name("profiles")
 PROFILE_NAME = re.compile(r"\w[\w.-]{0,63}")
-AS_OPERATOR = Rights(OPERATOR.id)
+AS_OPERATOR = Caller(OPERATOR.id)
 
 _log = logging.getLogger("calcgate.agent")
 
@@ -61,7 +62,8 @@ class Fleet:
 
     def _load(self, name: str) -> Profile:
         if not (folder := self.folders().get(name)):
-            raise NotFound(f"There is no profile {quoted(name)}. `calcgate profile list` and GET /v1/agents list them.")
+            message = f"There is no profile {quoted(name)}. `calcgate profile list` and GET /v1/agents list them."
+            raise NotFound(message, text=say("chat.no_profile", name=cited(name)))
         state = self.host.home / "agents" / f"{name}.db" if folder.parent == BUNDLED else None
         try:
             return Profile(folder, self.host, state)
@@ -103,27 +105,23 @@ class Fleet:
         self,
         name: str,
         message: MessageRequest,
-        rights: Rights = AS_OPERATOR,
+        caller: Caller = AS_OPERATOR,
         *,
         may_start: bool = False,
         errand: Errand | None = None,
     ) -> Reply:
         """Messages of one conversation are answered in turn. With `may_start`, an unknown id names a new one."""
         profile = self.get(name)
+        # A repeat of a first message waits for it too.
+        queue = message.conversation or (message.message_id and f"{caller.owner} {message.message_id}")
         with self._lock:
-            lock = (
-                self._turns.setdefault(f"{name}/{message.conversation}", threading.Lock())
-                if message.conversation
-                else threading.Lock()
-            )
+            lock = self._turns.setdefault(f"{name}/{queue}", threading.Lock()) if queue else threading.Lock()
         with lock:
             if may_start and message.conversation and not profile.memory.has(message.conversation):
-                conversation = Conversation(message.conversation, rights.owner)
+                conversation = Conversation(message.conversation, caller.owner)
             else:
-                conversation = profile.memory.open(message.conversation, rights.owner)
-            return Answering(profile, conversation, message, rights, errand or Errand()).answer(
-                connect(profile.config.model)
-            )
+                conversation = profile.memory.open(message.conversation, caller.owner)
+            return take_turn(profile, conversation, message, caller, errand, connect(profile.config.model))
 
     @contextmanager
     def on_schedule(self) -> Iterator[None]:

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from agent_tools.agent.ports import Message
 from agent_tools.database import Database, Migration
 from agent_tools.keys import OPERATOR
-from specs.agent import Exchange
-from specs.errors import Busy, NotFound, quoted
+from specs.agent import Exchange, MessageRequest, Reply
+from specs.errors import Busy, InvalidInput, NotFound, quoted
 from specs.language.patterns import folded
+from specs.wording import say
 
 CONVERSATIONS = Migration(
     "conversations",
@@ -21,6 +22,14 @@ CONVERSATIONS = Migration(
             id INTEGER PRIMARY KEY, conversation TEXT NOT NULL REFERENCES conversations, number INTEGER NOT NULL,
             exchange TEXT NOT NULL, messages TEXT NOT NULL, UNIQUE (conversation, number))""",
         "CREATE VIRTUAL TABLE turn_words USING fts5(words)",
+    ),
+)
+MESSAGE_IDS = Migration(
+    "message_ids",
+    (
+        "ALTER TABLE turns ADD COLUMN sender TEXT",
+        "ALTER TABLE turns ADD COLUMN message_id TEXT",
+        "CREATE INDEX turns_by_message ON turns (sender, message_id) WHERE message_id IS NOT NULL",
     ),
 )
 
@@ -84,23 +93,43 @@ class Memory:
         )
         if not rows or owner not in (rows[0][0], OPERATOR.id):
             raise NotFound(
-                f"There is no conversation {quoted(conversation_id)}. Leave it out to start one.", "conversation"
+                f"There is no conversation {quoted(conversation_id)}. Leave it out to start one.",
+                "conversation",
+                text=say("chat.no_conversation"),
             )
         recent = [StoredTurn(Exchange.model_validate_json(row[3]), json.loads(row[4])) for row in reversed(rows)]
         return Conversation(conversation_id, rows[0][0], rows[0][1], rows[0][2], recent)
 
-    def add(self, conversation: Conversation, turn: StoredTurn, state: str) -> None:
+    def first_answer(self, message: MessageRequest, sender: str) -> Reply | None:
+        """The reply to this message, if it was sent before. With no conversation, it is sought among first messages."""
+        if message.message_id is None:
+            return None
+        rows = self._database.read(
+            """SELECT exchange FROM turns WHERE sender = ?1 AND message_id = ?2
+            AND (conversation = ?3 OR (?3 IS NULL AND number = 1))""",
+            sender,
+            message.message_id,
+            message.conversation,
+        )
+        first = Exchange.model_validate_json(rows[0][0]) if rows else None
+        if first and (first.text, first.files) != (message.text, message.files):
+            raise InvalidInput(say("chat.used_id"), "message_id")
+        return first.reply if first else None
+
+    def add(
+        self, conversation: Conversation, turn: StoredTurn, state: str, sender: str, message_id: str | None
+    ) -> None:
         exchange, place = turn.exchange, (conversation.id, conversation.length + 1)
         with self._database.transaction() as connection:
             if connection.execute("SELECT 1 FROM turns WHERE conversation = ? AND number = ?", place).fetchone():
-                raise Busy("Another message of this conversation was answered meanwhile. Send this one again.")
+                raise Busy(say("chat.overtaken"))
             connection.execute(
                 "INSERT INTO conversations VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET state = excluded.state",
                 (conversation.id, conversation.owner, state),
             )
             row = connection.execute(
-                "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?)",
-                (*place, exchange.model_dump_json(), json.dumps(turn.messages)),
+                "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                (*place, exchange.model_dump_json(), json.dumps(turn.messages), sender, message_id),
             ).lastrowid
             words = " ".join(_searchable(f"{exchange.text} {exchange.reply.text}"))
             connection.execute("INSERT INTO turn_words (rowid, words) VALUES (?, ?)", (row, words))

@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from agent_tools.agent.config import Config
-from agent_tools.agent.memory import CONVERSATIONS, Memory
+from agent_tools.agent.memory import CONVERSATIONS, MESSAGE_IDS, Memory
 from agent_tools.agent.plugins import load_plugins
 from agent_tools.agent.schedule import RUNS, read_jobs
-from agent_tools.agent.shelf import Shelf
+from agent_tools.agent.staging import Rehearsal
+from agent_tools.agent.tool_index import ToolIndex
+from agent_tools.calculation import Calculation
 from agent_tools.catalog import Catalog
 from agent_tools.database import Database
 from agent_tools.local_files import read_text
@@ -25,7 +27,7 @@ from specs.errors import AccessDenied, InvalidInput, NotFound, quoted
 from specs.spec import Spec
 from specs.tool import AnyTool
 
-MIGRATIONS = (*RESULTS, CONVERSATIONS, RUNS)
+MIGRATIONS = (*RESULTS, CONVERSATIONS, RUNS, MESSAGE_IDS)
 
 _JOURNAL = "profile"
 """A profile has one journal, whoever writes to it and whatever its folder is called."""
@@ -47,9 +49,14 @@ class ProfileToolbox(Toolbox):
             raise AccessDenied(f"This profile does not list {name}. Its tools are: {', '.join(self._names) or 'none'}.")
         return super().call(name, arguments, replace(context or Context(), journal=_JOURNAL))
 
-    def add_spec(self, tool: str, values: Mapping[str, Any]) -> Spec:
+    def _transact(self, calculation: Calculation, context: Context) -> Envelope:
+        if isinstance(context, Rehearsal):
+            return context.transact(calculation, self.store)
+        return super()._transact(calculation, context)
+
+    def add_spec(self, tool: str, values: Mapping[str, Any], *, unread: Sequence[str] | None = None) -> Spec:
         """The host gets a copy, so that keys and headers can bind it."""
-        self._upstream.add_spec(spec := super().add_spec(tool, values))
+        self._upstream.add_spec(spec := super().add_spec(tool, values, unread=unread))
         return spec
 
 
@@ -81,8 +88,8 @@ class Profile:
         raise NotFound(f"config.yaml lists {quoted(entry)}, which is neither built in nor in plugins/.{advice}")
 
     @cached_property
-    def shelf(self) -> Shelf:
-        return Shelf([*map(self._catalog.get, self.tool_names)], self.config.limits.schema_bytes)
+    def tool_index(self) -> ToolIndex:
+        return ToolIndex([*map(self._catalog.get, self.tool_names)], self.config.limits.schema_bytes)
 
     @property
     def toolbox(self) -> ProfileToolbox:

@@ -123,7 +123,7 @@ def size(agent: ProfileArgument, profiles: ProfilesOption = None) -> None:
     folder, name = locate_profile(agent, profiles)
     with open_fleet(folder) as fleet:
         found = fleet.get(name)
-        schemas, soul = found.shelf.schemas(), len(found.soul.strip().encode())
+        schemas, soul = found.tool_index.schemas(), len(found.soul.strip().encode())
     rows = {"SOUL.md": soul, "the runtime's rules": len(system_prompt("").encode())}
     rows[f"{len(schemas)} schemas, for {len(found.tool_names)} tools"] = size_in_bytes(schemas)
     for label, count in (*rows.items(), ("total", sum(rows.values()))):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from agent_tools.agent.answering import Errand
 from agent_tools.agent.fleet import Fleet
+from agent_tools.agent.turn import Errand
 from agent_tools.flows.evaluation import evaluate
 from agent_tools.flows.folder import Folder
 from agent_tools.flows.graph import INPUTS, resolved

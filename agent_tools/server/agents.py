@@ -1,12 +1,13 @@
 """The agents' routes. A conversation belongs to the key that started it."""
 
+import time
 from collections.abc import Mapping
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from agent_tools.agent.answering import Rights
 from agent_tools.agent.profile import Profile
+from agent_tools.agent.turn import Caller
 from agent_tools.arguments import repaired, validated
 from agent_tools.schemas import plain_schema
 from agent_tools.server.desk import QUICK, Desk
@@ -15,9 +16,12 @@ from agent_tools.server.routes import body_of, new_router
 from agent_tools.server.wire import answer, desk_of, read_object
 from specs.agent import Agents, MessageRequest, Reply, Transcript
 from specs.errors import AccessDenied
+from specs.limits import MAX_TURN_S
 from specs.wording import say
 
 _MOST_TURNS = 1000
+_TIME_TO_ANSWER_S = 5
+"""A turn that is kept must be answered before the server gives up on it."""
 
 
 def _opened(desk: Desk, name: str) -> Profile:
@@ -27,14 +31,12 @@ def _opened(desk: Desk, name: str) -> Profile:
     return profile
 
 
-def _send(desk: Desk, name: str, fields: Mapping[str, Any]) -> Reply:
+def _send(desk: Desk, name: str, fields: Mapping[str, Any], deadline: float) -> Reply:
     profile, message = _opened(desk, name), validated(MessageRequest, repaired(MessageRequest, fields))
     for file_id in message.files:
         desk.check("file", file_id)
-    reply = desk.office.fleet.send(profile.name, message, Rights(desk.key.id, desk.key.tools, desk.bound_specs()))
-    for result_id in reply.results:
-        desk.grant(result_id)
-    return reply
+    caller = Caller(desk.key.id, desk.key.tools, desk.bound_specs(), desk.grant, deadline)
+    return desk.office.fleet.send(profile.name, message, caller)
 
 
 def _transcript(desk: Desk, name: str, conversation_id: str) -> Transcript:
@@ -59,8 +61,9 @@ def agent_routes() -> APIRouter:
     )
     async def send_message(request: Request, profile: str) -> Response:
         """Send a person's message, and get a reply that the guard has passed or code has written."""
-        desk = desk_of(request)
-        return answer(await desk.office.lanes.run(CONVERSATIONS, _send, desk, profile, await read_object(request)))
+        desk, fields = desk_of(request), await read_object(request)
+        deadline = time.monotonic() + MAX_TURN_S - _TIME_TO_ANSWER_S
+        return answer(await desk.office.lanes.run(CONVERSATIONS, _send, desk, profile, fields, deadline))
 
     @router.get("/v1/agents/{profile}/conversations/{conversation}")
     async def get_conversation(request: Request, profile: str, conversation: str) -> Transcript:

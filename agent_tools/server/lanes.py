@@ -51,6 +51,8 @@ class Lanes:
                     f"The call waited {limit_s:g} s for {lane} and was not started.",
                     text=say("server.waited", seconds=figure(limit_s, "g")),
                 ) from None
+            if lane == CONVERSATIONS:
+                raise Unavailable(say("chat.slow")) from None
             raise Unavailable(
                 f"The call took more than {limit_s:g} s. It goes on, and its result will be kept.",
                 text=say("server.slow", seconds=figure(limit_s, "g")),

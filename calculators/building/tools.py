@@ -4,9 +4,8 @@ import json
 
 from shapely import __version__ as shapely_version
 
-from calculators.building import audit_fixes, design
+from calculators.building import audit_fixes, design, residents
 from calculators.building.audit import audit_plan
-from calculators.building.brief import read_brief
 from calculators.building.facts import facts
 from calculators.building.model import plan_ifc
 from calculators.building.narration import narrate_audit, narrate_building
@@ -18,6 +17,7 @@ from calculators.drafting import files
 from calculators.tables.workbook import workbook
 from specs.building import Building, BuildingDetail, BuildingRequest
 from specs.files import PlanOptions
+from specs.phrases import Phrasebook
 from specs.plan import Audit, AuditDetail, AuditRequest
 from specs.tool import Artifact, Tool
 
@@ -43,7 +43,7 @@ DESIGN_BUILDING = Tool(
     fixes=design.fixes,
     facts=lambda detail: facts(detail.plan),
     narrate=narrate_building,
-    read_brief=read_brief,
+    phrases=Phrasebook(book="reading_building", main=("people", "extra_rooms.area_m2"), derive=residents.derive),
     artifacts=(
         Artifact("plan.json", "application/json", _plan_json),
         files.dxf("plan.dxf", album),
@@ -66,6 +66,7 @@ AUDIT_PLAN = Tool(
     fixes=audit_fixes.fixes,
     facts=lambda detail: facts(detail.plan),
     narrate=narrate_audit,
+    phrases=Phrasebook(book="reading_audit", main=("rooms.area_m2", "rooms.length_mm", "rooms.width_mm")),
     read_file=read_plan,
     file_options=PlanOptions,
     artifacts=(files.svg("plan.svg", audit_sheets),),

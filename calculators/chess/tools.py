@@ -6,7 +6,8 @@ from calculators.chess import analysis, picture
 from calculators.chess.engine import EnginePool
 from calculators.chess.facts import facts
 from calculators.chess.narration import narrate
-from calculators.chess.talk import brief
+from calculators.chess.talk import readers
+from calculators.chess.talk.topic import GAME
 from specs.chess import AnalyzeMoveRequest, MoveAnalysis, MoveDetail
 from specs.tool import Artifact, Tool
 
@@ -22,8 +23,9 @@ def analyze_move(pool: EnginePool) -> Tool[AnalyzeMoveRequest, MoveAnalysis]:
         calculate=partial(analysis.analyze_move, pool),
         narrate=narrate,
         facts=facts,
-        read_brief=brief.read_brief,
-        trace=brief.trace,
+        topic=GAME,
+        read_brief=readers.read_analysis,
+        trace=readers.trace_analysis,
         artifacts=(
             Artifact("board.svg", "image/svg+xml", picture.board_svg),
             Artifact("board.png", "image/png", picture.board_png),

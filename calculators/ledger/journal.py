@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Literal, TypeVar
 
-from calculators.ledger.names import differs_by_ending, identity, is_case_of, is_given_name, looks_inflected, nominative
+from calculators.ledger.accounts import differs_by_ending, identity, is_case_of, is_spelling_of, looks_inflected
 from specs.contract import Contract
 from specs.errors import InvalidInput, NeedsInput
+from specs.language.lemmas import declined, nominative, nominatives
 from specs.ledger import (
     ACCOUNTS_SHOWN,
     ENTRIES_SHOWN,
@@ -62,11 +63,18 @@ def _addressed(request: _Request, postings: Sequence[_Posting]) -> _Request:
     accounts, name = _accounts(postings), nominative(request.account)
     if identity(request.account) in accounts:
         return request
-    found = [known for known in accounts.values() if is_case_of(name, nominative(known))]
-    # "Александра" is a case of "Александр", and also a name of her own.
-    if name.endswith(("а", "я")) and (isinstance(request, AddPointsRequest) or is_given_name(name)):
-        found = [known for known in found if nominative(known).endswith(("а", "я"))]
+    found = [known for known in accounts.values() if is_spelling_of(name, nominative(known))]
+    if not found and not _may_be_another(request):
+        found = [known for known in accounts.values() if is_case_of(request.account, known)]
     return request.model_copy(update={"account": found[0] if len(found) == 1 else name})
+
+
+def _may_be_another(request: ReadPointsRequest) -> bool:
+    """ "Александра" is a case of "Александр", and also a name of her own. "Богдана" may be, so it is not booked."""
+    name = request.account
+    if isinstance(request, AddPointsRequest):
+        return bool(set(nominatives(name, "gent")) & set(nominatives(name, "accs")))
+    return len(declined(name)) > 1
 
 
 def _is_repeat(request: AddPointsRequest, postings: Sequence[_Posting]) -> bool:

@@ -1,12 +1,14 @@
 """Declarations of the ledger's tools."""
 
-from calculators.ledger.brief import read_booking, read_question
+from calculators.ledger.accounts import forms_of
+from calculators.ledger.hearing import hear
 from calculators.ledger.journal import add_points, read_points
-from calculators.ledger.names import forms_of
 from calculators.ledger.narration import narrate_booking, narrate_statement, tables
-from calculators.ledger.tracing import trace
+from calculators.ledger.reading import read_booking, read_question, trace
+from calculators.ledger.talk import Talk, note
 from calculators.tables.workbook import workbook
 from specs.facts import Account, Fact, Figure
+from specs.language.lemmas import name_dictionary_versions
 from specs.ledger import (
     ENTRIES_SHOWN,
     ENTRY_POINTS,
@@ -16,9 +18,11 @@ from specs.ledger import (
     ReadPointsRequest,
     Statement,
 )
+from specs.phrases import Topic
 from specs.tool import Tool
 
 _TABLE = workbook("points.xlsx", tables)
+_TOPIC = Topic(book="reading_ledger", state=Talk, hear=hear, note=note)
 
 
 def _facts(detail: LedgerDetail) -> list[Fact]:
@@ -44,8 +48,10 @@ ADD_POINTS = Tool(
     narrate=narrate_booking,
     facts=_facts,
     artifacts=(_TABLE,),
+    topic=_TOPIC,
     read_brief=read_booking,
     trace=trace,
+    versions=name_dictionary_versions,
 )
 
 READ_POINTS = Tool(
@@ -58,5 +64,7 @@ READ_POINTS = Tool(
     narrate=narrate_statement,
     facts=_facts,
     artifacts=(_TABLE,),
+    topic=_TOPIC,
     read_brief=read_question,
+    versions=name_dictionary_versions,
 )

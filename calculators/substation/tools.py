@@ -1,7 +1,6 @@
 """Declarations of the substation tools."""
 
 from calculators.drafting import files
-from calculators.substation.brief.reader import read_brief
 from calculators.substation.diagram import diagram
 from calculators.substation.equipment import equipment
 from calculators.substation.facts import facts
@@ -11,6 +10,7 @@ from calculators.substation.outcome import design_substation
 from calculators.substation.reading.load_list import read_load_list
 from calculators.substation.report import report
 from calculators.substation.short_circuit import calculate_faults
+from calculators.substation.stated_loads import PHRASES
 from calculators.tables.workbook import workbook
 from specs.faults import Faults, FaultsRequest
 from specs.files import LoadListOptions
@@ -28,7 +28,7 @@ DESIGN_SUBSTATION = Tool(
     fixes=fixes,
     facts=facts,
     narrate=narrate,
-    read_brief=read_brief,
+    phrases=PHRASES,
     read_file=read_load_list,
     file_options=LoadListOptions,
     artifacts=(

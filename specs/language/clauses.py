@@ -1,8 +1,10 @@
 """The one splitter of tokens into sentences and clauses."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from specs.language.moves import Move
 from specs.language.quantities import Quantity
@@ -12,6 +14,7 @@ _SENTENCE_ENDS = frozenset(".!?;\n")
 _BREAKS = _SENTENCE_ENDS | frozenset(",:()—–|")
 _RULE_ROW = re.compile(r"[ |:-]*-[ |:-]*(?:\n|\Z)")
 _LIST_ITEM = re.compile(r"\n{1,2} {0,8}(?:[-•]|\d{1,2}[.)])")
+_ABBREVIATION_STOP = re.compile(r"\.(?! \s+ [A-ZА-ЯЁÀ-Ý] | \s* \Z )", re.VERBOSE)
 _LONGEST_SENTENCE = 24
 """In clauses. A longer one is cut, which keeps the time linear."""
 _LONGEST_CLAUSE = 40
@@ -84,3 +87,13 @@ def sentences_of(tokens: Sequence[Token], text: str, leads: frozenset[str] = NO_
         opener = "and" if "break.and" in token.tags else word
         kept = clause.opener if not clause.tokens and clause.opener in (":", "|") and not ends_sentence else opener
         clause = Clause(kept, heading=headings[len(cells) - 1] if 0 < len(cells) <= len(headings) else frozenset())
+
+
+def by_sentence(tokens: Sequence[Token], text: str) -> list[list[Token]]:
+    """All the tokens of a message, with its punctuation. A stop that a small letter or a digit follows ends none."""
+    stops = {token.start for token in tokens if token.word == ";" or _ABBREVIATION_STOP.match(text, token.start)}
+    ends = [sentence.end for sentence in sentences_of([token for token in tokens if token.start not in stops], text)]
+    return [
+        list(group)
+        for _, group in groupby(tokens, lambda token: bisect_left(ends, token.end, hi=max(len(ends) - 1, 0)))
+    ]

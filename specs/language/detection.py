@@ -17,6 +17,12 @@ def language_of(text: str, stated: Lang | None) -> Lang:
     >>> language_of("Zoé spent 7 stars.", "en"), language_of("Zoé gagne 7 étoiles.", "en")
     ('en', 'fr')
     """
+    leaders = languages_of(text)
+    return stated if stated and len(leaders) > 1 else leaders[0]
+
+
+def languages_of(text: str) -> list[Lang]:
+    """Several, if the text does not tell them apart."""
     words = [word.strip(".,:;!?") for word in text.split()]
     alphabet = _alphabet([word for word in words if word[:3].isalpha() and len(word) > 1])
     # The accent in a name like Zoé says nothing of the text.
@@ -27,10 +33,7 @@ def language_of(text: str, stated: Lang | None) -> Lang:
         for lang, language in LANGUAGES.items()
         if language.alphabet == alphabet
     }
-    leaders = [lang for lang, score in scores.items() if score == max(scores.values())]
-    if stated and len(leaders) > 1:
-        return stated
-    return leaders[0]
+    return [lang for lang, score in scores.items() if score == max(scores.values())]
 
 
 def _alphabet(words: list[str]) -> str:

@@ -52,7 +52,7 @@ FEN = re.compile(
     re.VERBOSE,
 )
 MOVE_NUMBER = re.compile(
-    r"(?<![\w.,]) (?P<count> \d{1,3} ) \ ? (?P<dots> \.{1,3} | \.\ \.\.\. | … ) \ ? \Z", re.VERBOSE
+    r"(?<![\w.,]) (?P<count> \d{1,3} ) \ ? (?P<dots> \.{1,3} | \.\ \.\.\. | … ) \ {0,3} \Z", re.VERBOSE
 )
 """Searched for in the text before a move."""
 _DECORATED = re.compile(
@@ -119,6 +119,23 @@ class Written(NamedTuple):
 class Move(Token):
     written: Written = field(kw_only=True)
     is_numbered: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
+class NamedMove(Token):
+    """A move in a person's message. `quote` has its number too, and `spelling` has not.
+
+    Attributes:
+        ply: The half-moves before it, if it is numbered.
+        square: Set if it is a square alone, which need not be a pawn's move.
+        follows: Where the move before it ends, if no word stands between the two.
+    """
+
+    quote: str
+    spelling: str
+    ply: int | None = None
+    square: str | None = None
+    follows: int | None = None
 
 
 class Typed(NamedTuple):

@@ -1,16 +1,19 @@
 """The one notation in which words and phrases are listed.
 
-| Written          | Means                                                                    |
-|------------------|--------------------------------------------------------------------------|
-| `dorm | hostel`  | Either                                                                   |
-| `[a,the,] dorm`  | One of the choices in brackets. They may be empty, and may end a word    |
-| `ктп*`           | Any word that begins so                                                  |
-| `<people>`       | Anything that the book lists under that name                             |
-| `{people}`       | A value for that slot. `{length_m:m}` also takes a bare number as metres |
-| `{storeys=2}`    | Nothing in the text: the phrase itself gives that value                  |
+| Written         | Means                                                                       |
+|-----------------|-----------------------------------------------------------------------------|
+| `dorm | hostel` | Either                                                                      |
+| `[a,the,] dorm` | One of the choices in brackets. They may be empty, and may end a word       |
+| `ктп*`          | Any word that begins so                                                     |
+| `<people>`      | Anything that the book lists under that name. `<line:one>` doubts a plural  |
+| `{people}`      | A value for that slot. `{length_m:m}` also takes a bare number, as metres   |
+| `{storeys=2}`   | Nothing in the text: the phrase itself gives that value                     |
+| `{?}`           | The phrase is a guess, which the person must confirm                        |
+| `{;}`           | What follows is another statement                                           |
 
-Case and accents do not matter. The last three rows are for the phrases of briefs, which also match any
-grammatical form of a word.
+Case and accents do not matter. Angle brackets and braces are for the phrases of briefs, whose words also match
+all their grammatical forms. There a number is written in digits, and also matches its words: `2` takes "two".
+`validators/anchor/slots.py` lists the kinds of slot.
 """
 
 import re
@@ -29,7 +32,7 @@ TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_PART = re.compile(rf"(?P<reference> < \w+ > | \{{ [^{{}}]+ \}} ) | (?:{TOKEN.pattern}) \*?", re.VERBOSE)
+_PART = re.compile(rf"(?P<reference> < [\w:]+ > | \{{ [^{{}}]+ \}} ) | (?:{TOKEN.pattern}) \*?", re.VERBOSE)
 _CHOICES = re.compile(r"\[([^\]]*)\]")
 
 

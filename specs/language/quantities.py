@@ -3,13 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from specs.language import numbers
+from specs.language.patterns import expanded
 from specs.language.tokens import Token
 from specs.languages import Lang
+from specs.units import scale_of
+from specs.vocabulary import entries
 
 _CAPITAL_UNITS = frozenset("aаvвw")
 _MOST_DIGITS = 18
+_NUMBERING = re.compile(r"(?: [^\W\d] -? | [№\#] \ ? ) \Z", re.VERBOSE)
+"""In "DB-1 145 A" and "№ 2 400 А" the first digits number a thing. Searched for in the text before them."""
+_LEADING_POINT = re.compile(r"(?<! [^\s(=] ) \. \Z", re.VERBOSE)
+"""As in "pf .9". Searched for in the text before digits."""
 
 
 @dataclass(slots=True)
@@ -34,6 +42,8 @@ def with_quantities(tokens: Sequence[Token], text: str, lang: Lang) -> list[Toke
         token = tokens[at]
         if text[token.start : token.start + 1].isdecimal() and token.word[:1].isdecimal() and " " not in token.word:
             at, quantity = _in_digits(tokens, at, text, lang)
+            if joined and token.word.isdecimal() and _LEADING_POINT.search(text, max(token.start - 2, 0), token.start):
+                quantity.start, quantity.readings = joined.pop().start, _readings(f"0.{token.word}", lang)
         elif "number" in token.tags:
             at, quantity = _in_words(tokens, at)
         else:
@@ -50,6 +60,21 @@ def with_quantities(tokens: Sequence[Token], text: str, lang: Lang) -> list[Toke
         else:
             joined.append(token)
     return joined
+
+
+def share_units(tokens: Sequence[Token]) -> None:
+    """In "6 × 2.4 m" the unit is that of both."""
+    for at in range(len(tokens) - 3, -1, -1):
+        first, sign, second = tokens[at : at + 3]
+        if not (isinstance(first, Quantity) and isinstance(second, Quantity) and sign.word in _by_words()):
+            continue
+        if first.unit is None and scale_of(second.unit or "")[0] == "length":
+            first.unit = second.unit
+
+
+@cache
+def _by_words() -> frozenset[str]:
+    return frozenset(word for pattern in entries("reading_numbers")["by"].values() for word in expanded(pattern))
 
 
 def _unit(token: Token, quantity: Quantity, text: str) -> str | None:
@@ -69,6 +94,7 @@ def _in_digits(tokens: Sequence[Token], at: int, text: str, lang: Lang) -> tuple
         and tokens[at].word[:3].isdecimal()
         and digits.isdecimal()
         and len(first.word) <= 3
+        and not _NUMBERING.search(text, max(first.start - 2, 0), first.start)
         and len(digits) < _MOST_DIGITS
         and text[tokens[at - 1].end : tokens[at].start] in (" ", "'")
         and re.fullmatch(r"\d{3}([.,]\d+)?", tokens[at].word)

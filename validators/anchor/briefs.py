@@ -1,23 +1,23 @@
-"""Turns a person's message into the words and quantities that a tool's reader works on."""
+"""Makes a `Brief` of a person's message. Its tagged words, which plugins read, are found on first use."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cached_property, partial
+from typing import Any
 
 from specs.brief import Brief, Word
 from specs.contract import Lang
 from specs.errors import TooLarge
+from specs.language.clauses import by_sentence
 from specs.language.detection import language_of
 from specs.language.plain import normalize
-from specs.language.quantities import Quantity, with_quantities
+from specs.language.quantities import Quantity, share_units, with_quantities
 from specs.language.tokens import Token, lexicon_of, tokenize
 from specs.limits import MAX_MESSAGE_CHARS
-from specs.units import scale_of
+from specs.places import field_place
+from specs.wording import say
 
-_BOOKS = ("reading_numbers", "reading_subjects", "reading_chess", "reading_briefs")
-_SENTENCE_END = re.compile(r"\n | [!?] | \. (?= \s+ [A-ZА-ЯЁÀ-Ý] | \s* $ )", re.VERBOSE)
-_BY = frozenset(("x", "х", "×", "*", "by", "на", "sur", "par"))
+_BOOKS = ("reading_numbers", "reading_subjects", "reading_chess", "reading_cues")
 
 
 def brief_of(text: str, lang: Lang | None = None) -> Brief:
@@ -27,62 +27,44 @@ def brief_of(text: str, lang: Lang | None = None) -> Brief:
     [(2.0, None), (30.0, 'm'), (20.0, 'm')]
     """
     if len(text) > MAX_MESSAGE_CHARS:
-        raise TooLarge(f"The text has {len(text)} characters; the limit is {MAX_MESSAGE_CHARS}.", "text")
+        told = say("input.long_text", place=field_place("text"), count=len(text), most=MAX_MESSAGE_CHARS)
+        raise TooLarge(f"The text has {len(text)} characters; the limit is {MAX_MESSAGE_CHARS}.", "text", text=told)
     plain = normalize(text).text
     lang = language_of(plain, lang)
-    return Brief(plain, lang, _split(lang, plain), split=partial(_split, lang))
-
-
-@lru_cache(maxsize=256)
-def _split(lang: Lang, text: str, *books: str) -> tuple[tuple[Word, ...], ...]:
-    tokens = with_quantities(tokenize(text, 0, len(text), [lexicon_of(lang, (*_BOOKS, *books))]), text, lang)
-    return tuple(_sentences(_with_shared_units([*map(_word, tokens)]), text))
+    return Brief(plain, lang, _Sentences(lang, plain), split=partial(_Sentences, lang))
 
 
 def without_questions(brief: Brief) -> Brief:
     """A sentence like "Why 630 kVA?" states nothing, so it is blanked."""
-    text, kept = list(brief.text), []
+    text, kept = brief.text, []
     for words in brief.sentences:
         if any(word.has("cue.why") for word in words[:3]):
-            text[words[0].start : words[-1].start] = " " * (words[-1].start - words[0].start)
-            if words[-1].text not in "\n.!?":
-                text[words[-1].start : words[-1].end] = " " * (words[-1].end - words[-1].start)
+            start, end = words[0].start, words[-1].end
+            text = text[:start] + " " * (end - start) + text[end:]
         else:
             kept.append(words)
-    return replace(brief, text="".join(text), sentences=kept)
+    return replace(brief, text=text, sentences=kept)
 
 
-def is_plain_yes(brief: Brief) -> bool:
-    """
-    >>> [is_plain_yes(brief_of(text)) for text in ("Yes, please!", "Да", "Yes, but cheaper", "ok?")]
-    [True, True, False, False]
-    """
-    words = [word for word in brief.words if word.text not in ",.!"]
-    return any(word.has("answer.yes") for word in words) and all(
-        word.has("answer.yes", "answer.polite") for word in words
-    )
+class _Sentences(Sequence[Sequence[Word]]):
+    def __init__(self, lang: Lang, text: str, *books: str) -> None:
+        self._lang, self._text, self._books = lang, text, (*_BOOKS, *books)
+
+    @cached_property
+    def _found(self) -> list[tuple[Word, ...]]:
+        text, lang = self._text, self._lang
+        tokens = with_quantities(tokenize(text, 0, len(text), [lexicon_of(lang, self._books)]), text, lang)
+        share_units(tokens)
+        return [tuple(map(_word, sentence)) for sentence in by_sentence(tokens, text)]
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._found[at]
 
 
 def _word(token: Token) -> Word:
     if not isinstance(token, Quantity):
         return Word(token.start, token.end, token.word, token.tags)
-    is_doubtful = len(token.readings) > 1
-    return Word(token.start, token.end, token.word, token.tags, token.value, token.unit, is_doubtful)
-
-
-def _with_shared_units(words: list[Word]) -> list[Word]:
-    """In "6 × 2.4 m" the unit is that of both."""
-    for at in range(len(words) - 3, -1, -1):
-        first, sign, second = words[at : at + 3]
-        is_size = sign.text in _BY and second.unit and scale_of(second.unit)[0] == "length"
-        if is_size and first.value is not None and first.unit is None:
-            words[at] = replace(first, unit=second.unit)
-    return words
-
-
-def _sentences(words: Sequence[Word], text: str) -> Iterator[tuple[Word, ...]]:
-    start = 0
-    for at, word in enumerate(words, 1):
-        if at == len(words) or _SENTENCE_END.match(text, word.start):
-            yield tuple(words[start:at])
-            start = at
+    return Word(token.start, token.end, token.word, token.tags, token.value, token.unit, len(token.readings) > 1)

@@ -17,7 +17,7 @@ from pydantic import BaseModel
 
 from specs.contract import Owner
 from specs.errors import Deviation
-from validators.anchor.ownership import Rule, rules_of
+from validators.anchor.ownership import Rule, counter_of, rules_of
 from validators.anchor.pairing import pair_up
 
 Fields: TypeAlias = Mapping[str, Any]
@@ -54,14 +54,14 @@ def _fields(rules: Rules, spec: Fields, given: Fields, path: str, found: list[De
             merged[name] = _fields(inner, wanted or {}, value, field + ".", found)
         elif rule.model and wanted and isinstance(value, list) and all(isinstance(item, dict) for item in value):
             merged[name] = _items(inner, wanted, value, field, found)
-        elif not _is_same(value, wanted):
+        elif not is_same(value, wanted):
             found.append(Deviation(field=field, spec=wanted, given=value))
         elif isinstance(wanted, str):
             merged[name] = wanted
     return merged
 
 
-def _is_same(value: object, wanted: object) -> bool:
+def is_same(value: object, wanted: object) -> bool:
     if isinstance(value, str) and isinstance(wanted, str):
         return value.casefold() == wanted.casefold()
     return value == wanted
@@ -86,7 +86,7 @@ def _items(
     rules: Rules, spec: Sequence[Fields], given: Sequence[Fields], path: str, found: list[Deviation]
 ) -> list[Fields]:
     """Order and the spelling of counts do not matter; lowering, splitting, merging, dropping and adding do."""
-    counter = next((name for name, rule in rules.items() if rule.is_copies), "")
+    counter = counter_of(rules)
     if any(type(count := item.get(counter, 1)) is not int or count < 1 for item in given):
         found.append(Deviation(field=path, spec=spec, given=given))
         return []
@@ -100,7 +100,7 @@ def _items(
     slots_of: list[list[int]] = [[] for _ in spec]
     for slot, row in enumerate(slots):
         slots_of[row].append(slot)
-    suits = [[slot for row in suiting(rules, wanted.items, item) for slot in slots_of[row]] for item in offered.items]
+    suits = [[slot for row in _suiting(rules, wanted.items, item) for slot in slots_of[row]] for item in offered.items]
     copies = offered.copies(len(slots))[: 2 * len(slots)]  # Any beyond are surplus, whatever they are.
     pairs = [(copies[copy], slots[slot]) for copy, slot in sorted(pair_up([suits[row] for row in copies]).items())]
 
@@ -127,7 +127,7 @@ def _row(rows: _Rows, left_over: Mapping[int, int], row: int | None, counter: st
     return None if row is None else rows.items[row] | ({counter: left_over[row]} if left_over[row] > 1 else {})
 
 
-def suiting(rules: Rules, wanted: Sequence[Fields], item: Fields) -> Iterator[int]:
+def _suiting(rules: Rules, wanted: Sequence[Fields], item: Fields) -> Iterator[int]:
     """The spec's items that this one may stand for, those with the same names first."""
     plain = [(name, value, rule) for name, value in item.items() if (rule := rules.get(name)) and not rule.model]
     rows: Sequence[int] = range(len(wanted))
@@ -136,7 +136,7 @@ def suiting(rules: Rules, wanted: Sequence[Fields], item: Fields) -> Iterator[in
             rows = [row for row in rows if wanted[row].get(name) == value] or rows
     for name, value, rule in plain:  # Narrows the search quickly; the comparison below decides.
         if rule.owner is Owner.CUSTOMER:
-            rows = [row for row in rows if _is_same(value, wanted[row].get(name, rule.default))]
+            rows = [row for row in rows if is_same(value, wanted[row].get(name, rule.default))]
     for row in sorted(rows, key=lambda row: sum(wanted[row].get(name) != value for name, value, _ in plain)):
         deviations: list[Deviation] = []
         _fields(rules, wanted[row], item, "", deviations)

@@ -26,6 +26,7 @@ class Rule:
     implied: Implied | None
     is_required: bool
     is_number: bool
+    is_whole: bool
     unit: str | None
     """None where the field declares none."""
     called: tuple[str, ...]
@@ -54,11 +55,28 @@ def rules_of(model: type[BaseModel], inherited: Owner) -> Mapping[str, Rule]:
             implied=next((mark for mark in marks if isinstance(mark, Implied)), None),
             is_required=field.is_required(),
             is_number=int in parts or float in parts or any(type(value) in (int, float) for value in literals),
+            is_whole=float not in parts,
             unit=measure.unit if measure else suffix,
-            called=(*(measure.called if measure else ()), *name.split("_")[: -1 if suffix else None]),
+            called=measure.called if measure else (),
             choices=(True, False) if bool in parts else tuple(value for value in literals if isinstance(value, str)),
         )
     return rules
+
+
+@cache
+def paths_of(model: type[BaseModel], inherited: Owner = Owner.CUSTOMER) -> Mapping[str, Rule]:
+    """Every field at any depth, by its dotted path: `plot`, `plot.length_m`, `loads.count`."""
+    paths = {}
+    for name, rule in rules_of(model, inherited).items():
+        paths[name] = rule
+        if rule.model and rule.model is not model:
+            paths |= {f"{name}.{path}": inner for path, inner in paths_of(rule.model, rule.owner).items()}
+    return paths
+
+
+def counter_of(rules: Mapping[str, Rule]) -> str:
+    """The field that says how many times an item stands, if there is one."""
+    return next((name for name, rule in rules.items() if rule.is_copies), "")
 
 
 def customers_part(model: type[BaseModel], values: Mapping[str, Any]) -> object:
@@ -71,7 +89,7 @@ def customers_part(model: type[BaseModel], values: Mapping[str, Any]) -> object:
             if rule.owner is not Owner.CUSTOMER or rule.is_copies or value is None:
                 continue
             if rule.model and rule.is_list:
-                counter = next((key for key, inner in rules_of(rule.model, rule.owner).items() if inner.is_copies), "")
+                counter = counter_of(rules_of(rule.model, rule.owner))
                 copies = [part(rule.model, rule.owner, item) for item in value for _ in range(item.get(counter, 1))]
                 found[name] = frozenset(Counter(copies).items())
             else:

@@ -58,7 +58,7 @@ def _is_a_price_to_meet(clause: Clause, nearest_first: Sequence[Token]) -> bool:
 
 @cache
 def _sufficing() -> frozenset[str]:
-    patterns = entries("reading_brief_ledger")["hint.enough"].values()
+    patterns = entries("reading_subjects")["tally.enough"].values()
     return frozenset(folded(word) for pattern in patterns for word in expanded(pattern))
 
 

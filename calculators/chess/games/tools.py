@@ -4,6 +4,7 @@ from functools import partial
 
 from calculators.chess.engine import EnginePool
 from calculators.chess.games import annotated, briefs, charts, facts, narration, progress, review, selection
+from calculators.chess.talk.topic import GAME
 from specs.games import Progress, ProgressDetail, ProgressRequest, Review, ReviewDetail, ReviewRequest
 from specs.tool import Artifact, Tool
 
@@ -17,6 +18,7 @@ def review_game(pool: EnginePool) -> Tool[ReviewRequest, Review]:
         detail=ReviewDetail,
         normalize=selection.normalize_review,
         read_file=selection.read_review_file,
+        topic=GAME,
         read_brief=briefs.read_review,
         trace=briefs.trace_review,
         calculate=partial(review.review_game, pool),
@@ -40,6 +42,7 @@ def track_progress(pool: EnginePool) -> Tool[ProgressRequest, Progress]:
         detail=ProgressDetail,
         normalize=selection.normalize_progress,
         read_file=selection.read_progress_file,
+        topic=GAME,
         read_brief=briefs.read_progress,
         trace=briefs.trace_progress,
         calculate=partial(progress.track_progress, pool),

@@ -6,7 +6,8 @@ from calculators.chess.engine import EnginePool
 from calculators.chess.game import normalize
 from calculators.chess.hints import steps
 from calculators.chess.hints.facts import facts
-from calculators.chess.talk import games
+from calculators.chess.talk import readers
+from calculators.chess.talk.topic import GAME
 from specs.sparring import Hint, HintDetail, HintRequest
 from specs.tool import Tool
 
@@ -22,7 +23,8 @@ def give_hint(pool: EnginePool) -> Tool[HintRequest, Hint]:
         calculate=partial(steps.give_hint, pool),
         narrate=lambda _, result: result.hint,
         facts=facts,
-        read_brief=games.read_hint,
-        trace=games.trace,
+        topic=GAME,
+        read_brief=readers.read_hint,
+        trace=readers.trace_position,
         versions=pool.versions,
     )

@@ -6,7 +6,8 @@ from calculators.chess.engine import EnginePool
 from calculators.chess.game import normalize
 from calculators.chess.sparring import partner, picture
 from calculators.chess.sparring.facts import facts
-from calculators.chess.talk import games
+from calculators.chess.talk import readers
+from calculators.chess.talk.topic import GAME
 from specs.sparring import GameDetail, PlayMoveRequest, SparringMove
 from specs.tool import Artifact, Tool
 
@@ -22,8 +23,9 @@ def play_move(pool: EnginePool) -> Tool[PlayMoveRequest, SparringMove]:
         calculate=partial(partner.play_move, pool),
         narrate=partner.narrate,
         facts=facts,
-        read_brief=games.read_play,
-        trace=games.trace,
+        topic=GAME,
+        read_brief=readers.read_play,
+        trace=readers.trace_position,
         artifacts=(
             Artifact("board.svg", "image/svg+xml", picture.board_svg),
             Artifact("board.png", "image/png", picture.board_png),

@@ -1,81 +1,63 @@
-"""Positions that remember how they were reached, and the moves that a mention can be in them."""
+"""A position with the moves that led to it, in a form that can be stored."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
 
 import chess
 
-from calculators.chess.moves import read_move
-from calculators.chess.spelling import readings
-from specs.contract import Lang
-from specs.errors import InvalidInput, NeedsInput
+from calculators.chess.position import read_position
+from specs.contract import Contract
 
 
-@dataclass(eq=False)
-class Position:
-    """`move` led here from `parent`. The board has no move stack, and is never changed."""
+class Position(Contract):
+    """Where `moves`, in UCI, lead from `fen`."""
 
-    board: chess.Board
-    parent: "Position | None" = field(default=None, repr=False)
-    move: chess.Move = field(default_factory=chess.Move.null)
-    _children: dict[chess.Move, "Position"] = field(default_factory=dict, repr=False)
-    _meanings: dict[tuple[str, frozenset[Lang]], tuple[chess.Move, ...] | None] = field(default_factory=dict)
+    fen: str = chess.STARTING_FEN
+    moves: tuple[str, ...] = ()
 
-    @cached_property
+    @staticmethod
+    def set_up(board: chess.Board) -> "Position":
+        return Position(fen=board.fen(shredder=board.chess960))
+
+    @property
+    def board(self) -> chess.Board:
+        """The caller's own copy, with no move stack."""
+        return _last_board(self).copy(stack=False)
+
+    @property
     def key(self) -> str:
         """Equal for equal positions, whatever their move counters."""
         return self.board.epd()
 
-    def after(self, move: chess.Move) -> "Position":
-        if move not in self._children:
-            board = self.board.copy(stack=False)
-            board.push(move)
-            board.clear_stack()
-            self._children[move] = Position(board, self, move)
-        return self._children[move]
+    @property
+    def parent(self) -> "Position":
+        return self.cut(-1)
 
-    def back(self) -> Iterator["Position"]:
-        """This position and those before it, the latest first."""
-        position: Position | None = self
-        while position:
-            yield position
-            position = position.parent
+    def cut(self, plies: int) -> "Position":
+        return Position(fen=self.fen, moves=self.moves[:plies])
 
-    def moves_spelled(self, spelling: str, notations: frozenset[Lang]) -> tuple[chess.Move, ...] | None:
-        """The one legal move, or none; None if it can be several."""
-        if (spelling, notations) not in self._meanings:
-            self._meanings[spelling, notations] = self._read(spelling, notations)
-        return self._meanings[spelling, notations]
+    def after(self, *moves: chess.Move) -> "Position":
+        return Position(fen=self.fen, moves=(*self.moves, *map(chess.Move.uci, moves)))
 
-    def was_reached_by(self, spellings: Iterable[str], notations: frozenset[Lang]) -> bool:
-        square = chess.square_name(self.move.to_square)
-        return self.parent is not None and any(
-            self.parent.moves_spelled(spelling, notations) == (self.move,)
-            for spelling in spellings
-            if square[1] in spelling or "-" in spelling
-        )
+    def leads_to(self, other: "Position | None") -> bool:
+        return other is not None and (self.fen, self.moves) == (other.fen, other.moves[: len(self.moves)])
 
-    def _read(self, spelling: str, notations: frozenset[Lang]) -> tuple[chess.Move, ...] | None:
-        # A refusal by `read_move` costs milliseconds, for its suggestions, so plain misfits never reach it.
-        if not self._may_fit(spelling, notations):
-            return ()
-        try:
-            return (read_move(self.board, spelling, notations),)
-        except NeedsInput:
-            return None
-        except InvalidInput:
-            return ()
+    def walk(self) -> Iterator[chess.Board]:
+        """One board, as it stands at the start and after each move."""
+        yield (board := read_position(self.fen))
+        for uci in self.moves:
+            board.push(chess.Move.from_uci(uci))
+            yield board
 
-    def _may_fit(self, spelling: str, notations: frozenset[Lang]) -> bool:
-        board = self.board
-        for reading in readings(spelling, notations):
-            if reading.target is None or (reading.piece in (None, chess.KING) and reading.rank in (0, 7)):
-                if any(board.generate_castling_moves()):
-                    return True
-                if reading.target is None:
-                    continue
-            movers = board.pieces_mask(reading.piece, board.turn) if reading.piece else chess.BB_ALL
-            if any(board.generate_legal_moves(movers, chess.BB_SQUARES[reading.target])):
-                return True
-        return False
+    def as_request(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+START = Position()
+
+
+@lru_cache(maxsize=64)
+def _last_board(position: Position) -> chess.Board:
+    *_, board = position.walk()
+    return board.copy(stack=False)

@@ -28,8 +28,22 @@ def test_a_question_about_a_file_is_answered_in_words(talk, attach):
     assert "unit" in say("Here is a list", files=attach("list.csv", b"Name;Power\nPump;100\nFan;50\n")).text
     assert not say("It is a good list").results
     assert "cos" in say("They are in kW").text
-    say("cos φ 0.9")
+    assert "good" in say("cos φ 0.9").text
+    say("yes")
     assert [(load["power_kw"], load["cos_phi"]) for load in say.results[0].request["loads"]] == [(100, 0.9), (50, 0.9)]
+
+
+@pytest.mark.parametrize("answer", ["skip row 3", "пропустить строку 3", "ignorer la ligne 3"])
+def test_the_answer_that_a_question_suggests_is_understood(talk, attach, answer):
+    say = talk("power")
+    assert (
+        "skip row 3"
+        in say(
+            "", files=attach("list.csv", b"Name;Current, A;Voltage, V\nPump;100;400\nFan;5;6000\nLift;20;400\n")
+        ).text
+    )
+    say(answer)
+    assert [load["name"] for load in say.results[0].request["loads"]] == ["Pump", "Lift"]
 
 
 def test_a_drawing_is_audited_and_a_dwg_is_explained(talk, attach):

@@ -103,10 +103,12 @@ def test_a_profile_saved_on_windows_opens(folder, fleet, encoding):
 
 def test_331_tools_are_found_by_search(talk, folder, fleet, script):
     folder("many", 'tools: ["*"]', many=MANY)
-    shelf = fleet.get("many").shelf
-    assert len(shelf.tools) == 331
-    assert size_in_bytes(shelf.schemas()) < 2000
-    assert all(shelf.find("what's the {1} of this {0}?".format(*name.split("_")))[0] == name for name in shelf.tools)
+    tool_index = fleet.get("many").tool_index
+    assert len(tool_index.tools) == 331
+    assert size_in_bytes(tool_index.schemas()) < 2000
+    assert all(
+        tool_index.find("what's the {1} of this {0}?".format(*name.split("_")))[0] == name for name in tool_index.tools
+    )
     say = talk("many")
     calls = [("call_tool", {"name": "pipe_sag", "arguments": {"length_m": length}}) for length in (7, 6)]
     say("How far does a pipe of 6 m sag?", ("find_tools", {"query": "pipe sag"}), *calls, "The value is 12.")

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from agent_tools.agent.answering import Rights
+from agent_tools.agent.turn import Caller
 from specs import NeedsInput
 from specs.agent import MessageRequest
 
@@ -87,7 +87,7 @@ def test_a_brief_may_come_in_parts(talk):
     assert say.results[0].request["lang"] == "ru"
 
 
-def test_a_model_places_what_the_reader_cannot(talk):
+def test_rooms_in_words_are_audited_and_amended(talk):
     say = talk("architect")
     say(ROOMS, audit(("101", 5000, 2500, 3), ("102", 5000, 4000, 2)), 401)
     assert say.statuses == ["FAIL"]
@@ -106,15 +106,16 @@ def test_a_model_places_what_the_reader_cannot(talk):
     ],
     ids=["swaps", "drops a room", "drops its people", "reuses a width"],
 )
-def test_it_cannot_bend_them_while_placing(talk, call):
+def test_a_model_cannot_bend_them(talk, call):
     say = talk("architect")
     say(ROOMS, call, "Noted.")
-    assert not say.results
+    (result,) = say.results
+    assert [(room["width_mm"], room["occupants"]) for room in result.request["rooms"]] == [(2500, 3), (4000, 2)]
 
 
 def test_a_hosts_spec_is_not_amended_from_the_conversation(fleet, toolbox):
     spec = toolbox.add_spec("design_substation", {"loads": [{"current_a": 600, "count": 2}]})
-    reply = fleet.send("power", MessageRequest(text="Make it two lines of 385 A."), Rights("k", specs=[spec.id]))
+    reply = fleet.send("power", MessageRequest(text="Make it two lines of 385 A."), Caller("k", specs=[spec.id]))
     assert not reply.results
     assert "600" in reply.text
 
@@ -177,12 +178,12 @@ def test_a_model_may_give_a_load_what_the_reader_left_over(talk):
     say = talk("power")
     wrong, right = (("design_substation", {"loads": [{"current_a": 200, "length_m": metres}]}) for metres in (18, 180))
     say("One feeder of 200 A. It is a walk of 180 m away.", wrong, right, "Noted.")
+    say("yes")
     assert [result.request["loads"][0]["length_m"] for result in say.results] == [180]
 
 
 def test_a_model_may_place_a_head_count_and_spell_a_room_in_lower_case(talk):
     say, rooms = talk("architect"), [{"name": "gym", "area_m2": 30}]
-    reply = say(
-        "We expect 50 or so, with a 30 m2 gym", ("design_building", {"people": 50, "extra_rooms": rooms}), "Here."
-    )
+    say("We expect 50 or so, with a 30 m2 gym", ("design_building", {"people": 50, "extra_rooms": rooms}), "Here.")
+    reply = say("yes", ("design_building", {"people": 50, "extra_rooms": rooms}), "Here.")
     assert (reply.source, say.results[0].request["people"]) == ("model", 50)

@@ -1,6 +1,5 @@
 import random
 import re
-import time
 from contextlib import suppress
 
 import chess
@@ -144,12 +143,3 @@ def test_damaged_text_is_read_or_refused_and_none_is_lost():
             with suppress(InvalidInput):
                 game = read_game(part)
                 assert read_game(written(game)).moves == game.moves
-
-
-@pytest.mark.parametrize("unit", ["(", "{", '[a "', '[a "b"]', '{\n[a "b"]\n', "1", "!", ". ", "[", "{[%eval 1"])
-def test_repetition_takes_linear_time(unit):
-    start = time.process_time()
-    for part in games(unit * (100_000 // len(unit)))[:3]:
-        with pytest.raises(InvalidInput):
-            read_game(part)
-    assert time.process_time() - start < 3

@@ -48,7 +48,18 @@ def test_an_unknown_account_lists_the_known_ones(box, add):
     assert box.artifact(read.id, "points.xlsx")
 
 
-@pytest.mark.parametrize(("known", "form"), [("Аня", "Ане"), ("Андрей", "Андрею"), ("Пётр", "Петру"), ("Лев", "Льву")])
+@pytest.mark.parametrize(
+    ("known", "form"),
+    [
+        ("Аня", "Ане"),
+        ("Андрей", "Андрею"),
+        ("Пётр", "Петру"),
+        ("Лев", "Льву"),
+        ("Коля", "Коле"),
+        ("Алиса", "Алисе"),
+        ("Гульнара", "Гульнаре"),
+    ],
+)
 def test_an_inflected_name_finds_its_account(box, add, known, form):
     assert add(form, 5).result["account"] == known
     assert add(form, 1).result["balance"] == box.call("read_points", {"account": form}).result["balance"] == 6
@@ -56,11 +67,14 @@ def test_an_inflected_name_finds_its_account(box, add, known, form):
 
 def test_a_name_that_is_not_certain_is_asked_for(add):
     add("Александр", 1)
-    for name in ("Александра", "Гульнаре"):
+    for name in ("Александра", "Дане"):
         with pytest.raises(NeedsInput, match=name):
             add(name, 1)
-    add("Гульнара", 1)
-    assert add("Гульнаре", 1).result["balance"] == 2
+    add("Даня", 1)
+    assert add("Дане", 1).result["balance"] == 2
+    add("Мия", 1)
+    with pytest.raises(NeedsInput, match="Мия"):
+        add("Мие", 1)
 
 
 def test_like_names_stay_possible(add):
@@ -97,7 +111,8 @@ def test_the_guard_refuses_a_wrong_or_stale_balance(box, add, reply):
 
 
 @pytest.mark.parametrize(
-    ("first", "second"), [("Léa", "Lea"), ("Zoe", "ZOÉ"), ("Jean-Luc", "Jean Luc"), ("Алёна", "Алена")]
+    ("first", "second"),
+    [("Léa", "Lea"), ("Zoe", "ZOÉ"), ("Jean-Luc", "Jean Luc"), ("Алёна", "Алена"), ("Оля К", "Оля К.")],
 )
 def test_accents_and_hyphens_make_no_second_account(add, first, second):
     add(first, 2)

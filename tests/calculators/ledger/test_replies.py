@@ -97,3 +97,18 @@ def test_each_holder_has_the_latest_balance(box, add, reply, ok):
 )
 def test_the_persons_number_is_no_balance(box, reply, ok):
     assert box.guard(reply, [], user_text="Does Tom have 20 stars?").ok is ok
+
+
+@pytest.mark.parametrize(
+    ("reply", "ok"),
+    [
+        ("У Маши сейчас 20 звёзд. На куклу за 30 пока не хватает.", True),
+        ("У Маши 20 звёзд, на куклу за 40 звёзд не хватит.", False),
+        ("У Маши 20 звёзд, на куклу за 30 звёзд не хватит.", True),
+        ("У Маши сейчас 20 звёзд. На куклу за 40 пока не хватает.", False),
+        ("У Маши 30 звёзд, на куклу хватает.", False),
+        ("Маша купила куклу за 30 звёзд.", False),
+    ],
+)
+def test_a_reply_may_repeat_the_persons_price(box, add, reply, ok):
+    assert box.guard(reply, [add("Маша", 20).id], user_text="Хватит ли Маше звёзд на куклу за 30?").ok is ok

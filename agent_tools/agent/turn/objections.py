@@ -1,0 +1,117 @@
+"""The output check of a conversation: the guard, over the results that a reply may rest on."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from agent_tools.agent.turn.calls import MOST_RESULTS, Calls, Work
+from agent_tools.json_input import parse_object
+from specs.checks import Status
+from specs.envelope import Envelope
+from specs.errors import InvalidInput
+from specs.guard import GuardVerdict, Kind
+from specs.limits import MAX_CITED_RESULTS, MAX_REPLY_CHARS
+from specs.units import unit_in_name
+from validators.anchor import brief_of
+from validators.gate import find_object
+
+_MOST_VIOLATIONS = 6
+
+
+def objection_to(text: str, calls: Calls, work: Work) -> str | None:
+    """What to tell the model of its reply; None if it need not write another."""
+    brief, errand = calls.setting.brief, calls.setting.errand
+    if work.proposed or (calls.decision.unconfirmed and not errand):
+        return None  # Code's read-back takes the reply's place.
+    if not text.strip() or len(text) > MAX_REPLY_CHARS:
+        return "[code] Your reply was empty or too long. Write a short answer."
+    if errand and errand.wants_json:
+        with suppress(InvalidInput):  # The flow's gate says what is wrong with its form.
+            found = find_object(text)
+            text = re.sub(r"```\w*", "", text).replace(found, f"\n{_as_prose(parse_object(found))}\n")
+    if tool := unconsulted(calls, work, text):
+        return f"[code] Nothing has been calculated, recorded or looked up. Call {tool} first."
+    said = "\n".join(each.text for each in (*brief.earlier[-3:], brief))
+    verdict = _guarded(text, calls, work, said[-MAX_REPLY_CHARS:])
+    lines = [f"- {one.found[:80]}: {one.message}" for one in verdict.violations[:_MOST_VIOLATIONS]]
+    return None if verdict.ok else "\n".join(["[code] Your reply was not sent. Write it again, mending:", *lines])
+
+
+def own_texts(calls: Calls, work: Work) -> list[str]:
+    """What the results say, less what another result keeps secret."""
+    texts = [envelope.text for envelope in work.results]
+    if not texts or len({envelope.tool for envelope in (*work.results, *_quotable(calls))}) == 1:
+        return texts
+    verdict = _guarded("\n\n".join(texts)[:MAX_REPLY_CHARS], calls, work)
+    return [verdict.safe_text] if any(one.kind is Kind.FORBIDDEN for one in verdict.violations) else texts
+
+
+def _guarded(text: str, calls: Calls, work: Work, said: str = "") -> GuardVerdict:
+    results, context = ([envelope.id for envelope in each] for each in (work.results, _quotable(calls)))
+    return calls.setting.toolbox.guard(text, results, context=context, lang=calls.setting.brief.lang, user_text=said)
+
+
+def unconsulted(calls: Calls, work: Work, text: str = "") -> str | None:
+    """The tool that a reply would speak for without a result of it."""
+    tools, used = calls.setting.tools, {envelope.tool for envelope in work.results}
+    if not used and calls.decision.ready:
+        return calls.decision.ready[0]
+    if not used and not work.tried and (plainly_asked := _plainly_asked(calls)):
+        return plainly_asked
+    stateful = [name for name, tool in tools.items() if tool.transact]
+    if not stateful or not used.isdisjoint(stateful):
+        return None
+    asked = [name for name in stateful if tools[name].read_brief and calls.readings.others[name].values]
+    if asked and set(stateful).isdisjoint(work.tried):
+        return asked[0]
+    said = {word.value for word in calls.setting.brief.quantities}
+    has_figures = any(word.text[0].isdecimal() and word.value not in said for word in brief_of(text).quantities)
+    return " or ".join(stateful) if has_figures and len(stateful) == len(tools) else None
+
+
+def _plainly_asked(calls: Calls) -> str | None:
+    """The calculator that the message gives a new request. A question may also be answered from earlier results."""
+    name, earlier = calls.readings.requested, _quotable(calls)
+    if not name or (earlier and "?" in calls.setting.brief.text):
+        return None
+    tool, reading = calls.setting.tools[name], calls.readings.others[name]
+    if not tool.read_brief or tool.transact or reading.unread:
+        return None
+    return None if any(each.tool == name and _answers(each, reading.values) for each in earlier) else name
+
+
+def _quotable(calls: Calls) -> list[Envelope]:
+    """Earlier results, but no balance, which may have moved, and no PASS of a brief that has changed or is open."""
+    tools = calls.setting.tools
+    earlier = [envelope for brief in calls.setting.brief.earlier for envelope in brief.results]
+    kept = [each for each in earlier if each.tool in tools and not tools[each.tool].transact and _stands(each, calls)]
+    return kept[MOST_RESULTS - MAX_CITED_RESULTS :]
+
+
+def _stands(envelope: Envelope, calls: Calls) -> bool:
+    name, state = envelope.tool, calls.decision.state
+    if envelope.status is not Status.PASS or name not in calls.readings.told:
+        return True
+    is_open = name in state.drafts or name in state.waiting
+    if is_open or (calls.readings.told[name].reading.has_unread_request and not calls.setting.errand):
+        return False
+    return bool(envelope.spec and calls.setting.toolbox.spec(envelope.spec).values == state.locked.get(name, {}))
+
+
+def _answers(envelope: Envelope, values: Mapping[str, Any]) -> bool:
+    """A field that the request lacks was given in another way: a game as a file, a position as moves."""
+    return all((envelope.request.get(name) or value) == value for name, value in values.items())
+
+
+def _as_prose(value: object, name: str = "") -> str:
+    """So that the guard can read the claims in a JSON answer."""
+    if isinstance(value, dict):
+        return "\n".join(_as_prose(part, key) for key, part in value.items())
+    if isinstance(value, list):
+        return "\n".join(_as_prose(part, name) for part in value)
+    unit = unit_in_name(name)
+    label = (name.rpartition("_")[0] if unit else name).replace("_", " ")
+    if isinstance(value, bool):
+        return label if value else f"not {label}"
+    return f"{label}: {value} {unit or ''}"

@@ -1,0 +1,111 @@
+"""What a turn is given: who asks, with which tools, and what was said before."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from math import inf
+from typing import Any
+
+from agent_tools.agent.memory import Conversation
+from agent_tools.agent.profile import Profile, ProfileToolbox
+from agent_tools.agent.tool_index import ToolIndex
+from agent_tools.agent.turn.state import State, state_of
+from agent_tools.store import Store
+from specs.agent import MessageRequest
+from specs.brief import Attachment, Brief
+from specs.errors import InvalidInput
+from specs.tool import AnyTool
+from specs.vocabulary import Words
+from specs.wording import say
+from validators.anchor import brief_of
+from validators.anchor.reading import in_best_language
+
+
+@dataclass(frozen=True)
+class Caller:
+    """
+    Attributes:
+        tools: Those that it may use; None for all of the profile's.
+        specs: The host's, which stand firm.
+        grant: Lets it read a result. This comes before the turn is kept, so that a failure here undoes the turn.
+        deadline: By `time.monotonic`. After it nobody waits for the answer, and the turn is not kept.
+    """
+
+    owner: str
+    tools: Sequence[str] | None = None
+    specs: Sequence[str] = ()
+    grant: Callable[[str], None] = lambda result_id: None
+    deadline: float = inf
+
+
+@dataclass(frozen=True)
+class Errand:
+    """What a flow adds to a message. `notes` are not the person's words, and `results` count as this turn's."""
+
+    notes: Sequence[str] = ()
+    results: Sequence[str] = ()
+    wants_json: bool = False
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`bound` are the values of the host's specs, by tool. With an `errand`, no person is there to say "yes"."""
+
+    profile: Profile
+    conversation: Conversation
+    index: ToolIndex
+    brief: Brief
+    before: State
+    bound: Mapping[str, Mapping[str, Any]]
+    errand: Errand | None
+
+    @property
+    def toolbox(self) -> ProfileToolbox:
+        return self.profile.toolbox
+
+    @property
+    def tools(self) -> Mapping[str, AnyTool]:
+        return self.index.tools
+
+    @property
+    def words(self) -> Words:
+        return Words("agent", self.brief.lang)
+
+
+def setting_of(
+    profile: Profile, conversation: Conversation, message: MessageRequest, caller: Caller, errand: Errand | None
+) -> Setting:
+    if not message.text.strip() and not message.files and not (errand and errand.notes):
+        raise InvalidInput(say("chat.empty"), "text")
+    index, store, before = profile.tool_index, profile.toolbox.store, state_of(conversation.state)
+    if caller.tools is not None:
+        allowed = [tool for name, tool in index.tools.items() if name in caller.tools]
+        index = ToolIndex(allowed, profile.config.limits.schema_bytes)
+    usual = before.lang or profile.config.lang
+    earlier = [
+        replace(
+            brief_of(turn.exchange.text, usual),
+            files=_attachments(store, turn.exchange.files),
+            results=[store.record(each).envelope for each in turn.exchange.reply.results],
+        )
+        for turn in conversation.recent
+    ]
+    brief = brief_of(message.text, message.lang or usual)
+    if not (message.lang or before.lang):
+        brief = in_best_language(brief, list(index.tools.values()))
+    brief = replace(
+        brief,
+        lang=message.lang or brief.lang,
+        files=_attachments(store, message.files),
+        earlier=earlier,
+        pending=[entry.arguments for entry in before.pending],
+    )
+    bound = {spec.tool: spec.values for spec in map(profile.toolbox.spec, caller.specs)}
+    return Setting(profile, conversation, index, brief, before, bound, errand)
+
+
+def _attachments(store: Store, ids: Sequence[str]) -> list[Attachment]:
+    def content(file_id: str) -> bytes:
+        return store.file(file_id).content
+
+    return [Attachment(each, store.file_name(each), partial(content, each)) for each in dict.fromkeys(ids)]

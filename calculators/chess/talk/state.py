@@ -1,0 +1,145 @@
+"""What is kept of a conversation about chess. Slots of `words/reading_talk.toml` are named after these fields."""
+
+from bisect import bisect_right
+from itertools import accumulate
+from typing import Any, Literal, Self
+
+import chess
+from pydantic import Field
+
+from calculators.chess.talk.lines import Position
+from specs.chess import MAX_PLIES
+from specs.contract import Contract, Lang
+from specs.sparring import DEFAULT_LEVEL
+from specs.vocabulary import Words
+
+_MOST_KNOWN_LINES = 60
+_MOST_KNOWN_PLIES = 3 * MAX_PLIES
+
+
+class _Record(Contract):
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Mention(_Record):
+    """A move, or a FEN. "I castled" has two `spellings`. With `square`, it may only say where a `piece` stands."""
+
+    quote: str
+    spellings: tuple[str, ...] = ()
+    ply: int | None = None
+    square: str | None = None
+    piece: str | None = None
+
+
+class Run(_Record):
+    """A FEN, or moves with no words between them, and what the words around say of it."""
+
+    mentions: tuple[Mention, ...]
+    is_fen: bool = False
+    player: Literal["own", "opponent"] | None = None
+    leads_up: bool = False  # "after…": it is not asked about
+    is_next: bool = False  # "then…"
+    is_opening: bool = False
+    after_unknown_word: bool = False  # which may name a piece
+    is_alternative: bool = False
+    is_aside: bool = False  # "instead of…": it was not played, or is taken back
+    replaces: Mention | None = None
+    notations: tuple[Lang, ...] = ()
+
+    @property
+    def first(self) -> Mention:
+        return self.mentions[0]
+
+    @property
+    def is_single(self) -> bool:
+        return len(self.mentions) == 1
+
+    @property
+    def is_anchor(self) -> bool:
+        """Whether it needs no position from elsewhere."""
+        return self.is_fen or self.first.ply == 0
+
+
+class Doubt(Contract):
+    """Why a mention is not one move in one position. `kind` is a key under `ask` in `chess_brief.toml`."""
+
+    kind: str
+    quote: str
+
+    def question(self, lang: Lang) -> str:
+        return Words("chess_brief", lang)(f"ask.{self.kind}", move=self.quote)
+
+
+class Wishes(_Record):
+    """What one message asks for, besides naming moves."""
+
+    play: bool = False
+    new_game: bool = False
+    go: bool = False
+    side: Literal["white", "black"] | None = None
+    level: int | float | None = None
+    hint: bool = False
+    verdict: bool = False
+    mover: Literal["white", "black", "own", "opponent"] | None = None  # whose move is asked about
+    looks_back: bool = False  # it is about the position or an earlier move, not the last one
+    review: bool = False
+    lost: bool = False
+    game: int | float | None = None
+    last_games: int | float | None = None
+    filters: tuple[str, ...] = ()  # the words that pick some of a player's games
+    is_question: bool = False
+    names_moves: bool = False
+    gives_games: bool = False
+    unread: tuple[int, ...] = ()  # where the numbers start that no phrase has taken
+
+    @property
+    def invites(self) -> bool:
+        return self.play or self.new_game or (not self.verdict and (self.go or self.level is not None))
+
+
+class Talk(_Record):
+    """The game that a conversation is about. The last four fields are of its latest message."""
+
+    current: Position | None = None
+    line_end: Position | None = None  # outlives `current`: a numbered move can mend a score sheet that broke off
+    focus: Position | None = None  # after the move that an alternative would replace
+    judged: Position | None = None  # after the last move that was asked about and analysed
+    known: tuple[Position, ...] = ()  # lines that were given or calculated, the latest first
+    unplaced: tuple[Run, ...] = ()  # moves that wait for their position
+    games: dict[str, str] = Field(default_factory=dict)  # the last `file` or pasted `pgn`
+    awaited: Position | None = None  # where the sparring partner waits for the person's move
+    is_invited: bool = False  # no move has answered the call to play, so the person may make one
+    side: Literal["white", "black"] | None = None
+    level: int = DEFAULT_LEVEL
+    seed: int = 0
+    hints: dict[str, int] = Field(default_factory=dict)  # the last step that was given, by `Position.key`
+    wishes: Wishes = Wishes()
+    asked: Position | None = None  # after the move that it is about
+    doubt: Doubt | None = None
+    is_for_partner: bool = False
+
+    @property
+    def is_persons_turn(self) -> bool:
+        """Whether a sparring game stands where the partner left it."""
+        return bool(self.current and self.awaited and self.current.key == self.awaited.key)
+
+    def standing_at(self, position: Position | None, focus: Position | None = None) -> Self:
+        return self.but(current=position, line_end=position, focus=focus).knowing(position)
+
+    def doubting(self, kind: str, mention: Mention) -> Self:
+        """Only the first doubt of a message is put to the person."""
+        return self.but(doubt=self.doubt or Doubt(kind=kind, quote=mention.quote))
+
+    def knowing(self, line: Position | None) -> Self:
+        """The oldest lines are forgotten."""
+        if line is None or any(map(line.leads_to, self.known)):
+            return self
+        lines = [line, *(other for other in self.known if not other.leads_to(line))][:_MOST_KNOWN_LINES]
+        totals = list(accumulate(len(each.moves) for each in lines))
+        return self.but(known=tuple(lines[: bisect_right(totals, _MOST_KNOWN_PLIES)]))
+
+    def has(self, board: chess.Board) -> bool:
+        """Whether the position is one of the conversation, however it is reached."""
+        boards = (each for line in (self.line_end, *self.known) if line for each in line.walk())
+        return any(each.occupied == board.occupied and each.epd() == board.epd() for each in boards)

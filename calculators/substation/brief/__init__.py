@@ -1,1 +1,0 @@
-"""Reads a person's message as part of a substation request."""

@@ -1,0 +1,53 @@
+"""Every phrase of every book comes with an example, which runs here."""
+
+import pytest
+
+from calculators.building.tools import AUDIT_PLAN, DESIGN_BUILDING
+from calculators.substation.tools import DESIGN_SUBSTATION
+from specs.files import LoadListOptions
+from specs.language.plain import normalize
+from specs.languages import LANGS, WORDS
+from specs.vocabulary import read_book
+from validators.anchor.books import COMMON, Node, Reference, book_of
+from validators.anchor.hearing import hear
+from validators.anchor.matcher import PLACES, Matcher
+from validators.anchor.pieces import pieces_of
+
+REQUESTS = {tool.phrases.book: tool.request for tool in (AUDIT_PLAN, DESIGN_BUILDING, DESIGN_SUBSTATION)}
+REQUESTS["reading_files"] = LoadListOptions
+NAMES = sorted({file.name.removesuffix(".toml") for file in WORDS.joinpath("en").iterdir()})
+BOOKS = [name for name in NAMES if any("phrases" in read_book(name, lang) for lang in ("", *LANGS))]
+
+
+@pytest.mark.parametrize("lang", ["", *LANGS])
+@pytest.mark.parametrize("name", BOOKS)
+def test_each_example_is_wholly_read_by_its_phrase(name, lang):
+    own, has_moves = lang or "en", name == "reading_talk"
+    book, faults = book_of("" if name == COMMON else name, own, REQUESTS.get(name)), []
+    for pattern, example in read_book(name, lang).get("phrases", {}).items():
+        text = normalize(example).text
+        cover = Matcher(book, text, pieces_of(text, own, has_moves=has_moves)).cover()
+        is_used = pattern in [book.patterns[found.rank] for found in cover.values()]
+        unread = [each.quote for each in hear(book, text, own, has_moves=has_moves).unread]
+        if not is_used or (unread and name != COMMON and ":noun}" not in pattern):
+            faults.append((example, unread))
+    assert faults == []
+
+
+def references(node: Node):
+    for step, onward in node.steps.items():
+        if isinstance(step, Reference):
+            yield step.name
+        yield from references(onward)
+    for onward in (*node.words.values(), *node.stems.values()):
+        yield from references(onward)
+
+
+@pytest.mark.parametrize("name", BOOKS)
+def test_a_phrase_refers_only_to_words_that_some_language_has(name):
+    books = [book_of(name, lang, REQUESTS.get(name)) for lang in LANGS]
+    trees = [tree for book in books for tree in (book.phrases, *book.words.values(), *book.cues.values())]
+    assert {each for tree in trees for each in references(tree)} <= {
+        *PLACES,
+        *(w for book in books for w in book.words),
+    }

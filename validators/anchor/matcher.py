@@ -1,0 +1,136 @@
+"""The one matcher: covers a message with a book's phrases, so that as little as can be is left unread."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from validators.anchor.books import GUESS, Book, Constant, Node, Reference, Slot
+from validators.anchor.message import Message
+from validators.anchor.openings import Step, opening_of, steps_of
+from validators.anchor.pieces import Piece
+from validators.anchor.slots import fillings
+
+PLACES = ("start", "line_start", "end", "clause_end")
+"""What a phrase may be tied to, by a name in angle brackets."""
+
+_DEEPEST = 40
+"""Words may refer to themselves, as a list's do. A longer list is not read as one."""
+
+# What a cover costs. The cheapest wins: it reads most, then with the fewest phrases, then with the fewest guesses.
+_UNREAD_NUMBER, _UNREAD_WORD, _UNKNOWN_IN_A_SLOT, _PHRASE, _GUESS = 300, 100, 95, 10, 3
+
+
+class Found(NamedTuple):
+    """A match from some place to `end`. `unknown` are places that a free slot has taken without knowing them."""
+
+    end: int
+    slots: tuple[tuple[str, Any], ...] = ()
+    unknown: tuple[int, ...] = ()
+    rank: int = 0
+
+    @property
+    def cost(self) -> int:
+        return _PHRASE + _UNKNOWN_IN_A_SLOT * len(self.unknown) + _GUESS * ((GUESS, True) in self.slots)
+
+    def then(self, end: int, slots: tuple[tuple[str, Any], ...] = (), unknown: tuple[int, ...] = ()) -> "Found":
+        return Found(end, self.slots + slots, self.unknown + unknown)
+
+
+class Matcher:
+    def __init__(self, book: Book, text: str, pieces: list[Piece]) -> None:
+        self._book, self._pieces = book, pieces
+        self._words_found: dict[tuple[str, int], list[Found]] = {}
+        self._steps_found: dict[tuple[Node, object], list[tuple[Step, Node]]] = {}
+        self._depth = 0
+        self.message = Message(text, pieces, lambda name, at: [found.end for found in self._words(name, at)])
+
+    def cover(self) -> dict[int, Found]:
+        """The chosen phrases, by the places where they start."""
+        size = len(self._pieces)
+        costs, chosen = [0] * (size + 1), dict[int, Found]()
+        for at in reversed(range(size)):
+            costs[at] = costs[at + 1] + _cost_of_skipping(self._pieces[at])
+            for found in sorted(self.matches(self._book.phrases, at), key=lambda found: found.rank):
+                if found.end > at and costs[found.end] + found.cost < costs[at]:
+                    costs[at], chosen[at] = costs[found.end] + found.cost, found
+        cover, at = {}, 0
+        while at < size:
+            if at in chosen:
+                cover[at] = chosen[at]
+            at = chosen[at].end if at in chosen else at + 1
+        return cover
+
+    def matches(self, root: Node, at: int) -> list[Found]:
+        if at < len(self._pieces) and not opening_of(self._book, root).admits(self._pieces[at]):
+            return []
+        found, open_ways = [], [(root, Found(at))]
+        while open_ways:
+            node, so_far = open_ways.pop()
+            if node.rank is not None:
+                found.append(so_far._replace(rank=node.rank))
+            # Reversed, so that of equal matches the one that is listed first is found first.
+            open_ways += reversed([*self._onward(node, so_far)])
+        return found
+
+    def _onward(self, node: Node, so_far: Found) -> Iterator[tuple[Node, Found]]:
+        at = so_far.end
+        if at < len(self._pieces):
+            piece = self._pieces[at]
+            yield from ((node.words[key], so_far.then(at + 1)) for key in sorted(piece.keys & node.words.keys()))
+            for stem, onward in node.stems.items():
+                if piece.token.word.startswith(stem):
+                    yield onward, so_far.then(at + 1)
+        for step, onward in self._steps(node, at):
+            if isinstance(step, Constant):
+                yield onward, so_far.then(at, ((step.slot, step.value),))
+            elif isinstance(step, Slot):
+                for filling in fillings(step, self.message, at):
+                    slots = ((step.name, filling.value), *_guess_if(filling.is_guess))
+                    yield onward, so_far.then(filling.end, slots, filling.unknown)
+            else:
+                for inner in self._words(step.name, at):
+                    slots = inner.slots + _guess_if(self._is_doubted(step, at, inner.end))
+                    yield onward, so_far.then(inner.end, slots, inner.unknown)
+
+    def _steps(self, node: Node, at: int) -> list[tuple[Step, Node]]:
+        """Those that may begin with the piece at a place."""
+        piece = self._pieces[at] if at < len(self._pieces) else None
+        key = (node, (piece.token.word, piece.keys) if piece else None)
+        if key not in self._steps_found:
+            steps = steps_of(self._book, node)
+            self._steps_found[key] = [(step, onward) for own, step, onward in steps if not piece or own.admits(piece)]
+        return self._steps_found[key]
+
+    def _is_doubted(self, reference: Reference, start: int, end: int) -> bool:
+        return reference.doubts_plural and any(piece.morphology.is_plural for piece in self._pieces[start:end])
+
+    def _words(self, name: str, at: int) -> list[Found]:
+        if name not in self._book.words:
+            return [Found(at)] if self._is_at(name, at) else []
+        if (name, at) not in self._words_found:
+            self._depth += 1
+            self._words_found[name, at] = self.matches(self._book.words[name], at) if self._depth <= _DEEPEST else []
+            self._depth -= 1
+        return self._words_found[name, at]
+
+    def _is_at(self, place: str, at: int) -> bool:
+        """A name that is neither a place nor in the book matches nothing: a language need not have every word."""
+        before, after = self._pieces[max(at - 1, 0) : at], self._pieces[at : at + 3]
+        if place == "start":
+            return not before
+        if place == "line_start":
+            return not before or before[0].token.word == "\n"
+        if place == "end":
+            return len(after) < 3 and all(piece.token.word in (".", "!", "?", "\n") for piece in after)
+        if place == "clause_end":
+            return not after or after[0].token.word in (".", "!", "?", "\n", ",", ";", ":", "–", ")")
+        return False
+
+
+def _cost_of_skipping(piece: Piece) -> int:
+    if piece.is_mark:
+        return 0
+    return _UNREAD_NUMBER if piece.quantity else _UNREAD_WORD
+
+
+def _guess_if(is_guess: bool) -> tuple[tuple[str, Any], ...]:
+    return ((GUESS, True),) if is_guess else ()

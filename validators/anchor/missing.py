@@ -1,0 +1,26 @@
+"""What a brief still lacks, as questions that name it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from specs.contract import Lang, Owner
+from specs.labels import label
+from specs.phrases import Missing, Phrasebook
+from specs.vocabulary import Words, entries
+from validators.anchor.ownership import rules_of
+
+
+def missing_from(request: type[BaseModel], book: Phrasebook, values: Mapping[str, Any], lang: Lang) -> list[Missing]:
+    words, missing = Words("fields", lang), []
+    for name, rule in rules_of(request, Owner.CUSTOMER).items():
+        if not rule.is_required or name in values:
+            continue
+        if book.book and f"ask.{name}" in entries("fields"):
+            question = words(f"ask.{name}")
+        else:
+            unit = f" ({words.symbol(rule.unit)})" if rule.unit else ""
+            question = words("ask.any", field=label(name, lang) + unit)
+        missing.append(Missing(name, question))
+    return missing or list(book.missing(values, lang))
