@@ -31,7 +31,7 @@ from specs.spec import Spec
 from specs.tool import AnyTool, Upload
 from specs.wording import cited, say
 from validators.anchor import brief_of, hold
-from validators.anchor.reading import brief_as_spec
+from validators.anchor.as_spec import brief_as_spec
 from validators.reply import Grounds, check_reply
 
 _RENDERING = threading.Lock()

@@ -112,6 +112,9 @@ class Phrasebook:
     missing: Callable[[Mapping[str, Any], Lang], Sequence[Missing]] = lambda values, lang: ()
 
 
+NO_BOOK = Phrasebook(book="")
+"""For a tool that has only the plain phrases of its fields."""
+
 Match: TypeAlias = Callable[[str], Heard]
 
 

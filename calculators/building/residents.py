@@ -5,16 +5,19 @@ Besides the request's fields, the phrases of `reading_building.toml` fill these 
 | Slot                   | Says                                                                  |
 |------------------------|-----------------------------------------------------------------------|
 | `role`                 | The people are named by their work, so there may be other groups      |
+| `meant`                | They are what the building is for, whatever they are called           |
 | `sex`                  | `men` or `women`                                                      |
 | `part`                 | They are among those that were counted before                         |
 | `rough`                | The head count is "about" so many                                     |
 | `per_floor`            | It is that of one storey                                              |
+| `crews`                | It is that of each of so many crews                                   |
 | `more`, `fewer`        | A change of the head count                                            |
 | `bedrooms`             | A count of rooms. With `per_room` it is a group of the mix            |
 | `rest`                 | `per_room` holds for those who are in no group                        |
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from math import ceil
 from typing import Any
 
@@ -44,7 +47,16 @@ def derive(phrases: Sequence[Phrase], stated: Mapping[str, Any]) -> list[Phrase]
     elif not heads and _beds(stated.get("room_mix", ())) == stated.get("people"):
         # One size for all takes the place of a mix that housed everyone.
         derived += [phrase.saying({"room_mix": None}) for phrase in counting if "per_room" in phrase]
-    return derived
+    has_mix = any(phrase.get("room_mix") for phrase in derived)
+    doubted = {phrase.start for before, phrase in pairwise(phrases) if _may_be_local(phrase, before, has_mix)}
+    return [phrase.guessed(phrase.start in doubted) for phrase in derived]
+
+
+def _may_be_local(phrase: Phrase, before: Phrase, has_mix: bool) -> bool:
+    """Bathrooms may be those of the rooms just named, and a storey the place of an extra room."""
+    if phrase.get("ensuite"):
+        return has_mix and "per_room" in before and phrase.sentence == before.sentence
+    return phrase.get("storeys") == 1 and "extra_rooms.name" in before and not phrase.is_set_off
 
 
 def _is_stray(phrase: Phrase, phrases: Sequence[Phrase], stated: Mapping[str, Any]) -> bool:
@@ -52,6 +64,8 @@ def _is_stray(phrase: Phrase, phrases: Sequence[Phrase], stated: Mapping[str, An
     if "people" not in phrase or not phrase.has_unread:
         return False
     others = [other for other in phrases if other is not phrase and ("people" in other or "bedrooms" in other)]
+    if "meant" in phrase:
+        others = [other for other in others if "meant" in other or not other.has_unread]
     return bool(others) or "people" in stated
 
 
@@ -92,7 +106,14 @@ def _plain(phrase: Phrase, stated: Mapping[str, Any], storeys: int | None) -> Ph
         if "people" not in stated:
             return phrase.saying({"people": slots["more"], "edit": "add"} if "more" in slots else {}, is_guess=True)
         people = stated["people"] + slots.get("more", 0) - slots.get("fewer", 0)
-        return phrase.saying({"people": people}, is_guess="per_room" in slots)
+        if "per_room" in slots and "more" in slots:
+            mix = [*stated.get("room_mix", ()), *_rooms_for(slots["more"], slots["per_room"])]
+            return phrase.saying({"people": people, "room_mix": mix}, is_guess=True)
+        return phrase.saying({} if "per_room" in slots else {"people": people})
+    if "crews" in slots:
+        return phrase.saying({**slots, "people": slots["people"] * slots["crews"]}, is_guess=True)
+    if "people" in slots and slots["people"] <= min(_MOST_PER_ROOM, stated.get("people", 0) / 2):
+        return phrase.guessed()  # "Make it 2 beds" may speak of a room.
     if "per_floor" in slots:
         return phrase.saying({**slots, "people": slots["people"] * storeys} if storeys else {}, is_guess=True)
     may_be_others = "people" in stated and ("role" in slots or "rough" in slots or "sex" in slots)
@@ -107,6 +128,8 @@ def _residents(heads: Sequence[Phrase], stated: Mapping[str, Any]) -> list[Phras
         else:
             corrected.append(head)
     first, *others = corrected
+    if len(others) == 1 and others[0].slots == {"people": first["people"]}:  # "40 students, 40 beds"
+        return [head.saying(_residents([first], stated)[0].slots, is_guess=True) for head in corrected]
     parts = [head for head in others if "part" in head or _is_total(first, others)]
     groups = [head for head in corrected if head not in parts]
     if "part" in first or ("sex" in first and "people" in stated and not others):
@@ -114,7 +137,8 @@ def _residents(heads: Sequence[Phrase], stated: Mapping[str, Any]) -> list[Phras
             return [head.saying({}) for head in heads]
         groups, parts = [first.saying({"people": stated["people"]})], corrected
     people = sum(head["people"] for head in groups)
-    slots: dict[str, Any] = {"people": people} | _sexes(groups + parts, people) | _mix(groups, parts, people)
+    slots: dict[str, Any] = {"people": people, **({"room_mix": first["room_mix"]} if "room_mix" in first else {})}
+    slots |= _sexes(groups + parts, people) | _mix(groups, parts, people)
 
     # Groups add up for certain only where each is told from the others: by sex, or by its work and its rooms.
     by_sex = sorted(str(head.get("sex")) for head in groups) == ["men", "women"]
@@ -144,13 +168,19 @@ def _mix(groups: Sequence[Phrase], parts: Sequence[Phrase], people: int) -> dict
         first, *sized = sized
     if "per_room" not in first and all("sex" in head for head in sized) and len(sized) == 1:
         return {"per_room": sized[0]["per_room"]}
-    mix = []
-    for head in sized:
-        rooms, left_over = divmod(head["people"], head["per_room"])
-        mix += [{"per_room": head["per_room"], "count": rooms}] if rooms else []
-        mix += [{"per_room": left_over, "count": 1}] if left_over else []
+    mix = [group for head in sized for group in _rooms_for(head["people"], head["per_room"])]
     slots = {"per_room": first["per_room"]} if "per_room" in first else {}
     return slots | {"room_mix": mix} if mix else slots
+
+
+def _rooms_for(people: int, per_room: int) -> list[dict[str, int]]:
+    """
+    >>> _rooms_for(5, 2)
+    [{'per_room': 2, 'count': 2}, {'per_room': 1, 'count': 1}]
+    """
+    rooms, left_over = divmod(people, per_room)
+    groups = [{"per_room": per_room, "count": rooms}, {"per_room": left_over, "count": 1}]
+    return [group for group in groups if all(group.values())]
 
 
 def _beds(mix: Sequence[Mapping[str, int]]) -> int:
@@ -171,7 +201,8 @@ def _rooms(rooms: Sequence[Phrase], known: Mapping[str, Any], heads: Sequence[Ph
     mix = [{"per_room": phrase["per_room"], "count": phrase["bedrooms"]} for phrase in rooms]
     slots: dict[str, Any] = {"per_room": first["per_room"], "room_mix": None} if len(mix) == 1 else {"room_mix": mix}
     is_guess = any(phrase.get("edit") == "replace" or "part" in phrase for phrase in rooms[1:])
-    if not people or (first.get("edit") == "replace" and not heads):
+    replaces = first.get("edit") == "replace" or ("edit" not in first and _beds(mix) > (people or 0))
+    if not people or (replaces and not heads):
         slots, is_guess = slots | {"people": _beds(mix)}, is_guess or bool(people)
     elif first.get("edit") == "add":
         slots, is_guess = {"people": people + _beds(mix), "room_mix": [*known.get("room_mix", ()), *mix]}, True

@@ -2,14 +2,16 @@
 
 Besides the request's fields, the phrases of `reading_substation.toml` fill these slots:
 
-| Slot      | Says                                                                                       |
-|-----------|--------------------------------------------------------------------------------------------|
-| `form`    | How a load is told: `bare`, as a `line`, by a `name`, as `the_load`, or as a `total`       |
-| `lines`   | A heading that counts the loads after it; 0 if it only says that there are several         |
-| `listed`  | The heading ends in a colon                                                                |
-| `each`    | The size is that of each of the counted loads                                              |
-| `one`     | The transformer is spoken of in the singular                                               |
-| `tan_phi` | In place of cos φ                                                                          |
+| Slot        | Says                                                                                 |
+|-------------|--------------------------------------------------------------------------------------|
+| `form`      | How a load is told: `bare`, as a `line`, by a `name`, as `the_load`, or as a `total` |
+| `lines`     | A heading that counts the loads after it; 0 if it only says that there are several   |
+| `listed`    | The heading ends in a colon                                                          |
+| `each`      | The size is that of each of the counted loads                                        |
+| `inside`    | The load comes after "with"                                                          |
+| `same_unit` | A size that is written with no unit                                                  |
+| `one`       | The transformer is spoken of in the singular; `article`, only by an article          |
+| `tan_phi`   | In place of cos φ                                                                    |
 """
 
 import re
@@ -31,13 +33,13 @@ _NUMBERED_OR_THOUSANDS = re.compile(r"[^\W\d]{3} \  \d \  \d{3} (?! \d )", re.VE
 
 
 def derive(phrases: Sequence[Phrase], stated: Mapping[str, Any]) -> list[Phrase]:
-    said = [_with_cos_phi(phrase) for phrase in phrases]
+    said = _with_units([_with_cos_phi(phrase) for phrase in phrases])
     said = [phrase.guessed(_may_be_no_load(phrase, before)) for before, phrase in pairwise([None, *said]) if phrase]
     said = _with_ratings(said, stated)
     said = _with_counts(said)
     said = _with_headings(said, stated)
     said = _with_totals(said)
-    return [_with_one_transformer(phrase, said, stated) for phrase in said]
+    return [_with_one_transformer(_with_number(phrase), said, stated) for phrase in said]
 
 
 def _size(phrase: Phrase) -> str | None:
@@ -48,6 +50,11 @@ def _without(phrase: Phrase, *slots: str) -> dict[str, Any]:
     return {slot: value for slot, value in phrase.slots.items() if slot not in slots}
 
 
+def _with_number(phrase: Phrase) -> Phrase:
+    is_single = phrase.get("form") in ("line", "name") and phrase.get(_COUNT, 1) == 1
+    return phrase.saying({**phrase.slots, "single": True}) if is_single else phrase
+
+
 def _with_cos_phi(phrase: Phrase) -> Phrase:
     if "tan_phi" not in phrase:
         return phrase
@@ -56,8 +63,28 @@ def _with_cos_phi(phrase: Phrase) -> Phrase:
     )
 
 
+def _with_units(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """In "the dryer takes 140 A, the mill 110" the unit is that of the load before. A fraction is cos φ."""
+    said: list[Phrase] = []
+    for phrase in phrases:
+        if "same_unit" not in phrase:
+            said.append(phrase)
+        elif phrase["same_unit"] < 1:
+            said.append(phrase.saying({"loads.name": phrase["loads.name"], "loads.cos_phi": phrase["same_unit"]}))
+        elif said and said[-1].sentence == phrase.sentence and (size := _size(said[-1])):
+            said.append(phrase.saying(_without(phrase, "same_unit") | {size: phrase["same_unit"]}))
+        else:
+            said.append(phrase.saying({}))
+    return said
+
+
 def _may_be_no_load(phrase: Phrase, before: Phrase | None) -> bool:
-    """A bare figure may rate the switchgear before it, and in "цех 1 200 А" the 1 may number the shop."""
+    """A figure may be a part of the load before it, or rate the switchgear before it.
+
+    In "цех 1 200 А" the 1 may number the shop.
+    """
+    if "inside" in phrase and before and _size(before):
+        return True
     if phrase.get("form") in ("name", "line"):
         return bool(_NUMBERED_OR_THOUSANDS.search(phrase.quote))
     if phrase.get("form") != "bare" or before is None:
@@ -69,7 +96,10 @@ def _with_ratings(phrases: Sequence[Phrase], stated: Mapping[str, Any]) -> list[
     """A bare figure in kVA that is a standard rating may be the transformer's."""
     loads = [phrase for phrase in phrases if _size(phrase)]
     has_rating = any("transformer_kva" in phrase for phrase in phrases)
-    is_listed = any("lines" in phrase for phrase in phrases) or sum(load.get("form") == "bare" for load in loads) > 1
+    is_listed = (
+        any("lines" in phrase for phrase in phrases)
+        or sum(load.get("form") == "bare" and _KVA in load for load in loads) > 1
+    )
     stated_kva = any("power_kva" in load for load in stated.get("loads", ()))
     settled = []
     for phrase in phrases:
@@ -77,13 +107,13 @@ def _with_ratings(phrases: Sequence[Phrase], stated: Mapping[str, Any]) -> list[
         if phrase.get("form") != "bare" or phrase.get(_KVA) not in norms.TRANSFORMERS_KVA or count > 2:
             settled.append(phrase)
         elif has_rating or (is_listed and not _opens(phrase, phrases)) or phrase.get("edit") in ("add", "remove"):
-            settled.append(phrase.guessed(not is_listed))
+            settled.append(phrase.guessed(not is_listed or (count == 2 and len(loads) > 1)))
         elif count == 1 and (stated_kva or (len(loads) == 1 and not stated.get("loads"))):
             counted = any("transformers" in other for other in phrases)
             rating = {"transformer_kva": phrase[_KVA]}
             settled.append(phrase.saying(rating if counted else phrase.slots, is_guess="old" not in phrase))
         else:
-            rating = {"transformer_kva": phrase[_KVA]} | ({"transformers": 2} if count == 2 else {})
+            rating = {"transformer_kva": phrase[_KVA]} | ({"transformers": count} if _COUNT in phrase else {})
             is_amendment = "transformer_kva" in stated and (phrase.get("edit") == "replace" or "old" in phrase)
             is_sure = is_amendment or (count == 2 and phrase is loads[0])
             settled.append(phrase.saying(rating, is_guess=not is_sure))

@@ -5,6 +5,7 @@
 | `dorm | hostel` | Either                                                                      |
 | `[a,the,] dorm` | One of the choices in brackets. They may be empty, and may end a word       |
 | `ктп*`          | Any word that begins so                                                     |
+| `этаж$`         | That form alone. Only phrases of briefs need it                             |
 | `<people>`      | Anything that the book lists under that name. `<line:one>` doubts a plural  |
 | `{people}`      | A value for that slot. `{length_m:m}` also takes a bare number, as metres   |
 | `{storeys=2}`   | Nothing in the text: the phrase itself gives that value                     |
@@ -12,7 +13,7 @@
 | `{;}`           | What follows is another statement                                           |
 
 Case and accents do not matter. Angle brackets and braces are for the phrases of briefs, whose words also match
-all their grammatical forms. There a number is written in digits, and also matches its words: `2` takes "two".
+all their grammatical forms. There a number in digits also matches its words: `2` takes "two".
 `validators/anchor/slots.py` lists the kinds of slot.
 """
 
@@ -32,7 +33,7 @@ TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_PART = re.compile(rf"(?P<reference> < [\w:]+ > | \{{ [^{{}}]+ \}} ) | (?:{TOKEN.pattern}) \*?", re.VERBOSE)
+_PART = re.compile(rf"(?P<reference> < [\w:]+ > | \{{ [^{{}}]+ \}} ) | (?:{TOKEN.pattern}) [*$]?", re.VERBOSE)
 _CHOICES = re.compile(r"\[([^\]]*)\]")
 
 

@@ -61,12 +61,13 @@ class Node:
 
 @dataclass(frozen=True, eq=False)
 class Book:
-    """`patterns` are those of its phrases, by rank."""
+    """`patterns` are those of its phrases, by rank. Those of a lenient book may step over an unknown word."""
 
     phrases: Node
     patterns: list[str]
     words: dict[str, Node]
     cues: dict[str, Node]
+    is_lenient: bool = False
 
 
 @cache
@@ -74,7 +75,7 @@ def book_of(name: str, lang: Lang, request: type[BaseModel] | None = None, subje
     """With a request, its fields give their plain phrases too. `subject` names a tool that has no book."""
     parts = [(own, read_book(book, own)) for book in (name, COMMON) if book for own in (*mixed_with(lang), "")]
     defined = {(own, word) for own, part in parts for word in part.get("words", ())}
-    book = Book(Node(), [], {}, {})
+    book = Book(Node(), [], {}, {}, is_lenient=request is not None)
 
     def scoped(pattern: str, own: Lang) -> str:
         """A language's word order must not take another's words, so its references are to its own."""

@@ -43,7 +43,7 @@ def hear(book: Book, text: str, lang: Lang, *, has_moves: bool = False) -> Heard
         start, end = pieces[at].token.start, pieces[found.end - 1].token.end
         phrase = Phrase(start, end, message.quote(at, found.end), {}, sentence_of[start], (GUESS, True) in found.slots)
         phrase = replace(
-            phrase, is_denied=start in denied, is_set_off=_is_set_off(pieces, at), has_unread=bool(found.unknown)
+            phrase, is_denied=start in denied, is_set_off=_is_set_off(pieces, at), has_unread=found.has_unknown_slot
         )
         phrases += [phrase.saying(slots) for slots in _statements(found) if slots] or [phrase]
     return Heard(

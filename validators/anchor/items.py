@@ -42,6 +42,7 @@ class ItemList:
     def edit(self, phrases: Sequence[Phrase]) -> list[Phrase]:
         """Gives the phrases back: with no slots if they found no place, as guesses if they have a second reading."""
         outcome, details, placed = [], [], []
+        amended: Item | None = None
         for phrase in phrases:
             fields = self._own(phrase.slots)
             if phrase.get("edit") == "remove":
@@ -49,9 +50,14 @@ class ItemList:
             elif "position" in phrase and self._new and self._sizes.isdisjoint(fields):
                 placed.append((phrase, fields))
             elif (row := self._pointed_at(phrase, fields)) is not None:
+                outcome.append(phrase.guessed("single" in phrase and self._copies(row) > 1))
                 self._change(row, fields)
+                amended = row
+            elif amended and self._sizes.isdisjoint(fields) and "every" not in phrase and "name" not in fields:
+                amended.update(fields)
             elif not self._sizes.isdisjoint(fields):
                 outcome.append(self._open(phrase, fields))
+                amended = None
             elif "position" in phrase or "name" in fields:
                 outcome.append(phrase.saying({}))
             else:
@@ -162,7 +168,8 @@ class ItemList:
         """A detail goes to the item before it. One that stands apart, before or after them all, goes to all."""
         rows, is_shared = self._new or self.rows, self._shared.issuperset(fields)
         stands_apart = after == 0 or (after == len(self._new) and phrase.is_set_off)
-        if not rows:
+        is_in_a_story = self._new and after == 0 and not is_shared and phrase.sentence != self._openers[0].sentence
+        if not rows or (is_in_a_story and "every" not in phrase):
             return phrase.saying({})
         if self._new and after and "every" not in phrase and not (is_only and stands_apart):
             rows = [self._new[after - 1]]
@@ -189,7 +196,8 @@ class ItemList:
             self.rows += new
             return [first.guessed(edit != "add")]
         is_guess = is_named if edit else "every" not in first and sum(map(self._copies, new)) == 1
-        if len(new) == len(self.rows) == 1:
+        is_guess |= "single" in first and not is_alike
+        if len(new) == len(self.rows) == 1 and "name" not in new[0]:
             self._change(self.rows[0], new[0])
         else:
             self.rows, is_guess = new, is_guess or not is_alike

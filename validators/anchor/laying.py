@@ -7,6 +7,7 @@ Besides a request's fields, a phrase may fill these slots:
 | `edit`     | `add`, `replace` or `remove`. In a phrase by itself, it speaks of the next phrase |
 | `old`      | The number that is to be replaced; with `back`, by the phrase before it           |
 | `position` | Which item of a list is meant, from 1                                             |
+| `single`   | The item is spoken of in the singular, so it may be one of several equal ones     |
 | `every`    | The detail holds for all items                                                    |
 | `number`   | A bare number: the answer to a question, or a correction                          |
 """
@@ -94,9 +95,12 @@ def _numbered(
     if "number" not in phrase:
         return phrase
     number, known = phrase["number"], list(dict.fromkeys(_numbers(request, stated)))
+    missing = missing_from(request, book, stated, lang)
+    # "No, 60" answers no question about a detail.
+    is_correction = known and "edit" in phrase and not (missing and missing[0].field in book.main)
     if "old" in phrase:
         known = [(path, value) for path, value in known if value == phrase["old"]]
-    elif missing := missing_from(request, book, stated, lang):
+    elif missing and not is_correction:
         rule = paths_of(request)[missing[0].field]
         is_answer = rule.is_number and (not rule.is_whole or float(number).is_integer())
         return phrase.saying({missing[0].field: number} if is_answer else {}, is_guess=len(missing) > 1)
@@ -114,7 +118,9 @@ def _numbers(request: type[BaseModel], values: Mapping[str, Any], prefix: str = 
         for part in value if isinstance(value, list) else [value]:
             if isinstance(part, dict):
                 yield from _numbers(request, part, f"{prefix}{name}.")
-            elif rule and rule.is_number and rule.owner is not Owner.FREE and part and part > 0:
+            elif (
+                rule and rule.is_number and rule.owner is not Owner.FREE and isinstance(part, int | float) and part > 0
+            ):
                 yield prefix + name, part
 
 

@@ -15,24 +15,36 @@ PLACES = ("start", "line_start", "end", "clause_end")
 _DEEPEST = 40
 """Words may refer to themselves, as a list's do. A longer list is not read as one."""
 
+_DETOUR = ("_detour", True)
+"""Marks a match that has stepped over a word. That costs more than to begin after the word."""
+
 # What a cover costs. The cheapest wins: it reads most, then with the fewest phrases, then with the fewest guesses.
 _UNREAD_NUMBER, _UNREAD_WORD, _UNKNOWN_IN_A_SLOT, _PHRASE, _GUESS = 300, 100, 95, 10, 3
 
 
 class Found(NamedTuple):
-    """A match from some place to `end`. `unknown` are places that a free slot has taken without knowing them."""
+    """A match from some place to `end`. `unknown` are places that a free slot has taken without knowing them.
+
+    `is_astride` marks one that has just stepped over such a word, and so cannot end yet.
+    """
 
     end: int
     slots: tuple[tuple[str, Any], ...] = ()
     unknown: tuple[int, ...] = ()
     rank: int = 0
+    is_astride: bool = False
+
+    @property
+    def has_unknown_slot(self) -> bool:
+        return len(self.unknown) > self.slots.count(_DETOUR)
 
     @property
     def cost(self) -> int:
-        return _PHRASE + _UNKNOWN_IN_A_SLOT * len(self.unknown) + _GUESS * ((GUESS, True) in self.slots)
+        cost = _PHRASE + _UNKNOWN_IN_A_SLOT * len(self.unknown) + _PHRASE * self.slots.count(_DETOUR)
+        return cost + _GUESS if (GUESS, True) in self.slots else cost
 
     def then(self, end: int, slots: tuple[tuple[str, Any], ...] = (), unknown: tuple[int, ...] = ()) -> "Found":
-        return Found(end, self.slots + slots, self.unknown + unknown)
+        return Found(end, self.slots + slots, self.unknown + unknown, is_astride=self.is_astride and end == self.end)
 
 
 class Matcher:
@@ -65,11 +77,27 @@ class Matcher:
         found, open_ways = [], [(root, Found(at))]
         while open_ways:
             node, so_far = open_ways.pop()
-            if node.rank is not None:
+            if node.rank is not None and not so_far.is_astride:
                 found.append(so_far._replace(rank=node.rank))
             # Reversed, so that of equal matches the one that is listed first is found first.
             open_ways += reversed([*self._onward(node, so_far)])
+            if self._may_step_over(node, so_far, at):
+                open_ways.insert(
+                    0, (node, so_far.then(so_far.end + 1, (_DETOUR,), (so_far.end,))._replace(is_astride=True))
+                )
         return found
+
+    def _may_step_over(self, node: Node, so_far: Found, start: int) -> bool:
+        """One unknown word may stand inside a phrase: "17 spacious rooms". It stays unread."""
+        at = so_far.end
+        if not self._book.is_lenient or so_far.unknown or not start < at < len(self._pieces) - 1:
+            return False
+        piece = self._pieces[at]
+        if not piece.is_word or opening_of(self._book, self._book.phrases).lists(piece):
+            return False
+        if not opening_of(self._book, node).admits(self._pieces[at + 1]):
+            return False
+        return not self._words("never_name", at) and not self._words("small_talk", at)
 
     def _onward(self, node: Node, so_far: Found) -> Iterator[tuple[Node, Found]]:
         at = so_far.end

@@ -6,7 +6,7 @@ from validators.anchor.books import Slot
 from validators.anchor.message import Filling, Message
 
 _LONGEST_NAME = 4
-_LONGEST_ABBREVIATION = 5
+_LONGEST_ABBREVIATION = 4
 _NOUN_PHRASE = ("NOUN", "ADJF")
 
 
@@ -20,9 +20,10 @@ def _may_name(message: Message, at: int) -> bool:
 def _is_name_word(message: Message, at: int) -> bool:
     """A dictionary without parts of speech cannot tell a noun from a verb, so there the book must list the word."""
     forms, written = message.pieces[at].morphology, message.quote(at, at + 1)
-    is_abbreviation = written.isupper() and 1 < len(written) <= _LONGEST_ABBREVIATION and not written.isascii()
     is_noun = bool(forms.grammar) and not forms.grammar[0].isdisjoint(_NOUN_PHRASE)
-    return message.is_a("name_word", at) or is_noun or is_abbreviation
+    # Much switchgear goes by an abbreviation.
+    is_abbreviation = forms.can_be("Abbr") or (written.isupper() and len(written) <= _LONGEST_ABBREVIATION)
+    return message.is_a("name_word", at) or (is_noun and not is_abbreviation)
 
 
 def name(slot: Slot, message: Message, at: int) -> Iterator[Filling]:
@@ -49,7 +50,8 @@ def _is_plural(message: Message, words: Sequence[int]) -> bool:
     if any(message.is_a("one_thing", place) or message.quote(place, place + 1).isupper() for place in words):
         return False
     heads = words[:1] if message.pieces[words[0]].morphology.grammar else words
-    return any(message.pieces[place].morphology.is_plural for place in heads)
+    forms = [message.pieces[place].morphology for place in heads]
+    return any(each.is_plural and not each.can_be("Fixd") for each in forms)
 
 
 def _suits_a_count(message: Message, words: Sequence[int]) -> bool:
@@ -61,6 +63,10 @@ def _suits_a_count(message: Message, words: Sequence[int]) -> bool:
 
 
 def noun(slot: Slot, message: Message, at: int) -> Iterator[Filling]:
-    if _may_name(message, at) and not message.is_a("small_talk", at):
-        is_alive = message.pieces[at].morphology.can_be("NOUN", "anim", "plur")
+    if not _may_name(message, at) or message.is_a("small_talk", at):
+        return
+    if slot.kind == "noun":
+        yield Filling(at + 1, message.quote(at, at + 1), unknown=(at,))
+    elif _suits_a_count(message, [at]):
+        is_alive = message.pieces[at].morphology.can_be("NOUN", "anim")
         yield Filling(at + 1, message.quote(at, at + 1), unknown=() if is_alive else (at,))

@@ -19,10 +19,11 @@ class Opening:
     takes_numbers: bool = False
     is_free: bool = False
 
+    def lists(self, piece: Piece) -> bool:
+        return not self.words.isdisjoint(piece.keys) or piece.token.word.startswith(self.stems)
+
     def admits(self, piece: Piece) -> bool:
-        if self.is_free or not self.words.isdisjoint(piece.keys):
-            return True
-        return piece.token.word.startswith(self.stems) or (self.takes_numbers and piece.quantity is not None)
+        return self.is_free or self.lists(piece) or (self.takes_numbers and piece.quantity is not None)
 
     def __or__(self, other: "Opening") -> "Opening":
         takes_numbers, is_free = self.takes_numbers or other.takes_numbers, self.is_free or other.is_free

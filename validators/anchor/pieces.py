@@ -85,7 +85,10 @@ def _without_echoes(tokens: list[Token]) -> list[Token]:
 
 def _pieces(token: Token, text: str, lang: Lang) -> Iterator[Piece]:
     if isinstance(token, Quantity):
-        yield Piece(token, frozenset({f"{token.value:g}"}), is_doubtful=_is_doubtful(token, text, lang))
+        if token.value < 0:
+            token.start -= 1
+        keys = {f"{token.value:g}", folded(text[token.start : token.number_end])}
+        yield Piece(token, frozenset(keys), is_doubtful=_is_doubtful(token, text, lang))
         if token.end > token.number_end:
             unit = Token(token.number_end, token.end, "unit", frozenset({"written_unit"}))
             yield Piece(unit, frozenset({folded(text[unit.start : unit.end].strip())}))
@@ -96,7 +99,7 @@ def _pieces(token: Token, text: str, lang: Lang) -> Iterator[Piece]:
         written = text[token.start : token.end]
         own = next((other for other in mixed_with(lang) if LANGUAGES[other].alphabet == alphabet_of(written)), lang)
         forms = morphology(written, own) if token.word.isalpha() else Morphology()
-        yield Piece(token, forms.lemmas | {token.word}, forms)
+        yield Piece(token, forms.lemmas | {token.word, f"{token.word}$"}, forms)
 
 
 def _is_doubtful(quantity: Quantity, text: str, lang: Lang) -> bool:

@@ -27,7 +27,7 @@ def plain_phrases(request: type[BaseModel], lang: Lang, subject: str) -> list[st
     sharing = Counter((name, _measures(fields[path])) for path in fields for name in names[path])
     customers = Counter(_measures(rule) for rule in fields.values() if rule.owner is Owner.CUSTOMER)
 
-    phrases = [f"[<place>,] [<article>,] {word}" for word in subject.split("_") if word]
+    phrases = [f"[<place>,] [<article>,] {word} {{subject=true}}" for word in subject.split("_") if word]
     for path, rule in fields.items():
         own = [name for name in names[path] if sharing[name, _measures(rule)] == 1]
         spelled = [_words(path.replace(".", " ")), _words(path.rpartition(".")[2])]

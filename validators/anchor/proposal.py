@@ -5,7 +5,7 @@
 | changes what is locked, or read in a clean sentence   | never                                             |
 | is a choice or a name                                 | yes                                               |
 | raises a main field or a count, or adds an item       | yes                                               |
-| lowers a count, or drops an item                      | if an unread word takes something away            |
+| lowers a count, or drops an item                      | if a word in doubt may take something away        |
 | lowers a main field                                   | if so, and if a measured value is written too     |
 | is any other number                                   | if it is written in a sentence that is in doubt   |
 

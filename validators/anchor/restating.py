@@ -1,6 +1,8 @@
 """Says part of a request back to the person, a line for each field and for each item of a list."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from textwrap import shorten
 from typing import Any
 
@@ -8,11 +10,20 @@ from pydantic import BaseModel
 
 from specs.contract import Lang
 from specs.labels import label
+from specs.tool import AnyTool
 from specs.vocabulary import Words, entries
+from validators.anchor.briefs import brief_of
 from validators.anchor.ownership import Rule, paths_of
 
 _MOST_ITEMS = 30
 _MOST_QUOTES, _LONGEST_QUOTE = 20, 200
+
+
+def in_words(tool: AnyTool, values: Mapping[str, Any], lang: Lang) -> list[str]:
+    """In the tool's own words, if its reader has some."""
+    if tool.read_brief and (own := tool.read_brief(replace(brief_of("", lang), stated=values)).understood):
+        return [own.rstrip(".")]
+    return restated(tool.request, values, lang)
 
 
 def restated(request: type[BaseModel], values: Mapping[str, Any], lang: Lang) -> list[str]:
@@ -27,8 +38,7 @@ def restated(request: type[BaseModel], values: Mapping[str, Any], lang: Lang) ->
         if value is None or name == "lang":
             continue
         if isinstance(value, list) and paths[name].model:
-            noun = words(f"item.{name}") if f"item.{name}" in entries("fields") else label(name, lang)
-            lines += [f"{noun} {_item(paths, name, item, words)}" for item in value[:_MOST_ITEMS]]
+            lines += [_item(paths, name, item, words) for item in value[:_MOST_ITEMS]]
             if len(value) > _MOST_ITEMS:
                 lines.append(words("more_items", count=len(value) - _MOST_ITEMS))
         else:
@@ -38,6 +48,10 @@ def restated(request: type[BaseModel], values: Mapping[str, Any], lang: Lang) ->
 
 def _item(paths: Mapping[str, Rule], path: str, item: Mapping[str, Any], words: Words) -> str:
     """What needs no label comes first, with the count before the size: “pump” 2 × 50 kW (cos φ 0.85)."""
+    if f"line.{path}" in entries("fields"):
+        with suppress(KeyError):  # An item that lacks a part is said field by field.
+            return words(f"line.{path}", **{"count": 1, **item})
+    noun = words(f"item.{path}") if f"item.{path}" in entries("fields") else label(path, words.lang)
     head, details, times = [], [], ""
     for name, text in _parts(paths, path, item, words):
         if paths[f"{path}.{name}"].is_copies:
@@ -48,7 +62,7 @@ def _item(paths: Mapping[str, Rule], path: str, item: Mapping[str, Any], words: 
             details.append(text)
     head = head or [details.pop(0) if details else ""]
     head[-1] = times + head[-1]
-    return " ".join(head) + (f" ({', '.join(details)})" if details else "")
+    return " ".join([noun, *head]) + (f" ({', '.join(details)})" if details else "")
 
 
 def _parts(paths: Mapping[str, Rule], path: str, fields: Mapping[str, Any], words: Words) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,8 @@
 | `label`                 | A number as text, such as a room's                                                |
 | `names`                 | A short noun phrase, such as a load's name                                        |
 | `name`, `counted`       | The same. `name` doubts a plural, and `counted` a form that suits no count        |
-| `noun`                  | One word. It counts as unread unless the dictionary knows it for a living being   |
+| `noun`                  | Any one word that may be a name. It always counts as unread                       |
+| `beings`                | A counted noun. It is unread unless the dictionary knows it for a living being    |
 | `text`                  | A few words, such as a reason                                                     |
 | `verbatim`              | The rest of the clause as it is written, such as a layer's name                   |
 | `person`                | A person's name. `person_slots.py` explains its variants, and those of `text`     |
@@ -87,6 +88,7 @@ _KINDS: dict[str, Callable[[Slot, Message, int], Iterator[Filling]]] = {
     "name": name_slots.name,
     "names": name_slots.name,
     "noun": name_slots.noun,
+    "beings": name_slots.noun,
     "text": person_slots.text,
     "person": person_slots.person,
     "move": chess_slots.notation,

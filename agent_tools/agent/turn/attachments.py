@@ -11,7 +11,7 @@ from specs.errors import InvalidInput, NeedsInput
 from specs.files import described
 from specs.tool import AnyTool, Upload
 from specs.vocabulary import Words
-from validators.anchor.reading import options_in
+from validators.anchor.answers import options_in
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def read_files(tool: AnyTool, brief: Brief, values: Mapping[str, Any], before: W
             if brief.files and not isinstance(error, NeedsInput):
                 refused[file.id] = error.text(brief.lang)
                 continue
-            questions[file.id] = words("file", name=file.name, reason=error.text(brief.lang))
+            questions[file.id] = words("file_question", name=file.name, question=error.text(brief.lang))
             if not isinstance(error, NeedsInput):
                 kept_options = before.answers
             continue

@@ -150,7 +150,7 @@ class Calls:
         name, told = tool.name, self.readings.told[tool.name]
         draft = self.decision.state.drafts.get(name)
         if not draft and name not in self.decision.touched and told.reading.unread:
-            words = draft_of(told)
+            words = draft_of(told, self.setting.brief.text)
             draft = words.model_copy(update={"values": told.start.values, "firm": told.start.firm})
         if not draft:
             return None

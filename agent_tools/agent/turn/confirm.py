@@ -1,5 +1,6 @@
 """The second step of a turn: locks what was wholly read or is confirmed, and keeps the rest as a draft."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from agent_tools.agent.turn.setting import Setting
 from agent_tools.agent.turn.state import Draft, Order, State, Values
 from agent_tools.arguments import check_part
 from specs.errors import InvalidInput
-from validators.anchor.reading import questions_on
+from validators.anchor.missing import questions_on
 
 _MOST_KEPT = 200
 
@@ -52,7 +53,7 @@ def confirm(setting: Setting, readings: Readings) -> Decision:
     waived = {}
     for name in touched:
         told = readings.told[name]
-        draft = drafts[name] = draft_of(told)
+        draft = drafts[name] = draft_of(told, setting.brief.text)
         if readings.answer == "no" and locked.get(name):
             del drafts[name]
         elif _is_settled(told, draft, setting):
@@ -92,13 +93,14 @@ def _touched(setting: Setting, readings: Readings) -> list[str]:
     return [name] if told.reading.has_unread_request or told.reading.is_named else []
 
 
-def draft_of(told: Told) -> Draft:
-    """What was open before, with what the message leaves open."""
+def draft_of(told: Told, text: str) -> Draft:
+    """What was open before, with what the message leaves open. Words that are written again count as read anew."""
     start, reading = told.start, told.reading
+    kept = [quote for quote in start.unread if not re.search(rf"\b{re.escape(quote)}\b", text, re.IGNORECASE)]
     return Draft(
         values=dict(reading.values),
         firm=dict(reading.firm),
-        unread=tuple(dict.fromkeys([*start.unread, *(each.quote for each in reading.unread)]))[-_MOST_KEPT:],
+        unread=tuple(dict.fromkeys([*kept, *(each.quote for each in reading.unread)]))[-_MOST_KEPT:],
         doubts=tuple(dict.fromkeys([*start.doubts, *reading.doubts]))[-_MOST_KEPT:],
         amounts=(*start.amounts, *reading.amounts)[-_MOST_KEPT:],
         may_lessen=start.may_lessen or reading.may_lessen,

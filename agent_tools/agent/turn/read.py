@@ -13,7 +13,10 @@ from specs.envelope import Envelope
 from specs.phrases import Topic
 from specs.tool import AnyTool
 from validators.anchor import brief_of
-from validators.anchor.reading import BestReading, answer_in, read_for
+from validators.anchor.answers import answer_in
+from validators.anchor.best_reading import BestReading
+from validators.anchor.missing import questions_on
+from validators.anchor.reading import read_for
 from validators.anchor.topics import follow
 
 
@@ -60,7 +63,7 @@ def read(setting: Setting) -> Readings:
     others = {tool.name: read_for(tool, brief_for(tool, brief, topics)) for tool in tools if not tool.engineering}
     told = {tool.name: _told(tool, brief, setting) for tool in tools if tool.engineering}
     told = dict(sorted(told.items(), key=lambda pair: _likelihood(pair[0], pair[1], setting), reverse=True))
-    addressed = _addressed(told)
+    addressed = _addressed(told, setting)
     if len(addressed) > 1:
         told |= {
             name: _told(setting.tools[name], _own_part(name, addressed, told, brief), setting) for name in addressed
@@ -113,19 +116,28 @@ def _told(tool: AnyTool, brief: Brief, setting: Setting) -> Told:
     return Told(start, read_for(tool, replace(words, stated=start.values | fields), start.firm | fields), files)
 
 
-def _likelihood(name: str, told: Told, setting: Setting) -> tuple[int, ...]:
+def _speaks_to(name: str, told: Told, setting: Setting) -> bool:
+    """Plain phrases take any fitting number, so a tool that has no others must be meant for some better reason."""
     tool, reading = setting.tools[name], told.reading
+    has_rivals = any(other.engineering and (other.phrases or other.read_brief) for other in setting.tools.values())
+    is_meant = tool.phrases or tool.read_brief or reading.is_named or name == setting.before.last or not has_rivals
+    return bool(reading.stating and (is_meant or not questions_on(tool, reading.values, setting.brief.lang)))
+
+
+def _likelihood(name: str, told: Told, setting: Setting) -> tuple[int, ...]:
+    tool, reading, speaks = setting.tools[name], told.reading, _speaks_to(name, told, setting)
+    is_named = reading.is_named and not (reading.unread and setting.before.last)
+    read = len(reading.read) if speaks or is_named else 0
     has_own_words = bool(tool.phrases or tool.read_brief)
-    is_last = name == setting.before.last
-    return told.has_files, bool(reading.stating), len(reading.read), is_last, bool(reading.values), has_own_words
+    return told.has_files, speaks, read, name == setting.before.last, bool(reading.values), has_own_words
 
 
-def _addressed(told: Mapping[str, Told]) -> list[str]:
+def _addressed(told: Mapping[str, Told], setting: Setting) -> list[str]:
     """The likeliest tool, and any other with words of its own: "check this plan, 8 people" orders no new building."""
     addressed, taken = list[str](), set[int]()
     for name, own in told.items():
         is_meant = not addressed or own.reading.is_named or bool(own.start.values)
-        if own.has_files or (own.reading.stating and is_meant and taken.isdisjoint(own.reading.stating)):
+        if own.has_files or (is_meant and _speaks_to(name, own, setting) and taken.isdisjoint(own.reading.stating)):
             addressed.append(name)
             taken |= own.reading.stating
     return addressed

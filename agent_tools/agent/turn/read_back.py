@@ -2,8 +2,7 @@
 
 from agent_tools.agent.turn.calls import Calls
 from agent_tools.agent.turn.state import Draft, Values
-from validators.anchor.reading import in_words
-from validators.anchor.restating import quotes
+from validators.anchor.restating import in_words, quotes
 
 _MOST_ROWS_OF_A_FILE = 12
 
@@ -11,7 +10,7 @@ _MOST_ROWS_OF_A_FILE = 12
 def understood(calls: Calls, name: str) -> str:
     """The locked values, with any numbers that the person has agreed to go on without."""
     words, lines = calls.setting.words, lines_of(calls, name, calls.decision.values(name))
-    sentences = [words("understood", values=words("semicolon").join(lines))] if lines else []
+    sentences = [words("understood", values=words("semicolon").join(lines).rstrip("."))] if lines else []
     sentences += calls.readings.told[name].files.told
     if numbers := [quote for quote in calls.decision.waived.get(name, ()) if any(map(str.isdecimal, quote))]:
         sentences.append(words("unused", items=quotes(numbers, words)))

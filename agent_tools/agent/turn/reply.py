@@ -10,8 +10,7 @@ from agent_tools.agent.turn.read_back import lines_of, read_back, understood
 from agent_tools.agent.turn.run import Outcome
 from agent_tools.agent.turn.state import Draft, Order, State, Values
 from specs.agent import Reply
-from validators.anchor.reading import in_words, questions_on
-from validators.anchor.restating import quotes
+from validators.anchor.restating import in_words, quotes
 
 
 @dataclass(frozen=True)
@@ -118,8 +117,9 @@ def _on_nothing_new(calls: Calls) -> _Remark:
     name, told = next(iter(calls.readings.told.items()), ("", None))
     if not told:
         return _Remark(words("no_results"))
-    if name in decision.state.drafts or questions_on(setting.tools[name], decision.values(name), setting.brief.lang):
-        return _on_briefs(calls, Work(), [name])
+    if name in decision.state.drafts or not decision.values(name):
+        remark = _on_briefs(calls, Work(), [name])
+        return remark if remark.text else _Remark(words("no_results"))
     unread = [words("unread", items=quotes([each.quote for each in told.reading.unread], words))]
     text = " ".join([*(unread if told.reading.unread else ()), *(decision.questions[name] or [words("unchanged")])])
     offers = {name: fix for name, fix in setting.before.offers.items() if name in calls.readings.told}

@@ -59,14 +59,14 @@ def _asked(told: Sequence[tuple[Run, Position]]) -> Position:
     for run, end in told:
         if run.is_single and run.player == "own":
             turn = end.board.turn
-        if not run.is_single or (run.player != "opponent" and turn in (None, end.board.turn)):
+        if not run.is_single or run.replaces or (run.player != "opponent" and turn in (None, end.board.turn)):
             own.append(end)
     return own[-1] if own else told[-1][1]
 
 
 def _only_points(run: Run, current: Position | None) -> bool:
     """Whether it names a square for the piece that stands there."""
-    if not (run.is_single and run.first.square and current) or run.player:
+    if not (run.is_single and run.first.square and current) or run.player or run.is_asked:
         return False
     standing = current.board.piece_type_at(chess.parse_square(run.first.square))
     return standing is not None and run.first.piece in (None, chess.piece_name(standing))

@@ -41,6 +41,7 @@ class Run(_Record):
     leads_up: bool = False  # "after…": it is not asked about
     is_next: bool = False  # "then…"
     is_opening: bool = False
+    is_asked: bool = False  # "was f6…": it is a move, even if a pawn now stands there
     after_unknown_word: bool = False  # which may name a piece
     is_alternative: bool = False
     is_aside: bool = False  # "instead of…": it was not played, or is taken back

@@ -89,3 +89,10 @@ def test_a_file_for_one_tool_leaves_another_its_brief(talk, folder, attach):
     say = talk("camp")
     say("A dormitory for 12 people, and a substation for these loads, category II", files=attach("loads_clean.csv"))
     assert [result.tool for result in say.results] == ["design_building", "design_substation"]
+
+
+def test_a_bare_number_after_a_drawing_is_asked_about(talk, attach):
+    say = talk("architect")
+    say("check this plan", files=attach("plan_metres.dxf"))
+    assert "12" in say("12").text
+    assert not say.results

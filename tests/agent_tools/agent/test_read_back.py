@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from functools import reduce
+from operator import getitem
 
 import pytest
 
@@ -10,11 +12,7 @@ from specs.agent import MessageRequest
 from tests.samples import ROOT
 
 SPOUSES = "A dormitory for 30 people and their spouses"
-BRIEFS = [
-    json.loads(line)
-    for file in sorted(ROOT.glob("fixtures/briefs/*.jsonl"))
-    for line in file.read_text("utf-8").splitlines()
-]
+YES = {"en": "yes", "ru": "да", "fr": "oui"}
 
 
 def building(people, **more):
@@ -25,21 +23,27 @@ def people(say):
     return [result.request["people"] for result in say.results]
 
 
-def test_no_customers_first_message_is_misread(talk):
-    answered, misread = 0, []
-    for case in BRIEFS:
+def is_right(say, expected):
+    envelopes = [envelope.model_dump() for envelope in say.results]
+    found = [{path: reduce(getitem, path.split("."), envelope) for path in expected} for envelope in envelopes]
+    return found == [pytest.approx(expected, rel=5e-3)]
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("fixtures/briefs/*.jsonl")), ids=lambda file: file.stem)
+def test_labelled_briefs_are_read_rightly_or_asked_about(talk, file):
+    misread, ordinary, at_once, after_yes = [], 0, 0, 0
+    for case in map(json.loads, file.read_text("utf-8").splitlines()):
         say = talk(case["profile"])
         say(case["text"])
-        for envelope in say.results:
-            answered += 1
-            for path, expected in case["expect"].items():
-                found = envelope.model_dump()
-                for key in path.split("."):
-                    found = found[key]
-                if found != pytest.approx(expected, rel=5e-3):
-                    misread.append(case["text"])
-    assert misread == []
-    assert answered > len(BRIEFS) / 5
+        if say.results and not is_right(say, case["expect"]):
+            misread.append(case["text"])
+        if case["kind"] != "trap":
+            ordinary, at_once = ordinary + 1, at_once + bool(say.results)
+            if not say.results:
+                say(YES[case["lang"]])
+            after_yes += is_right(say, case["expect"])
+    print(f"{file.stem}: of {ordinary} ordinary briefs, {at_once} at once and {after_yes} after at most one yes")
+    assert (misread, at_once >= ordinary / 3, after_yes >= 0.85 * ordinary) == ([], True, True)
 
 
 def test_unread_words_are_shown_and_a_yes_locks_what_was_shown(talk):

@@ -1,5 +1,7 @@
 """Every phrase of every book comes with an example, which runs here."""
 
+import re
+
 import pytest
 
 from calculators.building.tools import AUDIT_PLAN, DESIGN_BUILDING
@@ -29,7 +31,7 @@ def test_each_example_is_wholly_read_by_its_phrase(name, lang):
         cover = Matcher(book, text, pieces_of(text, own, has_moves=has_moves)).cover()
         is_used = pattern in [book.patterns[found.rank] for found in cover.values()]
         unread = [each.quote for each in hear(book, text, own, has_moves=has_moves).unread]
-        if not is_used or (unread and name != COMMON and ":noun}" not in pattern):
+        if not is_used or (unread and name != COMMON and not re.search(":(noun|beings)}", pattern)):
             faults.append((example, unread))
     assert faults == []
 
