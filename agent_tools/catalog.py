@@ -32,10 +32,18 @@ class Catalog:
         self._pools: dict[str, EnginePool] = {}
         self._loaders: dict[str, Callable[[], AnyTool]] = {
             "analyze_move": self._on_engines("tools", "analyze_move"),
+            "analyze_position": self._on_engines("assessment.tools", "analyze_position"),
             "review_game": self._on_engines("games.tools", "review_game"),
             # On engines of its own, so that a child's game never waits behind a long analysis.
             "play_move": self._on_engines("sparring.tools", "play_move", "partner"),
             "give_hint": self._on_engines("hints.tools", "give_hint"),
+            "explain_move": self._on_engines("lesson.tools", "explain_move"),
+            "name_opening": _declared("chess.lesson", "NAME_OPENING"),
+            "set_puzzle": self._on_engines("lesson.tools", "set_puzzle"),
+            "check_try": self._on_engines("lesson.tools", "check_try"),
+            "show_solution": self._on_engines("lesson.tools", "show_solution"),
+            "take_back": _declared("chess.lesson", "TAKE_BACK"),
+            "resign": _declared("chess.lesson", "RESIGN"),
             "track_progress": self._on_engines("games.tools", "track_progress"),
             "design_building": _declared("building", "DESIGN_BUILDING"),
             "audit_plan": _declared("building", "AUDIT_PLAN"),

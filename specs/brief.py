@@ -51,6 +51,8 @@ class Brief:
         split: Gives the sentences of a text with one more file of the vocabulary; see `knowing`.
         topic: The state of the tool's `Topic` after this message, if it has one.
         pending: Entries for the journal that code has just read back, and that wait for the person's "yes".
+        conversation: Its id, which no other conversation has.
+        tools: The names of those that may answer it.
     """
 
     text: str
@@ -63,6 +65,8 @@ class Brief:
     split: Callable[[str, str], Sequence[Sequence[Word]]] | None = None
     topic: Any = None
     pending: Sequence[Mapping[str, Any]] = ()
+    conversation: str = ""
+    tools: Sequence[str] = ()
 
     def knowing(self, book: str) -> "Brief":
         """With the words of one more book tagged too."""
@@ -95,6 +99,8 @@ class Reading:
         understood: `values` in their words.
         further: More requests that the message makes, to be run after the first, all or none.
         is_open: The message is not wholly read, so an entry for the journal waits for the person's "yes".
+        supplied: Laid over a model's call of the tool, as the model cannot know them: a game's seed, for one.
+        must_run: The call moves the topic on, so no reply goes out without it, and code's own text is sent whole.
     """
 
     values: Mapping[str, Any]
@@ -103,3 +109,5 @@ class Reading:
     understood: str = ""
     further: Sequence[Mapping[str, Any]] = ()
     is_open: bool = False
+    supplied: Mapping[str, Any] = field(default_factory=dict)
+    must_run: bool = False

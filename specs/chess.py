@@ -64,6 +64,33 @@ class Motif(StrEnum):
         return self in (Motif.MATE_IN_1, Motif.MATE_IN_2, Motif.BACK_RANK_MATE, Motif.SMOTHERED_MATE)
 
 
+class Theme(StrEnum):
+    """The kinds of reason that are no motif."""
+
+    MATING_ATTACK = "mating_attack"
+    IGNORED_THREAT = "ignored_threat"
+    STOPS_THREAT = "stops_threat"
+    MAKES_THREAT = "makes_threat"
+    MISSED_RECAPTURE = "missed_recapture"
+    RECAPTURE = "recapture"
+    LOSES_MATERIAL = "loses_material"
+    WINS_MATERIAL = "wins_material"
+    BAD_TRADE = "bad_trade"
+    GOOD_TRADE = "good_trade"
+    KING_SAFETY = "king_safety"
+    DEVELOPMENT = "development"
+    TEMPO = "tempo"
+    CENTRE = "centre"
+    ACTIVITY = "activity"
+    PAWN_STRUCTURE = "pawn_structure"
+    PASSED_PAWN = "passed_pawn"
+    KING_ACTIVITY = "king_activity"
+    STALEMATE = "stalemate"
+
+
+ReasonKind: TypeAlias = Motif | Theme
+
+
 class Ending(StrEnum):
     CHECKMATE = "checkmate"
     STALEMATE = "stalemate"
@@ -77,6 +104,8 @@ class Move(Contract):
 
 class BestMove(Move):
     line_san: tuple[str, ...]
+    idea: str | None = Field(default=None, description="What it does, as a sentence; null if nothing plain was found")
+    is_clearly_better: bool = Field(default=True, description="If not, do not hold it up against the played move")
 
 
 class Verdict(Contract):
@@ -103,6 +132,39 @@ class Tactic(Contract):
     )
 
 
+class Reason(Contract):
+    kind: ReasonKind
+    fact: str = Field(description="A whole sentence")
+    is_of_best_move: bool = Field(default=False, description="It tells what the best move would have done")
+
+
+class Observation(Contract):
+    """What a reason's sentence is made of.
+
+    Attributes:
+        sentence: Its key in `words/<lang>/reasons.toml`.
+        line: The moves that it speaks of, in UCI from the position that is analysed. `0000` passes the turn.
+        ply: The place in the line of the move that is its subject.
+        subject: The move that it is said of, where that is no part of the line: the one that stops a threat.
+        won, lost: Material that changes hands in the line, by the pieces' names.
+    """
+
+    kind: ReasonKind
+    sentence: str
+    line: tuple[str, ...] = ()
+    ply: int = 0
+    subject: str | None = None
+    won: tuple[str, ...] = ()
+    lost: tuple[str, ...] = ()
+    pieces: dict[str, tuple[PlacedPiece, ...]] = Field(default_factory=dict)
+    figures: dict[str, int] = Field(default_factory=dict)
+
+
+class Opening(Contract):
+    eco: str
+    name: str
+
+
 class EngineInfo(Contract):
     name: str
     nodes: Annotated[int, Measure(Unit.COUNT, "nodes")] = Field(description="The budget of one search")
@@ -112,6 +174,9 @@ class MoveAnalysis(Contract):
     student: Literal["white", "black"]
     played_move: Move
     verdict: Verdict
+    reasons: tuple[Reason, ...] = Field(default=(), description="Why it has its label, the plainest first")
+    gives_away: str | None = Field(default=None, description="A piece that it gives away. Never call such a move good")
+    opening: Opening | None = None
     best_move: BestMove
     punishment_line_san: tuple[str, ...] = Field(description="Best play after the move, from the opponent's reply")
     reply: Move | None = Field(default=None, description="The first move of that line")
@@ -140,3 +205,5 @@ class MoveDetail(Contract):
     best_line: tuple[str, ...]
     punishment_line: tuple[str, ...]
     analysis: MoveAnalysis
+    observations: tuple[Observation, ...] = ()
+    idea_tactics: tuple[Tactic, ...] = ()

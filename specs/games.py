@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
-from specs.chess import Effort, EngineInfo, Label, Motif, MoveDetail
+from specs.chess import Effort, EngineInfo, Label, Motif, MoveDetail, Reason, ReasonKind
 from specs.contract import FREE, Contract, Lang, Measure, Name, Request
 from specs.units import Unit
 
@@ -50,6 +50,8 @@ class KeyMoment(Contract):
     reply_san: str | None
     motifs: tuple[Pattern, ...] = Field(description="What the move allows")
     missed: tuple[Pattern, ...] = Field(description="What the best move had")
+    reasons: tuple[Reason, ...] = Field(default=(), description="The first two, as `analyze_move` gives them")
+    best_idea: str | None = None
 
 
 class Review(Contract):
@@ -104,8 +106,13 @@ class Skill(Contract):
     missed: int = Field(description="Moves marked down where the best move had it")
 
 
+class Cause(Contract):
+    kind: ReasonKind
+    moves: int = Field(description="Moves marked down that have it as their first reason")
+
+
 class Phases(Contract):
-    """The mean accuracy of the moves made in each; null for a phase never reached."""
+    """On the scale of the overall accuracy, which lies between them; null for a phase never reached."""
 
     opening_pct: Annotated[float | None, Measure(Unit.PERCENT, "accuracy", "opening")]
     middlegame_pct: Annotated[float | None, Measure(Unit.PERCENT, "accuracy", "middlegame")]
@@ -128,6 +135,7 @@ class Drill(Contract):
     played_san: str
     best_san: str
     motif: Motif | None
+    reason: ReasonKind | None = None
 
 
 class Progress(Contract):
@@ -136,6 +144,7 @@ class Progress(Contract):
     is_dated: bool = Field(description="False if the games had to be taken in the order of the file")
     phases: Phases
     skills: tuple[Skill, ...] = Field(description="The most frequent first")
+    causes: tuple[Cause, ...] = Field(default=(), description="The most frequent first")
     trend: tuple[Point, ...]
     earlier_pct: Annotated[float | None, Measure(Unit.PERCENT, "accuracy", "win_before")] = Field(
         description="Of the older half"

@@ -126,6 +126,7 @@ class Topic(Generic[StateT]):
         book: Its phrases. The state is stored under this name.
         hear: The state after a message. It is handed the matcher, for the message and for its files.
         note: The state after a result of one of its tools.
+        stands: Whether a reply may still rest on an earlier result, and must keep its secrets.
         has_moves: Chess notation is read in its messages.
     """
 
@@ -133,4 +134,5 @@ class Topic(Generic[StateT]):
     state: type[StateT]
     hear: Callable[[StateT, Brief, Match], StateT]
     note: Callable[[StateT, Envelope], StateT]
+    stands: Callable[[StateT, Envelope], bool] = lambda state, envelope: True
     has_moves: bool = False

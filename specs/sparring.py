@@ -56,3 +56,4 @@ class HintDetail(GameDetail):
     motif: Motif | None
     mates: bool
     targets: tuple[PlacedPiece, ...]
+    is_mate_threatened: bool = False

@@ -22,6 +22,7 @@ app = typer.Typer(
 for command in (
     demo.demo,
     chess.move,
+    chess.position,
     chess.review,
     building.building,
     building.audit,

@@ -25,6 +25,22 @@ def move(
     run_tool("analyze_move", arguments, print_envelope if as_json else show_move, out)
 
 
+def position(
+    moves: Annotated[str | None, typer.Option(help='The moves so far: "1.e4 e5 2.Qh5".')] = None,
+    fen: Annotated[str | None, typer.Option(help="The position; default the start.")] = None,
+    about: Annotated[str | None, typer.Option(help="all (default), assessment, threat, moves or board.")] = None,
+    effort: Annotated[str | None, typer.Option(help="fast, normal (default) or deep.")] = None,
+    lang: LangOption = None,
+    out: OutOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say who is better in a chess position, what is threatened, and what to play."""
+    arguments = {"moves": moves, "fen": fen, "about": about, "effort": effort, "lang": lang}
+    run_tool(
+        "analyze_position", arguments, print_envelope if as_json else lambda envelope: typer.echo(envelope.text), out
+    )
+
+
 def review(
     pgn: Annotated[Path, typer.Argument(metavar="PGN_FILE", help="Or - for stdin.")],
     game: Annotated[int | None, typer.Option(help="Which of several, from 1.")] = None,

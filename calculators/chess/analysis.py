@@ -1,17 +1,20 @@
-"""`analyze_move`: two searches, a verdict, and the tactics that the engine agrees with."""
+"""`analyze_move`: two searches and a short one for the threat, a verdict, and its reasons."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import chess
-from chess.engine import Cp, MateGiven, Score
+from chess.engine import Cp, MateGiven
 
-from calculators.chess import motifs
+from calculators.chess import tactics
 from calculators.chess.engine import EnginePool, Search
-from calculators.chess.exchange import victim_square
-from calculators.chess.motifs.finding import Moment
 from calculators.chess.moves import notations_for, play_through, read_move
-from calculators.chess.narration import worded
+from calculators.chess.openings import opening_of
 from calculators.chess.position import read_position
+from calculators.chess.reasons import threats
+from calculators.chess.reasons.choosing import Comparison, faults, gift, merits
+from calculators.chess.reasons.lines import Line
+from calculators.chess.reasons.telling import idea_of, reason_of
 from calculators.chess.scoring import centipawns, judge, win_pct
 from specs.chess import (
     AnalyzeMoveRequest,
@@ -20,10 +23,10 @@ from specs.chess import (
     Ending,
     EngineInfo,
     Label,
-    Motif,
     Move,
     MoveAnalysis,
     MoveDetail,
+    Observation,
     Tactic,
     Verdict,
 )
@@ -34,10 +37,17 @@ NODES: dict[Effort, int] = {"fast": 20_000, "normal": 100_000, "deep": 1_000_000
 
 _SHOWN_PLIES = 6
 """The tail of an engine's line is barely searched. A forced mate is shown to its end."""
+_CLEARLY_BETTER_PCT = 3
 
-# Centipawns by which the engine must agree that a motif counts. The gain often lies beyond the line's end.
-_MARGIN_WITH_MATERIAL = 50
-_MARGIN_WITHOUT = 200
+
+@dataclass(frozen=True)
+class Searches:
+    """Of the position before a move, after it, and with the turn passed. None where there is nothing to search."""
+
+    best: Search
+    reply: Search | None
+    passed: Search | None
+    engine: EngineInfo
 
 
 @dataclass(frozen=True)
@@ -69,41 +79,40 @@ def analyze_move(pool: EnginePool, request: AnalyzeMoveRequest) -> Outcome[MoveA
     turn, nodes = _read(request), NODES[request.effort]
     after = turn.board.copy()
     after.push(turn.move)
-    best, *replies = pool.search([turn.board] if ending_of(after) else [turn.board, after], nodes)
+    best, reply = pool.start(turn.board, nodes), None if ending_of(after) else pool.start(after, nodes)
+    passed = threats.start_search(pool, turn.board, nodes)  # The short one takes the first engine that is free.
     engine = EngineInfo(name=pool.name(), nodes=nodes)
-    return explain(turn.board, turn.move, best, replies[0] if replies else None, engine, request.lang)
+    searches = Searches(best.result()[0], reply.result()[0] if reply else None, passed(), engine)
+    return explain(turn.board, turn.move, searches, request.lang)
 
 
 def explain(
-    before: chess.Board,
-    move: chess.Move,
-    best: Search,
-    reply: Search | None,
-    engine: EngineInfo,
-    lang: Lang,
-    label: Label | None = None,
+    before: chess.Board, move: chess.Move, searches: Searches, lang: Lang, label: Label | None = None
 ) -> Outcome[MoveAnalysis]:
-    """From the searches of the positions before and after a move. `reply` is None where the move ends the game."""
     after = before.copy()
     after.push(move)
-    ending, replies = ending_of(after), [reply] if reply else []
-    if replies:
-        played = Search(-replies[0].score, (move, *replies[0].line))
+    ending, best = ending_of(after), Line(before, searches.best.line, searches.best.score)
+    if searches.reply:
+        played = Line(before, (move, *searches.reply.line), -searches.reply.score)
     else:
-        played = Search(MateGiven if ending is Ending.CHECKMATE else Cp(0), (move,))
+        played = Line(before, (move,), MateGiven if ending is Ending.CHECKMATE else Cp(0))
     if ending is Ending.CHECKMATE:
         best = played
+    label = label or (Label.BEST if best.move == move else judge(best.score, played.score))
 
-    label = label or (Label.BEST if best.line[0] == move else judge(best.score, played.score))
-    loss_cp = 0 if label is Label.BEST else centipawns(best.score) - centipawns(played.score)
-    found = _found(Moment(before, played.line, _mates(played.score)), played.score, label, lang)
-    missed = _agreed(Moment(before, best.line, _mates(best.score)), loss_cp, lang) if label is not Label.BEST else ()
-    against = _agreed(Moment(after, replies[0].line, _mates(-played.score)), loss_cp, lang) if replies else ()
-    missed = tuple(tactic for tactic in missed if not any(_same(tactic, own) for own in found))
-    if before.is_capture(move):  # A move that takes a hanging piece has not missed it, even if it takes the wrong way.
-        taken = (Motif.HANGING_PIECE, chess.square_name(victim_square(before, move)))
-        missed = tuple(tactic for tactic in missed if (tactic.motif, tactic.squares[0]) != taken)
-    best_line, punishment = _shown(best, missed), _shown(replies[0], (*against, *found)) if replies else ()
+    compared = _compared(played, best, threats.threat_in(searches.passed, best), label, lang)
+    given = gift(played, best) if label is not Label.BEST else None
+    is_faulty = label.marked_down or given is not None
+    if is_faulty:
+        points = faults(compared, given)
+    else:
+        points = merits(best if best.move == move else played, compared.found, compared.threat)
+    idea = idea_of(best, tactics.found_in(best, Label.BEST, lang), compared.threat, lang)
+    observations = [each for each in (*points, idea and idea[0]) if isinstance(each, Observation)]
+    idea_tactics = (idea[0],) if idea and isinstance(idea[0], Tactic) else ()
+    best_line = shown(best, (*idea_tactics, *compared.missed), observations)
+    punishment = shown(played, (*compared.against, *compared.found), observations, least=_SHOWN_PLIES + 1)[1:]
+    gap_pct = win_pct(best.score) - win_pct(played.score)
 
     analysis = MoveAnalysis(
         student=chess.COLOR_NAMES[before.turn],
@@ -111,18 +120,27 @@ def explain(
         verdict=Verdict(
             label=label, win_before_pct=round(win_pct(best.score), 1), win_after_pct=round(win_pct(played.score), 1)
         ),
-        best_move=BestMove(san=before.san(best_line[0]), uci=best_line[0].uci(), line_san=_sans(before, best_line)),
-        punishment_line_san=_sans(after, punishment),
+        reasons=tuple(reason_of(point, compared, lang) for point in points),
+        gives_away=None if given is None else chess.piece_name(after.piece_type_at(given) or chess.PAWN),
+        opening=opening_of(after, lang),
+        best_move=BestMove(
+            san=before.san(best.move),
+            uci=best.move.uci(),
+            line_san=sans(before, best_line),
+            idea=idea and idea[1],
+            is_clearly_better=best.move != move and (is_faulty or gap_pct >= _CLEARLY_BETTER_PCT or _ends_it(compared)),
+        ),
+        punishment_line_san=sans(after, punishment),
         reply=Move(san=after.san(punishment[0]), uci=punishment[0].uci()) if punishment else None,
-        tactics_against_student=against,
-        tactics_by_student=found,
-        missed_tactics=missed,
-        mated_in=(-played.score).mate() if _mates(-played.score) else None,
-        missed_mate_in=best.score.mate() if _mates(best.score) and label.marked_down else None,
+        tactics_against_student=tuple(compared.against),
+        tactics_by_student=tuple(compared.found),
+        missed_tactics=tuple(compared.missed),
+        mated_in=(-played.score).mate() if played.is_mated else None,
+        missed_mate_in=best.score.mate() if best.mates and label.marked_down else None,
         outcome=ending,
         fen_after=after.fen(),
         chess960=before.chess960,
-        engine=engine,
+        engine=searches.engine,
     )
     detail = MoveDetail(
         fen=before.root().fen(shredder=before.chess960),
@@ -132,8 +150,23 @@ def explain(
         best_line=tuple(move.uci() for move in best_line),
         punishment_line=tuple(move.uci() for move in punishment),
         analysis=analysis,
+        observations=tuple(observations),
+        idea_tactics=idea_tactics,
     )
     return Outcome(analysis, detail)
+
+
+def _compared(played: Line, best: Line, threat: threats.Threat | None, label: Label, lang: Lang) -> Comparison:
+    loss_cp = 0 if label is Label.BEST else centipawns(best.score) - centipawns(played.score)
+    found = tactics.found_in(played, label, lang)
+    missed = tactics.missed_in(best, played, found, loss_cp, lang) if label is not Label.BEST else ()
+    return Comparison(played, best, threat, tactics.allowed_by(played, best, loss_cp, lang), found, missed)
+
+
+def _ends_it(compared: Comparison) -> bool:
+    """A mate in one or two is plainly better than a slower win, though the chances are the same."""
+    best, played = compared.best, compared.played
+    return best.mates and (best.score.mate() or 0) <= 2 and (not played.mates or played.score < best.score)
 
 
 def ending_of(board: chess.Board) -> Ending | None:
@@ -144,40 +177,15 @@ def ending_of(board: chess.Board) -> Ending | None:
     return Ending.DRAW if board.is_game_over() else None
 
 
-def _mates(score: Score) -> bool:
-    return score.is_mate() and score > Cp(0)
+def shown(
+    line: Line, tactics: Sequence[Tactic], observations: Sequence[Observation], least: int = _SHOWN_PLIES
+) -> tuple[chess.Move, ...]:
+    """As far as each tactic's move, the answer to it and the move that collects, and as far as any reason tells."""
+    told = [len(each.line) for each in observations if each.line[:1] == (line.move.uci(),) and "0000" not in each.line]
+    plies = max([least, *told, *(len(tactic.after_san) + 3 + least - _SHOWN_PLIES for tactic in tactics)])
+    return line.moves if line.score.is_mate() else line.moves[:plies]
 
 
-def _shown(search: Search, tactics: tuple[Tactic, ...]) -> tuple[chess.Move, ...]:
-    """The line, as far as each tactic's move, the answer to it, and the move that collects."""
-    plies = max([_SHOWN_PLIES, *(len(tactic.after_san) + 3 for tactic in tactics)])
-    return search.line if search.score.is_mate() else search.line[:plies]
-
-
-def _sans(board: chess.Board, line: tuple[chess.Move, ...]) -> tuple[str, ...]:
+def sans(board: chess.Board, line: Sequence[chess.Move]) -> tuple[str, ...]:
     board = board.copy(stack=False)
     return tuple(board.san_and_push(move) for move in line)
-
-
-def _agreed(moment: Moment, loss_cp: int, lang: Lang) -> tuple[Tactic, ...]:
-    """A mate, and any other motif if the engine agrees that the student's move lost ground."""
-    return _tactics(moment, loss_cp >= (_MARGIN_WITH_MATERIAL if moment.line_gain > 0 else _MARGIN_WITHOUT), lang)
-
-
-def _found(moment: Moment, score: Score, label: Label, lang: Lang) -> tuple[Tactic, ...]:
-    """Praise needs two of three: a sound move, material won in the line, a winning position."""
-    signs = (not label.marked_down, moment.line_gain > 0, centipawns(score) >= _MARGIN_WITHOUT)
-    tactics = _tactics(moment, sum(signs) >= 2, lang)
-    # What comes later is to the student's credit only if checks and captures lead there.
-    return tuple(tactic for tactic in tactics if all("x" in san or "+" in san for san in tactic.after_san[::2]))
-
-
-def _tactics(moment: Moment, pays: bool, lang: Lang) -> tuple[Tactic, ...]:
-    san = moment.board.san(moment.move)
-    findings = motifs.detect(moment) if pays or moment.mates else []
-    return tuple(worded(finding, san, lang) for finding in findings if pays or finding.motif.is_mate)
-
-
-def _same(one: Tactic, other: Tactic) -> bool:
-    """Whether two tactics win the same piece, as when it can be taken in two ways."""
-    return (one.motif, one.squares[0]) == (other.motif, other.squares[0])

@@ -35,7 +35,8 @@ class Search:
 class _Job:
     board: chess.Board
     nodes: int
-    answer: Future[Search]
+    lines: int
+    answer: Future[list[Search]]
 
 
 def find_stockfish(setting: str | None) -> str:
@@ -89,20 +90,24 @@ class EnginePool:
 
     def search(self, boards: Sequence[chess.Board], nodes: int) -> list[Search]:
         """Search valid, unfinished positions at the same time."""
-        jobs = [_Job(board.copy(), nodes, Future()) for board in boards]
+        started = [self.start(board, nodes) for board in boards]
+        return [answer.result()[0] for answer in started]
+
+    def start(self, board: chess.Board, nodes: int, lines: int = 1) -> Future[list[Search]]:
+        """Begin one search. Its answer has the best lines, the best first; fewer where there are fewer moves."""
+        job = _Job(board.copy(), nodes, lines, Future())
         with self._lock:
             if self._closed:
                 raise Unavailable(say("engine.stopped"))
-            self._waiting += len(jobs)
+            self._waiting += 1
             if not self._workers:
                 atexit.register(self.close)
             while len(self._workers) < min(self._size, self._waiting):
                 # python-chess's own threads inherit `daemon`, so that they cannot hold up the exit.
                 self._workers.append(threading.Thread(target=self._work, name="stockfish", daemon=True))
                 self._workers[-1].start()
-            for job in jobs:
-                self._jobs.put(job)
-        return [job.answer.result() for job in jobs]
+            self._jobs.put(job)
+        return job.answer
 
     def close(self) -> None:
         with self._lock:
@@ -149,7 +154,7 @@ class EnginePool:
             with self._lock:
                 self._engines.discard(engine)
 
-    def _search(self, engine: chess.engine.SimpleEngine, job: _Job) -> Search:
+    def _search(self, engine: chess.engine.SimpleEngine, job: _Job) -> list[Search]:
         watchdog = threading.Timer(self._patience_s + job.nodes / _SLOWEST_NODES_PER_S, engine.close)
         watchdog.start()
         try:
@@ -157,10 +162,11 @@ class EnginePool:
                 job.board,
                 chess.engine.Limit(nodes=job.nodes),
                 game=object(),
+                multipv=job.lines if job.lines > 1 else None,
                 info=chess.engine.INFO_SCORE | chess.engine.INFO_PV,
                 options={name: value for name, value in _OPTIONS.items() if name in engine.options},
             ) as analysis:
-                return last_exact(list(analysis))
+                return best_lines(list(analysis))
         finally:
             watchdog.cancel()
 
@@ -172,6 +178,16 @@ def _explained(fault: Exception) -> Exception:
             f"The chess engine failed twice ({cause}). Try again, or run `calcgate doctor`.", text=say("engine.failed")
         )
     return fault
+
+
+def best_lines(reports: Sequence[chess.engine.InfoDict]) -> list[Search]:
+    """Each rank's last line. Ranks may stem from different depths, so a move that stands twice is dropped."""
+    ranks = sorted({report.get("multipv", 1) for report in reports if report.get("pv")}) or [1]
+    lines: dict[chess.Move, Search] = {}
+    for rank in ranks:
+        search = last_exact([report for report in reports if report.get("multipv", 1) == rank])
+        lines.setdefault(search.line[0], search)
+    return list(lines.values())
 
 
 def last_exact(reports: Sequence[chess.engine.InfoDict]) -> Search:

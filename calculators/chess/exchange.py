@@ -47,6 +47,13 @@ def threat(board: chess.Board, square: chess.Square) -> int:
     return max(0, gain(board, captures[0])) if captures else 0
 
 
+def threat_by(board: chess.Board, attacker: chess.Square, target: chess.Square) -> int:
+    """What a piece of the side that has just moved would net by taking a target, if the other side did nothing."""
+    passed = with_turn_passed(board)
+    captures = [move for move in captures_of(passed, target) if move.from_square == attacker]
+    return gain(passed, captures[0]) if captures else 0
+
+
 def after(board: chess.Board, moves: Iterable[chess.Move]) -> chess.Board:
     later = board.copy(stack=False)
     for move in moves:
@@ -67,3 +74,18 @@ def line_gain(board: chess.Board, line: Sequence[chess.Move]) -> int:
         total += -won if index % 2 else won
         board.push(move)
     return total
+
+
+def settled_gain(board: chess.Board, line: Sequence[chess.Move], plies: int) -> int:
+    """What the side to move nets over a line's first plies, and the captures and checks that follow without a pause.
+
+    >>> board = chess.Board("6k1/6p1/7p/4bRB1/8/8/8/7K w - - 0 1")
+    >>> settled_gain(board, [chess.Move.from_uci(uci) for uci in ("f5e5", "h6g5", "e5g5")], plies=1)
+    1
+    """
+    later = after(board, line[:plies])
+    for move in line[plies:]:
+        if not (haul(later, move) or later.is_check() or later.gives_check(move)):
+            break
+        later.push(move)
+    return line_gain(board, later.move_stack)

@@ -1,5 +1,6 @@
 """The moves and pieces that a reply about an analysis may name."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import chess
@@ -7,10 +8,11 @@ import chess
 from calculators.chess.exchange import victim_square
 from calculators.chess.motifs import back_rank_mate, discovered_attack, double_check, smothered_mate
 from calculators.chess.motifs.finding import Moment
-from specs.chess import Motif, MoveDetail, Tactic
+from specs.chess import Motif, MoveDetail, Observation, Tactic, Theme
 from specs.facts import Fact, Figure, MoveFact, Placement, Role, Term
 from specs.units import Unit
 
+_CALLED = {"moves": ("mate_in",), "points": ("material",)}
 _PLAIN_TO_SEE = (double_check.detect, discovered_attack.detect, back_rank_mate.detect, smothered_mate.detect)
 """True of a move whether or not it pays."""
 
@@ -40,6 +42,12 @@ def facts(detail: MoveDetail) -> Iterator[Fact]:
     yield Figure(round(abs(verdict.win_before_pct - verdict.win_after_pct), 1), Unit.PERCENT, ("win_drop",))
     analysis = detail.analysis
     yield Term(f"label.{verdict.label}")
+    if analysis.gives_away:
+        yield from (Term("gives_away"), Term(f"piece.{analysis.gives_away}"), Term("motif.hanging_piece"))
+    for observation in detail.observations:
+        yield from observed(observation, before, student)
+    for tactic in detail.idea_tactics:
+        yield from (Term(f"motif.{tactic.motif}"), Term(f"student.motif.{tactic.motif}"), *of_tactic(tactic))
     # The engine's line may stop short of a mate that it has found.
     for agent, mate_in in (("student", analysis.missed_mate_in), ("opponent", analysis.mated_in)):
         if mate_in:
@@ -48,12 +56,29 @@ def facts(detail: MoveDetail) -> Iterator[Fact]:
     for agent, tactics in (("student", students), ("opponent", analysis.tactics_against_student)):
         for tactic in tactics:
             yield from (Term(f"motif.{tactic.motif}"), Term(f"{agent}.motif.{tactic.motif}"))
-            yield from _of_tactic(tactic)
+            yield from of_tactic(tactic)
     for board, line in ((before, [detail.played]), (before, detail.best_line), (after, detail.punishment_line)):
         yield from _in_sight(board, line, student)
 
 
-def _of_tactic(tactic: Tactic) -> Iterator[Fact]:
+def observed(observation: Observation, board: chess.Board, student: chess.Color) -> Iterator[Fact]:
+    """What the sentence of a reason names."""
+    moves = list(line_facts(board, observation.line, Role.LINE, Role.LINE, student))
+    yield from moves
+    for piece in (piece for group in observation.pieces.values() for piece in group):
+        yield from (Placement(piece.square, piece.color, piece.piece), Term(f"piece.{piece.piece}"))
+    for name, count in Counter(observation.won + observation.lost).items():
+        yield from (Term(f"piece.{name}"), Figure(count), Figure(count, Unit.COUNT, ("material",)))
+    for name, figure in observation.figures.items():
+        yield Figure(figure, Unit.COUNT, _CALLED.get(name, ()))
+    if observation.kind is Theme.STALEMATE:
+        yield Term("motif.stalemate")
+    if observation.kind is Theme.MATING_ATTACK or observation.sentence.endswith((".mate", "_mate", ".attack")):
+        by_opponent = observation.ply or observation.sentence == "bad.mated"
+        yield from (Term("motif.mate"), Term(f"{'opponent' if by_opponent else 'student'}.motif.mate"))
+
+
+def of_tactic(tactic: Tactic) -> Iterator[Fact]:
     """The line's moves vouch for where the pieces stand, except for castling, which moves two."""
     castles = any(san.startswith("O-O") for san in (*tactic.after_san, tactic.move_san))
     for piece in tactic.pieces:
@@ -88,7 +113,10 @@ def line_facts(
 ) -> Iterator[MoveFact]:
     board = board.copy(stack=False)
     for index, uci in enumerate(line):
-        move = board.parse_uci(uci)
+        move = chess.Move.from_uci(uci)
+        if not move:
+            board.push(move)
+            continue
         captured = board.piece_type_at(victim_square(board, move)) if board.is_capture(move) else None
         yield MoveFact(
             role=later if index else first,

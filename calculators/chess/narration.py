@@ -1,22 +1,22 @@
 """An analysis in words that a coach could send to a child."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from calculators.chess.motifs.finding import Finding
-from specs.chess import AnalyzeMoveRequest, Label, Motif, MoveAnalysis, PlacedPiece, Tactic
+from calculators.chess.reasons.wording import named
+from specs.chess import AnalyzeMoveRequest, Label, MoveAnalysis, Tactic
 from specs.contract import Lang
 from specs.language.moves import localized
-from specs.vocabulary import Noun, Words
+from specs.vocabulary import Words, entries
 
-_CASES = ("nom", "acc", "gen", "dat")
-_MOST_FACTS = 2
+_MOST_REASONS = 2
 
 
 def worded(finding: Finding, san: str, lang: Lang) -> Tactic:
     """`san` is the first move of the line. A fact about a later move opens with the moves that lead to it."""
     words = Words("chess", lang)
     pieces = tuple(piece for group in finding.pieces.values() for piece in group)
-    fact = words(f"fact.{finding.sentence}", **{slot: _named(words, group) for slot, group in finding.pieces.items()})
+    fact = words(f"fact.{finding.sentence}", **{slot: named(group, lang) for slot, group in finding.pieces.items()})
     if finding.line_san:
         fact = words("say.later", moves=" ".join(localized(move, lang) for move in finding.line_san), fact=fact)
     return Tactic(
@@ -30,58 +30,49 @@ def worded(finding: Finding, san: str, lang: Lang) -> Tactic:
     )
 
 
-def _named(words: Words, pieces: Sequence[PlacedPiece]) -> Noun:
-    nouns = [words.noun(f"piece.{piece.piece}", at=words("piece.at", square=piece.square)) for piece in pieces]
-    return Noun({case: words.join(format(noun, case) for noun in nouns) for case in _CASES})
-
-
 def narrate(request: AnalyzeMoveRequest, analysis: MoveAnalysis) -> str:
     return " ".join(_sentences(Words("chess", request.lang), analysis))
 
 
 def _sentences(words: Words, analysis: MoveAnalysis) -> Iterator[str]:
-    label = analysis.verdict.label
-    against = _told(analysis.tactics_against_student, _MOST_FACTS)
-    # Beside the punishment, a second line would be too much to follow.
-    missed = [tactic for tactic in analysis.missed_tactics if not (against and tactic.after_san)]
-    missed = _told(missed, _MOST_FACTS - len(against))
-    found = _told(analysis.tactics_by_student, _MOST_FACTS - len(against) - len(missed))
-    opening = (
-        {Label.BEST: "best_of_bad", Label.GOOD: "harmless"}.get(label, label) if against or analysis.mated_in else label
-    )
-    yield words(f"label.{opening}", move=localized(analysis.played_move.san, words.lang))
-    if analysis.outcome:
+    label, best, told = analysis.verdict.label, analysis.best_move, analysis.reasons[:_MOST_REASONS]
+    is_faulty = label.marked_down or analysis.gives_away is not None
+    yield words(f"label.{_opening(analysis)}", move=localized(analysis.played_move.san, words.lang))
+    if analysis.outcome and not any(reason.kind == "stalemate" for reason in told):
         yield words(f"ending.{analysis.outcome}")
-    if found:
-        yield words("say.found", facts=_facts(words, found))
-    if analysis.punishment_line_san and (against or label.marked_down):
-        reply = localized(analysis.punishment_line_san[0], words.lang)
-        yield words("say.punished" if against else "say.answer", move=reply, facts=_facts(words, against))
-    if analysis.mated_in and not any(tactic.motif.is_mate and not tactic.after_san for tactic in against):
+    yield from (reason.fact for reason in told)
+    if is_faulty and not told:
+        yield words("say.no_reason")
+        if analysis.reply:
+            yield words("say.answer", move=localized(analysis.reply.san, words.lang))
+    if analysis.mated_in and not (is_faulty and any(_is_mate_against(reason.kind, analysis) for reason in told)):
         yield words("say.mated", n=words.count("say.moves", analysis.mated_in))
     if not analysis.outcome:
         before, after = round(analysis.verdict.win_before_pct), round(analysis.verdict.win_after_pct)
         yield words(
             "say.chances_fall" if label.marked_down and after < before else "say.chances", before=before, after=after
         )
-    if analysis.missed_mate_in:
-        yield words("say.missed_mate", n=words.count("say.moves", analysis.missed_mate_in))
-    if label is not Label.BEST:
-        best = localized(analysis.best_move.san, words.lang)
-        yield words("say.missed" if missed else "say.better", move=best, facts=_facts(words, missed))
-    if against and label is not Label.BEST:
-        yield words(f"tip.{against[0].motif}")
+    if best.is_clearly_better and not any(reason.is_of_best_move for reason in told):
+        yield words("say.better", move=localized(best.san, words.lang))
+        yield from filter(None, [best.idea])
+    if is_faulty and told and not told[0].is_of_best_move and f"tip.{told[0].kind}" in entries("chess"):
+        yield words(f"tip.{told[0].kind}")
     if analysis.chess960:
         yield words("say.chess960")
 
 
-def _facts(words: Words, tactics: Sequence[Tactic]) -> str:
-    return words("say.also").join(tactic.fact for tactic in tactics)
+def _opening(analysis: MoveAnalysis) -> str:
+    """A move that is not marked down is not praised either if it gives a piece away, or cannot keep a mate out."""
+    label = analysis.verdict.label
+    if label.marked_down:
+        return label
+    if analysis.gives_away:
+        return "wasteful"
+    if analysis.tactics_against_student or analysis.mated_in:
+        return "best_of_bad" if label is Label.BEST else "harmless"
+    return label
 
 
-def _told(tactics: Sequence[Tactic], room: int) -> list[Tactic]:
-    """What a child hears: a mate alone, else what the first move does, else the first thing to come."""
-    if mates := [tactic for tactic in tactics if tactic.motif.is_mate]:
-        # A mate with a name of its own says all that "mate in 1" does.
-        return ([tactic for tactic in mates if tactic.motif is not Motif.MATE_IN_1] or mates)[:room]
-    return ([tactic for tactic in tactics if not tactic.after_san] or list(tactics[:1]))[:room]
+def _is_mate_against(kind: str, analysis: MoveAnalysis) -> bool:
+    mates = [tactic.motif for tactic in analysis.tactics_against_student if tactic.motif.is_mate]
+    return kind in (*mates, "mating_attack")

@@ -48,7 +48,7 @@ def pieces_of(text: str, lang: Lang, *, has_moves: bool = False) -> list[Piece]:
     """`text` is plain already.
 
     >>> [min(piece.keys) for piece in pieces_of("КТП400 - two rooms 0,40 кВ", "ru")]
-    ['ктп', '400', '–', '2', 'room', '0.4', 'кв']
+    ['ктп', '400', '–', '2', 'room', '0,40', 'кв']
     """
     tokens: list[Token] = []
     dashed, done = _BLANK.sub("∅", _DASH.sub("–", text)), 0

@@ -18,6 +18,7 @@ _MARKED_DOWN = frozenset({"inaccuracy", "mistake", "blunder"})
 _MEANS = {"good": {"good", "best"}, "bad": _MARKED_DOWN}
 _MARKS = {"??": ("blunder",), "?!": ("inaccuracy",), "!!": ("good",)}
 _CONTRACTED = ("isn", "wasn", "n")
+_NO_PRAISE = Objection(Kind.WRONG_VERDICT, "This move gives a piece away, so it is no good move, whatever its label.")
 _SIDES = ("white", "black", "opponent")
 
 
@@ -117,7 +118,11 @@ class LabelClaim(NamedTuple):
         if self.written and Role.PLAYED not in roles:
             if Role.BEST not in roles:
                 return None
-            true = "best"
+            return self._against_label("best")
+        if "gives_away" in grounds.terms and true not in _MARKED_DOWN:
+            is_praise = not self.labels.isdisjoint(("good", "best"))
+            if is_praise or "bad" in self.labels:
+                return None if is_praise == self.negated else _NO_PRAISE
         return self._against_label(true)
 
     def _against_game(self, grounds: Grounds, judged: Sequence[MoveFact]) -> Objection | None:

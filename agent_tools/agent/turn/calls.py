@@ -12,6 +12,7 @@ from agent_tools.agent.turn.read import Readings, brief_for
 from agent_tools.agent.turn.setting import Setting
 from agent_tools.agent.turn.state import Draft, Order, Values
 from agent_tools.arguments import repaired, validated
+from specs.brief import Reading
 from specs.envelope import Envelope, content_id
 from specs.errors import CalcgateError, InvalidInput, NeedsInput, NotFound, SpecDeviation, TooLarge, Unavailable, quoted
 from specs.tool import AnyTool
@@ -67,6 +68,19 @@ class Calls:
     def by_model(self, work: Work, name: str, given: Mapping[str, Any]) -> tuple[Work, Envelope | CalcgateError]:
         return self._attempt(work, name, given, is_traced=True)
 
+    def own_reading(self, name: str) -> Reading:
+        """What the reader of a tool that follows a topic makes of the message."""
+        tool = self.setting.tools[name]
+        if not (tool.topic and tool.read_brief):
+            return Reading({})
+        return tool.read_brief(brief_for(tool, self.setting.brief, self.readings.topics))
+
+    @property
+    def due(self) -> str | None:
+        """The tool without whose result no reply goes out."""
+        name = self.readings.requested
+        return name if name and self.own_reading(name).must_run else None
+
     def _attempt(
         self, work: Work, name: str, given: Mapping[str, Any], *, is_traced: bool
     ) -> tuple[Work, Envelope | CalcgateError]:
@@ -81,6 +95,8 @@ class Calls:
         failed = replace(tried, is_unrecorded=work.is_unrecorded or tool.writes_journal)
         try:
             arguments = self._arguments(tool, given)
+            if is_traced and not tool.engineering:
+                arguments |= self.own_reading(name).supplied
             if tool.engineering:
                 return self._under_spec(tried, tool, arguments)
             arguments = self._held_to_the_host(tool, arguments)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from agent_tools.agent.turn.calls import MOST_RESULTS, Calls, Work
+from agent_tools.agent.turn.read import noted, topics_of
 from agent_tools.json_input import parse_object
 from specs.checks import Status
 from specs.envelope import Envelope
@@ -41,14 +42,15 @@ def objection_to(text: str, calls: Calls, work: Work) -> str | None:
 def own_texts(calls: Calls, work: Work) -> list[str]:
     """What the results say, less what another result keeps secret."""
     texts = [envelope.text for envelope in work.results]
-    if not texts or len({envelope.tool for envelope in (*work.results, *_quotable(calls))}) == 1:
+    used = {envelope.tool for envelope in work.results}
+    if not used or used == {calls.due} or len(used | {envelope.tool for envelope in _quotable(calls, work)}) == 1:
         return texts
     verdict = _guarded("\n\n".join(texts)[:MAX_REPLY_CHARS], calls, work)
     return [verdict.safe_text] if any(one.kind is Kind.FORBIDDEN for one in verdict.violations) else texts
 
 
 def _guarded(text: str, calls: Calls, work: Work, said: str = "") -> GuardVerdict:
-    results, context = ([envelope.id for envelope in each] for each in (work.results, _quotable(calls)))
+    results, context = ([envelope.id for envelope in each] for each in (work.results, _quotable(calls, work)))
     return calls.setting.toolbox.guard(text, results, context=context, lang=calls.setting.brief.lang, user_text=said)
 
 
@@ -57,7 +59,9 @@ def unconsulted(calls: Calls, work: Work, text: str = "") -> str | None:
     tools, used = calls.setting.tools, {envelope.tool for envelope in work.results}
     if not used and calls.decision.ready:
         return calls.decision.ready[0]
-    if not used and not work.tried and (plainly_asked := _plainly_asked(calls)):
+    if (due := calls.due) and due not in used:
+        return due
+    if not used and not work.tried and (plainly_asked := _plainly_asked(calls, work)):
         return plainly_asked
     stateful = [name for name, tool in tools.items() if tool.transact]
     if not stateful or not used.isdisjoint(stateful):
@@ -70,9 +74,9 @@ def unconsulted(calls: Calls, work: Work, text: str = "") -> str | None:
     return " or ".join(stateful) if has_figures and len(stateful) == len(tools) else None
 
 
-def _plainly_asked(calls: Calls) -> str | None:
+def _plainly_asked(calls: Calls, work: Work) -> str | None:
     """The calculator that the message gives a new request. A question may also be answered from earlier results."""
-    name, earlier = calls.readings.requested, _quotable(calls)
+    name, earlier = calls.readings.requested, _quotable(calls, work)
     if not name or (earlier and "?" in calls.setting.brief.text):
         return None
     tool, reading = calls.setting.tools[name], calls.readings.others[name]
@@ -81,11 +85,14 @@ def _plainly_asked(calls: Calls) -> str | None:
     return None if any(each.tool == name and _answers(each, reading.values) for each in earlier) else name
 
 
-def _quotable(calls: Calls) -> list[Envelope]:
+def _quotable(calls: Calls, work: Work) -> list[Envelope]:
     """Earlier results, but no balance, which may have moved, and no PASS of a brief that has changed or is open."""
     tools = calls.setting.tools
     earlier = [envelope for brief in calls.setting.brief.earlier for envelope in brief.results]
     kept = [each for each in earlier if each.tool in tools and not tools[each.tool].transact and _stands(each, calls)]
+    for topic in topics_of(tools.values()):
+        state = noted(topic, calls.readings.topics[topic.book], work.results)
+        kept = [each for each in kept if topic.stands(state, each)]
     return kept[MOST_RESULTS - MAX_CITED_RESULTS :]
 
 

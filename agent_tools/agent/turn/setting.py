@@ -87,6 +87,8 @@ def setting_of(
             brief_of(turn.exchange.text, usual),
             files=_attachments(store, turn.exchange.files),
             results=[store.record(each).envelope for each in turn.exchange.reply.results],
+            conversation=conversation.id,
+            tools=list(index.tools),
         )
         for turn in conversation.recent
     ]
@@ -99,6 +101,8 @@ def setting_of(
         files=_attachments(store, message.files),
         earlier=earlier,
         pending=[entry.arguments for entry in before.pending],
+        conversation=conversation.id,
+        tools=list(index.tools),
     )
     bound = {spec.tool: spec.values for spec in map(profile.toolbox.spec, caller.specs)}
     return Setting(profile, conversation, index, brief, before, bound, errand)

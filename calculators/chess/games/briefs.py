@@ -24,6 +24,8 @@ def read_review(brief: Brief) -> Reading:
     """A file, a finished game, or a request for a review of the game so far. One move is `analyze_move`'s."""
     talk: Talk = brief.topic
     wishes, current = talk.wishes, talk.current
+    if talk.step and talk.step.values:
+        return Reading({})
     # Beside a game that ends in mate, "I lost" asks for its review: the mating move may well be the opponent's.
     is_asked = wishes.review or (wishes.lost and talk.asked and talk.asked.board.is_checkmate())
     if wishes.gives_games and wishes.filters and not wishes.game:

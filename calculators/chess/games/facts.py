@@ -41,6 +41,8 @@ def progress_facts(detail: ProgressDetail) -> Iterator[Fact]:
         yield from (Term(f"motif.{skill.motif}"), Figure(skill.fell_for + skill.missed))
         if "mate" in skill.motif:
             yield from (Term("motif.mate"), Figure(1, called=("mate_in",)), Figure(2, called=("mate_in",)))
+    for cause in progress.causes:
+        yield from (Term(f"motif.{cause.kind}"), *([Term("motif.mate")] if cause.kind == "mating_attack" else []))
     if progress.earlier_pct is not None and progress.later_pct is not None:
         yield Figure(round(abs(progress.later_pct - progress.earlier_pct), 1), "%", ("accuracy",))
     for fact in _of_moments(detail.moments, knows_student=True):

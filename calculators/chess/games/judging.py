@@ -6,10 +6,11 @@ from functools import cached_property
 import chess
 from chess.engine import Cp, Mate, Score
 
-from calculators.chess.analysis import explain
+from calculators.chess.analysis import Searches, explain
 from calculators.chess.engine import EnginePool, Search
 from calculators.chess.games.accuracy import game_accuracy
 from calculators.chess.pgn import Game
+from calculators.chess.reasons import threats
 from calculators.chess.scoring import judge, win_pct
 from specs.chess import EngineInfo, Label, MoveDetail
 from specs.contract import Lang
@@ -93,6 +94,8 @@ class JudgedGame:
         """A move that is marked down, as `analyze_move` would explain it from the same scores."""
         best = Search(self.scores[at], self._searches[at].line)
         reply = Search(self.scores[at + 1], self._searches[at + 1].line) if at + 1 in self._searches else None
-        detail = explain(self.boards[at], self.game.moves[at], best, reply, self.engine, lang, self.labels[at]).detail
+        passed = threats.start_search(self._pool, self.boards[at], self.engine.nodes)
+        searches = Searches(best, reply, passed(), self.engine)
+        detail = explain(self.boards[at], self.game.moves[at], searches, lang, self.labels[at]).detail
         assert isinstance(detail, MoveDetail)
         return detail

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from specs.chess import Motif
+from specs.chess import ReasonKind
 from specs.contract import Lang
 from specs.games import KeyMoment, Play, Progress, ProgressRequest, Review, ReviewRequest
 from specs.language.moves import localized
-from specs.vocabulary import Words, capitalized
+from specs.vocabulary import Words, capitalized, entries
 
-_DRILLS_TOLD = 3
+_DRILLS_TOLD = _CAUSES_TOLD = 3
 _RESULTS = {"1-0": "white", "0-1": "black", "1/2-1/2": "draw"}
 
 
@@ -39,18 +39,18 @@ def narrate_review(request: ReviewRequest, review: Review) -> str:
 def told(words: Words, moment: KeyMoment) -> Iterator[str]:
     move = numbered(moment.move_number, moment.color == "white", moment.san, words.lang)
     yield Words("chess", words.lang)(f"label.{moment.label}", move=move)
-    if moment.reply_san and moment.motifs:
-        yield words("allows", move=localized(moment.reply_san, words.lang), fact=moment.motifs[0].fact)
-    if moment.best_san:
-        best, fact = localized(moment.best_san, words.lang), moment.missed[0].fact if moment.missed else ""
-        yield Words("chess", words.lang)("say.missed" if fact else "say.better", move=best, facts=fact)
+    reasons = moment.reasons[:1]
+    yield from (reason.fact for reason in reasons)
+    if moment.best_san and not any(reason.is_of_best_move for reason in reasons):
+        yield Words("chess", words.lang)("say.better", move=localized(moment.best_san, words.lang))
+        yield from filter(None, [moment.best_idea])
 
 
 def narrate_progress(request: ProgressRequest, progress: Progress) -> str:
     return "\n".join(_progress_lines(Words("games", request.lang), progress))
 
 
-def _named(words: Words, motifs: Sequence[Motif]) -> str:
+def _named(words: Words, motifs: Sequence[ReasonKind]) -> str:
     return ", ".join(words(f"motif.{motif}") for motif in motifs)
 
 
@@ -70,9 +70,12 @@ def _progress_lines(words: Words, progress: Progress) -> Iterator[str]:
             yield words("trend.undated")
     else:
         yield words("trend.few")
+    if causes := [cause.kind for cause in progress.causes[:_CAUSES_TOLD]]:
+        yield words("causes", kinds=_named(words, causes))
     if progress.train_next:
         yield words("train", motifs=_named(words, progress.train_next))
-        yield Words("chess", words.lang)(f"tip.{progress.train_next[0]}")
+    tips = [f"tip.{kind}" for kind in (*causes, *progress.train_next) if f"tip.{kind}" in entries("chess")]
+    yield from map(Words("chess", words.lang), tips[:1])
     if progress.weakest_phase:
         yield words("weakest", phase=words(f"phase.{progress.weakest_phase}"))
     for drill in progress.drills[:_DRILLS_TOLD]:

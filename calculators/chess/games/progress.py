@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
 from statistics import fmean, variance
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import chess
 
@@ -16,7 +16,7 @@ from calculators.chess.games.judging import JudgedGame
 from calculators.chess.games.review import play_of
 from calculators.chess.games.selection import color_of, date_of, games_of, name_of
 from specs.chess import Motif, MoveDetail
-from specs.games import Drill, Phase, Phases, Point, Progress, ProgressDetail, ProgressRequest, Skill
+from specs.games import Cause, Drill, Phase, Phases, Point, Progress, ProgressDetail, ProgressRequest, Skill
 from specs.tool import Outcome
 
 _ENDGAME_PIECES = 6
@@ -27,6 +27,13 @@ _FEWEST_MOVES_FOR_PHASE = 10
 _LEAST_CHANGE_PCT = 2
 _MOST_TO_TRAIN = 3
 _MOST_DRILLS = 6
+
+
+class _Share(NamedTuple):
+    """A move's part in its game's accuracy. Each game weighs the same, as in the overall figure."""
+
+    accuracy_pct: float
+    weight: float
 
 
 @dataclass(frozen=True)
@@ -64,15 +71,13 @@ def direction_of(earlier: Sequence[float], later: Sequence[float]) -> Literal["i
 
 def track_progress(pool: EnginePool, request: ProgressRequest) -> Outcome[Progress]:
     name, games = games_of(request.pgn, request.player, request.last)
-    by_phase: dict[Phase, list[float]] = {phase: [] for phase in get_args(Phase)}
+    by_phase: dict[Phase, list[_Share]] = {phase: [] for phase in get_args(Phase)}
     trend, slips = list[Point](), list[_Slip]()
     for number, game in enumerate(games, 1):
         judged, color = JudgedGame(pool, game, NODES[request.effort]), bool(color_of(game.headers, name))
         trend.append(Point(game=number, date=date_of(game.headers), accuracy_pct=round(judged.accuracy(color) or 0, 1)))
-        for board, accuracy in zip(
-            judged.boards, move_accuracies(judged.white_win_pcts, game.start.turn), strict=False
-        ):
-            by_phase[phase_of(board)] += [accuracy] * (board.turn == color)
+        for board, share in zip(judged.boards[color != game.start.turn :: 2], _shares(judged, color), strict=False):
+            by_phase[phase_of(board)].append(share)
         slips += [_slip(judged, at, number, request) for at in judged.slips(color)]
 
     fell_for, missed = (
@@ -83,6 +88,7 @@ def track_progress(pool: EnginePool, request: ProgressRequest) -> Outcome[Progre
         (motif for motif in Motif if fell_for[motif] or missed[motif]),
         key=lambda motif: -fell_for[motif] - missed[motif],
     )
+    causes = Counter(slip.drill.reason for slip in slips if slip.drill.reason)
     accuracies, half = [point.accuracy_pct for point in trend], len(trend) // 2
     has_trend, drilled = len(trend) >= _FEWEST_GAMES_FOR_TREND, _drilled(slips, ranked[:_MOST_TO_TRAIN])
     known = [phase for phase, moves in by_phase.items() if len(moves) >= _FEWEST_MOVES_FOR_PHASE]
@@ -90,21 +96,36 @@ def track_progress(pool: EnginePool, request: ProgressRequest) -> Outcome[Progre
         player=play_of(name, fmean(accuracies), (slip.moment.analysis.verdict.label for slip in slips)),
         games=len(games),
         is_dated=all(point.date for point in trend),
-        phases=Phases(**{f"{phase}_pct": _mean(moves) for phase, moves in by_phase.items()}),
+        phases=Phases(**{f"{phase}_pct": _accuracy(moves) for phase, moves in by_phase.items()}),
         skills=tuple(Skill(motif=motif, fell_for=fell_for[motif], missed=missed[motif]) for motif in ranked),
+        causes=tuple(Cause(kind=kind, moves=moves) for kind, moves in causes.most_common()),
         trend=tuple(trend),
         earlier_pct=_mean(accuracies[:half]) if has_trend else None,
         later_pct=_mean(accuracies[half:]) if has_trend else None,
         direction=direction_of(accuracies[:half], accuracies[half:]) if has_trend else None,
         train_next=tuple(ranked[:_MOST_TO_TRAIN]),
-        weakest_phase=min(known, key=lambda phase: fmean(by_phase[phase])) if len(known) > 1 else None,
-        drills=tuple(slip.drill.model_copy(update={"motif": motif}) for slip, motif in drilled),
+        weakest_phase=min(known, key=lambda phase: _accuracy(by_phase[phase]) or 0) if len(known) > 1 else None,
+        drills=tuple(slip.drill for slip in drilled),
         engine=judged.engine,
     )
     return Outcome(
         progress,
-        ProgressDetail(lang=request.lang, moments=tuple(slip.moment for slip, _ in drilled), progress=progress),
+        ProgressDetail(lang=request.lang, moments=tuple(slip.moment for slip in drilled), progress=progress),
     )
+
+
+def _shares(judged: JudgedGame, color: chess.Color) -> list[_Share]:
+    """A game's accuracy punishes a blunder more than a mean would. Its moves share that loss as each has caused it."""
+    first = judged.game.start.turn
+    losses = [100 - each for each in move_accuracies(judged.white_win_pcts, first)[color != first :: 2]]
+    scale = (100 - (judged.accuracy(color) or 0)) / fmean(losses) if any(losses) else 0
+    return [_Share(100 - scale * loss, 1 / len(losses)) for loss in losses]
+
+
+def _accuracy(shares: Sequence[_Share]) -> float | None:
+    if not shares:
+        return None
+    return round(max(0, fmean([share.accuracy_pct for share in shares], [share.weight for share in shares])), 1)
 
 
 def _mean(values: Sequence[float]) -> float | None:
@@ -113,6 +134,7 @@ def _mean(values: Sequence[float]) -> float | None:
 
 def _slip(judged: JudgedGame, at: int, number: int, request: ProgressRequest) -> _Slip:
     board, moment = judged.boards[at], judged.explained(at, request.lang)
+    reasons = moment.analysis.reasons
     drill = Drill(
         game=number,
         opponent=name_of(judged.game.headers, "Black" if board.turn else "White"),
@@ -120,18 +142,19 @@ def _slip(judged: JudgedGame, at: int, number: int, request: ProgressRequest) ->
         fen=board.fen(shredder=board.chess960),
         played_san=moment.analysis.played_move.san,
         best_san=moment.analysis.best_move.san,
-        motif=None,
+        motif=next((each.kind for each in reasons if isinstance(each.kind, Motif)), None),
+        reason=reasons[0].kind if reasons else None,
     )
     return _Slip(judged.drop_pct(at), moment, drill)
 
 
-def _drilled(slips: Sequence[_Slip], motifs: Sequence[Motif]) -> list[tuple[_Slip, Motif | None]]:
-    """The two costliest slips for each motif to train, then the costliest of the rest; no position twice."""
+def _drilled(slips: Sequence[_Slip], motifs: Sequence[Motif]) -> list[_Slip]:
+    """The two costliest slips that each motif to train is the reason for, then the costliest of the rest."""
     costliest = sorted(slips, key=lambda slip: -slip.drop_pct)
-    chosen: dict[str, tuple[_Slip, Motif | None]] = {}
+    chosen: dict[str, _Slip] = {}
     for motif in (*motifs, *motifs):
-        fitting = [slip for slip in costliest if motif in slip.allowed + slip.missed and slip.drill.fen not in chosen]
-        chosen |= {slip.drill.fen: (slip, motif) for slip in fitting[:1]}
+        fitting = [slip for slip in costliest if slip.drill.motif is motif and slip.drill.fen not in chosen]
+        chosen |= {slip.drill.fen: slip for slip in fitting[:1]}
     for slip in costliest:
-        chosen.setdefault(slip.drill.fen, (slip, next(iter(slip.allowed + slip.missed), None)))
+        chosen.setdefault(slip.drill.fen, slip)
     return list(chosen.values())[:_MOST_DRILLS]

@@ -89,6 +89,8 @@ def _key_moment(judged: JudgedGame, at: int, moment: MoveDetail) -> KeyMoment:
         reply_san=next(iter(analysis.punishment_line_san), None),
         motifs=_patterns(analysis.tactics_against_student),
         missed=_patterns(analysis.missed_tactics) if has_better else (),
+        reasons=tuple(each for each in analysis.reasons if has_better or not each.is_of_best_move)[:_PATTERNS_SHOWN],
+        best_idea=analysis.best_move.idea if has_better else None,
     )
 
 

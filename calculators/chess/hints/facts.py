@@ -21,5 +21,7 @@ def facts(detail: HintDetail) -> Iterator[Fact]:
     yield from (Term(f"piece.{piece.piece}") for piece in detail.targets)
     for motif in filter(None, (detail.motif, "mate" if detail.mates else None)):
         yield from (Term(f"motif.{motif}"), Term(f"student.motif.{motif}"))
+    if detail.is_mate_threatened:
+        yield from (Term("motif.mate"), Term("opponent.motif.mate"))
     if detail.motif in _MATE_IN:
         yield Figure(_MATE_IN[detail.motif], Unit.COUNT, ("mate_in",))

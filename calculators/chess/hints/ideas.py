@@ -27,7 +27,8 @@ class Idea:
     is_later: bool = False
 
 
-def idea_of(board: chess.Board, best: Search) -> Idea:
+def idea_of(board: chess.Board, best: Search, *, parries: bool = False) -> Idea:
+    """`parries` says that the move stops a threat."""
     moment = Moment(board, best.line, best.score.is_mate() and best.score > Cp(0))
     findings = motifs.detect(moment)
     if moment.mates:
@@ -38,7 +39,7 @@ def idea_of(board: chess.Board, best: Search) -> Idea:
         finding = findings[0]
         targets = _enemies_in(finding, board) or _under_fire(moment) or _enemy_king(board)
         return Idea(finding.motif, targets, finding.motif, is_later=getattr(finding, "ply", 0) > 0)
-    purpose = _purpose(moment)
+    purpose = "defend" if parries else _purpose(moment)
     return Idea(purpose, _under_fire(moment) if purpose in ("capture", "pressure") else ())
 
 

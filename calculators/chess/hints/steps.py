@@ -1,4 +1,4 @@
-"""`give_hint`: the idea, then the piece, then the target. Each step repeats those before it."""
+"""`give_hint`: any threat and the idea, then the piece, then the target. Each step repeats those before it."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,9 @@ from calculators.chess.exchange import victim_square
 from calculators.chess.game import board_of, destination, stored
 from calculators.chess.hints.ideas import idea_of
 from calculators.chess.motifs.finding import placed
+from calculators.chess.reasons import threats
+from calculators.chess.reasons.lines import Line
+from calculators.chess.reasons.wording import named
 from specs.chess import PlacedPiece
 from specs.contract import Lang
 from specs.sparring import LAST_STEP, Hint, HintDetail, HintRequest
@@ -19,11 +22,20 @@ from specs.vocabulary import Words
 
 def give_hint(pool: EnginePool, request: HintRequest) -> Outcome[Hint]:
     board, words = board_of(request), Words("hints", request.lang)
-    [best] = pool.search([board], NODES["normal"])
-    move, idea = best.line[0], idea_of(board, best)
+    started, passed = pool.start(board, NODES["normal"]), threats.start_search(pool, board, NODES["normal"])
+    best = started.result()[0]
+    line = Line(board, best.line, best.score)
+    threat = threats.threat_in(passed(), line)
+    move, idea = best.line[0], idea_of(board, best, parries=bool(threat and threat.is_stopped_by(line)))
     hidden = {chess.square_name(square) for square in (destination(board, move), victim_square(board, move))}
     targets = idea.targets if request.step == LAST_STEP else ()
-    sentences = [words(f"idea.{idea.key}"), *([words("say.later")] if idea.is_later else [])]
+    endangered = placed(board, threat.victim) if threat and threat.victim is not None else ()
+    sentences = []
+    if threat and endangered:
+        sentences.append(words("threat.piece", piece=named(_veiled(endangered, hidden), request.lang)))
+    elif threat:
+        sentences.append(words("threat.mate" if threat.line.mates else "threat.material"))
+    sentences += [words(f"idea.{idea.key}"), *([words("say.later")] if idea.is_later else [])]
     if request.step > 1:
         sentences.append(words("say.piece", piece=_named(placed(board, move.from_square), hidden, request.lang)))
     if targets:
@@ -35,16 +47,16 @@ def give_hint(pool: EnginePool, request: HintRequest) -> Outcome[Hint]:
         move=move.uci(),
         motif=idea.motif,
         mates=idea.mates,
-        targets=tuple(
-            piece.model_copy(update={"square": ""}) if piece.square in hidden else piece for piece in targets
-        ),
+        targets=_veiled(targets, hidden),
+        is_mate_threatened=bool(threat and threat.line.mates),
     )
     return Outcome(Hint(hint=" ".join(sentences)), detail)
 
 
+def _veiled(pieces: Sequence[PlacedPiece], hidden: set[str]) -> tuple[PlacedPiece, ...]:
+    """A piece that stands where the move goes is named without its square."""
+    return tuple(piece.model_copy(update={"square": ""}) if piece.square in hidden else piece for piece in pieces)
+
+
 def _named(pieces: Sequence[PlacedPiece], hidden: set[str], lang: Lang) -> str:
-    """In the accusative. A piece that stands where the move goes is named without its square."""
-    words = Words("chess", lang)
-    places = ["" if piece.square in hidden else words("piece.at", square=piece.square) for piece in pieces]
-    nouns = (words.noun(f"piece.{piece.piece}", at=at) for piece, at in zip(pieces, places, strict=True))
-    return words.join(format(noun, "acc") for noun in nouns)
+    return format(named(_veiled(pieces, hidden), lang), "acc")

@@ -7,6 +7,10 @@ from specs.chess import Motif
 
 
 def detect(moment: Moment) -> Finding | None:
+    return next(filter(None, map(_in_line, (moment, *moment.if_taken))), None)
+
+
+def _in_line(moment: Moment) -> Finding | None:
     board, then = moment.after, moment.next
     if then is None:
         return None

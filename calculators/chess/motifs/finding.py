@@ -52,6 +52,31 @@ class Moment:
         reply = self.line[1]
         return square not in (reply.from_square, reply.to_square) and (then.wins > 0 or self.mates)
 
+    def takes_soon(self, attacker: chess.Square, target: chess.Square) -> bool:
+        """Whether one piece takes another within three more moves, neither having moved, in a line that pays."""
+        if not self.mates and self.line_gain <= 0:
+            return False
+        for move in self.line[1:7]:
+            if {move.from_square, move.to_square} & {attacker, target}:
+                return (move.from_square, move.to_square) == (attacker, target)
+        return False
+
+    @cached_property
+    def if_taken(self) -> tuple["Moment", ...]:
+        """Why the line does not take the moved piece at once: each way to take it, with each piece then won.
+
+        An engine sees a combination coming and gives up something else, so its line may not show the point.
+        """
+        if len(self.line) < 2 or self.line[1].to_square == self.landing or self.mates:
+            return ()
+        lines = []
+        for reply in exchange.captures_of(self.after, self.landing):
+            taken = exchange.after(self.after, [reply])
+            others = taken.occupied_co[self.after.turn] & ~taken.pawns & ~chess.BB_SQUARES[reply.to_square]
+            lines += [(self.move, reply, capture) for capture in taken.generate_legal_moves(to_mask=others)]
+        paying = [line for line in lines if exchange.line_gain(self.board, line) > 0]
+        return tuple(Moment(self.board, line, mates=False) for line in paying)
+
     def sans(self, plies: int) -> tuple[str, ...]:
         board = self.board.copy(stack=False)
         return tuple(board.san_and_push(move) for move in self.line[:plies])

@@ -1,4 +1,4 @@
-"""A pin: a piece is lost, or may not capture, because of what stands behind it."""
+"""A pin: a piece is lost, or may not capture or stop a mate, because of what stands behind it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ import chess
 
 from calculators.chess import exchange
 from calculators.chess.motifs.finding import Finding, Moment, placed
+from calculators.chess.motifs.lines import lines_against
 from specs.chess import Motif
 
 
@@ -19,13 +20,9 @@ class Pin:
 
 def pins_against(board: chess.Board, color: chess.Color) -> Iterator[Pin]:
     """Pieces of a color that alone shield a dearer one from an enemy slider."""
-    own = board.occupied_co[color]
-    for pinner in chess.SquareSet((board.bishops | board.rooks | board.queens) & board.occupied_co[not color]):
-        for pinned in board.attacks(pinner) & own:
-            for behind in chess.SquareSet(chess.ray(pinner, pinned) & own):
-                is_only_shield = chess.between(pinner, behind) & board.occupied == chess.BB_SQUARES[pinned]
-                if is_only_shield and exchange.value_at(board, behind) > exchange.value_at(board, pinned):
-                    yield Pin(pinner, pinned, behind)
+    for pinner, pinned, behind in lines_against(board, color):
+        if exchange.value_at(board, behind) > exchange.value_at(board, pinned):
+            yield Pin(pinner, pinned, behind)
 
 
 def detect(moment: Moment) -> Finding | None:
@@ -39,6 +36,8 @@ def detect(moment: Moment) -> Finding | None:
         if (intruder := _spared(moment, pin)) is not None:
             pieces["intruder"] = placed(board, intruder)
             return Finding(Motif.PIN, "pin_binds", pieces, moment.stake)
+        if _may_not_stop_mate(board, pin):
+            return Finding(Motif.PIN, "pin_loses", pieces, None)
         if stake := _stands_to_be_lost(moment, pin):
             return Finding(Motif.PIN, "pin_loses", pieces, stake)
     return None
@@ -68,6 +67,15 @@ def _may_not_capture(board: chess.Board, pin: Pin, intruder: chess.Square) -> bo
     return exchange.threat(exchange.after(board, [capture]), pin.behind) > exchange.haul(board, capture)
 
 
+def _may_not_stop_mate(board: chess.Board, pin: Pin) -> bool:
+    """It is mate, and without the pinner the pinned piece could stop it."""
+    if pin.behind != board.king(board.turn) or pin.pinner in board.checkers() or not board.is_checkmate():
+        return False
+    freed = board.copy(stack=False)
+    freed.remove_piece_at(pin.pinner)
+    return any(freed.generate_legal_moves(chess.BB_SQUARES[pin.pinned]))
+
+
 def _stands_to_be_lost(moment: Moment, pin: Pin) -> int:
     """What the attack on the pinned piece is about to win, or 0."""
     board = moment.after
@@ -75,7 +83,7 @@ def _stands_to_be_lost(moment: Moment, pin: Pin) -> int:
         move.from_square == pin.pinned and exchange.gain(board, move) >= 0
         for move in exchange.captures_of(board, pin.pinner)
     )
-    if frees_itself or board.is_checkmate():
+    if frees_itself or board.is_checkmate() or (moment.mates and not moment.then_falls(pin.pinned)):
         return 0
     stake = exchange.threat(exchange.with_turn_passed(board), pin.pinned)
     is_pawn = board.piece_type_at(pin.pinned) == chess.PAWN

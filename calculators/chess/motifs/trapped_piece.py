@@ -22,8 +22,8 @@ def detect(moment: Moment) -> Finding | None:
 
 
 def _falls(moment: Moment, square: chess.Square) -> bool:
-    """Whether the piece is taken within three moves, wherever it runs."""
-    for reply, move in zip(moment.line[1:7:2], moment.line[2:7:2], strict=False):
+    """Whether the piece is taken within five moves, wherever it runs. Checks and threats put that off."""
+    for reply, move in zip(moment.line[1:11:2], moment.line[2:11:2], strict=False):
         if reply.from_square == square:
             square = reply.to_square
         if move.to_square == square:

@@ -34,6 +34,15 @@ class Position(Contract):
     def parent(self) -> "Position":
         return self.cut(-1)
 
+    @property
+    def mover(self) -> chess.Color:
+        """The side that made the last move."""
+        return not self.board.turn
+
+    def tail(self, plies: int) -> "Position":
+        """The same position, with only its last moves."""
+        return Position(fen=Position.set_up(self.cut(-plies).board).fen, moves=self.moves[-plies:])
+
     def cut(self, plies: int) -> "Position":
         return Position(fen=self.fen, moves=self.moves[:plies])
 

@@ -5,12 +5,26 @@ from typing import Any
 
 from calculators.chess.talk.state import Mention, Run
 from specs.language.moves import FIGURINES
-from specs.phrases import Phrase
+from specs.phrases import Heard, Phrase
 
 _FIGURINE_OF = {piece: figurine for figurine, piece in FIGURINES.items()}
 _CASTLINGS = {"short": ("O-O",), "long": ("O-O-O",), "either": ("O-O", "O-O-O")}
 _LOOKING_BACK = ("is_opening", "is_alternative")
 """These may follow their move too: "Qg4 instead", "Is h4 a good first move?"."""
+
+
+def without_labels(heard: Heard) -> list[Phrase]:
+    """A square with a capital letter, right beside a word that is not about chess, labels a thing: "my A4 notebook"."""
+    starts, ends = {each.start - 1 for each in heard.unread}, {each.end + 1 for each in heard.unread}
+    followed = {phrase["move"].follows for phrase in heard.phrases if "move" in phrase}
+
+    def is_label(phrase: Phrase) -> bool:
+        move = phrase.get("move")
+        if not (move and move.square and move.quote[0].isupper()) or move.follows or phrase.end in followed:
+            return False
+        return phrase.has_unread or phrase.end in starts or phrase.start in ends
+
+    return [phrase for phrase in heard.phrases if not is_label(phrase)]
 
 
 def runs_in(phrases: Sequence[Phrase]) -> list[Run]:

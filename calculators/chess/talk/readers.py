@@ -1,31 +1,36 @@
 """The request that a message makes of each tool for one position, and whether a model's request is the person's."""
 
+from dataclasses import replace
+from typing import Any
+
 import chess
 
 from calculators.chess.game import board_of
 from calculators.chess.moves import play_through, read_move
-from calculators.chess.position import read_position
+from calculators.chess.position import read_position as read_fen
 from calculators.chess.sparring.partner import LEVELS
+from calculators.chess.talk import steps
 from calculators.chess.talk.lines import START, Position
-from calculators.chess.talk.state import Talk
+from calculators.chess.talk.state import Step, Talk
 from specs.brief import Brief, Reading
 from specs.chess import AnalyzeMoveRequest
-from specs.contract import Lang
+from specs.contract import Lang, Request
 from specs.errors import NeedsInput
 from specs.language.moves import localized
-from specs.sparring import LAST_STEP, GameRequest
+from specs.sparring import GameRequest, HintRequest
 from specs.vocabulary import Words
 
 _NOT_THEIRS = "This position is not one that the person gave."
+_NO_POSITION: dict[str, Any] = {"fen": None, "moves": []}
 
 
 def read_analysis(brief: Brief) -> Reading:
     """The move that is asked about, in UCI with the moves before it; or else no values, and a question."""
     talk: Talk = brief.topic
     words = Words("chess_brief", brief.lang)
-    if talk.doubt:
-        return Reading({}, questions=[talk.doubt.question(brief.lang)])
-    if talk.is_for_partner:
+    if talk.step or talk.doubt:
+        return read_step("analyze_move", brief)
+    if talk.is_for_partner or (talk.wishes.hint and "give_hint" in brief.tools):
         return Reading({})
     if not talk.asked:
         return Reading({}, questions=[words("ask.both" if talk.current in (None, START) else "ask.move")])
@@ -41,10 +46,14 @@ def read_analysis(brief: Brief) -> Reading:
 
 
 def read_play(brief: Brief) -> Reading:
+    return replace(_partners_move(brief), supplied={"seed": brief.topic.seed})
+
+
+def _partners_move(brief: Brief) -> Reading:
     talk: Talk = brief.topic
     words = Words("sparring", brief.lang)
-    if talk.doubt:
-        return Reading({}, questions=[talk.doubt.question(brief.lang)])
+    if talk.step or talk.doubt:
+        return read_step("play_move", brief)
     if not talk.current or not talk.is_for_partner:
         is_over = talk.current and talk.current.board.is_game_over()
         return Reading({}, questions=[] if talk.wishes.hint else [words("ask.over" if is_over else "ask.play")])
@@ -56,41 +65,99 @@ def read_play(brief: Brief) -> Reading:
 
 
 def read_hint(brief: Brief) -> Reading:
-    """Each request in one position goes a step further."""
     talk: Talk = brief.topic
+    if talk.step:
+        return read_step("give_hint", brief)
     if not talk.wishes.hint:
         return Reading({})
     if talk.doubt:
         return Reading({}, questions=[talk.doubt.question(brief.lang)])
     if not talk.current:
         return Reading({}, questions=[Words("hints", brief.lang)("ask.position")])
-    return Reading(talk.current.as_request() | {"step": min(talk.hints.get(talk.current.key, 0) + 1, LAST_STEP)})
+    values = steps.hint(talk).values
+    return Reading(values, supplied=_NO_POSITION | values, must_run=True)
+
+
+def read_position(brief: Brief) -> Reading:
+    """A model chooses the position, but not what a picture of it gives away."""
+    reading = read_step("analyze_position", brief)
+    return replace(reading, supplied={"about": reading.values["about"]}) if reading.values else reading
+
+
+def read_step(tool: str, brief: Brief) -> Reading:
+    """The step of the lesson, if it is this tool's. A model's call of a tool that acts is filled in by code."""
+    talk: Talk = brief.topic
+    offer = steps.offered(tool, talk)
+    supplied = _NO_POSITION | offer.values if offer and offer.values else {}
+    if talk.step and talk.step.tool == tool and talk.step.values:
+        return Reading(talk.step.values, supplied=supplied, must_run=bool(offer))
+    if talk.step:
+        return Reading({}, questions=[_question(talk.step, brief)] if talk.step.ask else [], supplied=supplied)
+    return Reading({}, questions=[talk.doubt.question(brief.lang)] if talk.doubt else [], supplied=supplied)
+
+
+def _question(step: Step, brief: Brief) -> str:
+    doubt = brief.topic.doubt
+    return Words("lesson", brief.lang)(f"ask.{step.ask}", move=doubt.quote if doubt else "")
+
+
+def trace_step(tool: str, request: Request, brief: Brief) -> None:
+    """Code has filled the request in, so it is enough that the lesson stands where the step can be taken."""
+    offer = steps.offered(tool, brief.topic)
+    if offer and offer.ask:
+        raise NeedsInput(f"That cannot be done now. Tell the person: {_question(offer, brief)}")
+    if not offer:
+        raise NeedsInput("The person's message does not ask for that.")
 
 
 def trace_analysis(request: AnalyzeMoveRequest, brief: Brief) -> None:
     """Any legal move from a position of the conversation will do, once the one that is asked about has its verdict."""
     talk: Talk = brief.topic
-    board = read_position(request.fen)
+    board = read_fen(request.fen)
     play_through(board, request.moves, "en")
     if talk.doubt:
         raise NeedsInput(f"The person's move is not certain. Ask them: {talk.doubt.question(brief.lang)}", "move")
     if not talk.has(board):
         raise _untraced(request, brief)
+    if talk.step and talk.step.tool == "check_try":
+        raise NeedsInput("The person is to find the move themselves. Call check_try.", "move")
     asked, move = talk.asked, read_move(board, request.move, {"en"})
     if asked and (asked.parent.key, asked.moves[-1]) == (board.epd(), move.uci()):
         return
     if asked and asked != talk.judged:
         raise NeedsInput(f"The message asks about {_last_move(asked, 'en')}. Analyse that move first.", "move")
     # An analysis holds the best move, and the guard takes one of another position for the end of the puzzle.
-    if talk.wishes.hint or (talk.current and talk.current.key in talk.hints):
+    if talk.wishes.hint or (talk.is_solving and not _is_step(request, talk)):
         raise NeedsInput("The person is to find the move themselves. Analyse only the moves that they name.", "move")
+
+
+def trace_game(request: GameRequest, brief: Brief) -> None:
+    """For a tool that tells no move, any position of the conversation will do, even a final one."""
+    if not brief.topic.has(Position(fen=request.fen or START.fen, moves=request.moves).board):
+        raise _untraced(request, brief)
 
 
 def trace_position(request: GameRequest, brief: Brief) -> None:
     """Raises `NeedsInput` unless the position is the start, or one of the conversation."""
+    talk: Talk = brief.topic
     board = board_of(request)
-    if board.epd() != START.key and not brief.topic.has(board):
+    if board.epd() != START.key and not talk.has(board):
         raise _untraced(request, brief)
+    if (
+        talk.is_solving
+        and not isinstance(request, HintRequest)
+        and not talk.is_for_partner
+        and not _is_step(request, talk)
+    ):
+        raise NeedsInput("The person is to find the move themselves. Give a hint, or wait for their try.")
+
+
+def _is_step(request: AnalyzeMoveRequest | GameRequest, talk: Talk) -> bool:
+    """Whether the message itself asks about the request's position."""
+    values = talk.step.values if talk.step else {}
+    meant = Position(fen=values.get("fen") or START.fen, moves=values.get("moves", ()))
+    given = Position(fen=request.fen or START.fen, moves=request.moves)
+    return bool(values) and "about" in type(request).model_fields and given.key == meant.key
 
 
 def _untraced(request: AnalyzeMoveRequest | GameRequest, brief: Brief) -> NeedsInput:

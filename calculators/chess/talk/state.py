@@ -84,6 +84,14 @@ class Wishes(_Record):
     verdict: bool = False
     mover: Literal["white", "black", "own", "opponent"] | None = None  # whose move is asked about
     looks_back: bool = False  # it is about the position or an earlier move, not the last one
+    why: bool = False
+    about: Literal["assessment", "threat", "moves", "board", "opening"] | None = None  # a question on the position
+    better: bool = False  # "what should he have played?"
+    take_back: bool = False
+    resign: bool = False
+    give_up: bool = False  # a game, or else a puzzle
+    solution: bool = False
+    puzzle: bool = False
     review: bool = False
     lost: bool = False
     game: int | float | None = None
@@ -99,8 +107,16 @@ class Wishes(_Record):
         return self.play or self.new_game or (not self.verdict and (self.go or self.level is not None))
 
 
+class Step(_Record):
+    """A call that a message asks for; or else why it cannot be made, as a key under `ask` in `lesson.toml`."""
+
+    tool: str
+    values: dict[str, Any] = Field(default_factory=dict)
+    ask: str = ""
+
+
 class Talk(_Record):
-    """The game that a conversation is about. The last four fields are of its latest message."""
+    """The game that a conversation is about. The last five fields are of its latest message."""
 
     current: Position | None = None
     line_end: Position | None = None  # outlives `current`: a numbered move can mend a score sheet that broke off
@@ -114,16 +130,53 @@ class Talk(_Record):
     side: Literal["white", "black"] | None = None
     level: int = DEFAULT_LEVEL
     seed: int = 0
-    hints: dict[str, int] = Field(default_factory=dict)  # the last step that was given, by `Position.key`
+    resigned: Position | None = None
+    student: chess.Color | None = None  # the person's side in the game that is spoken of
+    # The positions in which the person is to find the move, by `Position.key`, with the last hint's step, or 0.
+    hints: dict[str, int] = Field(default_factory=dict)
+    puzzle: Position | None = None  # the last one that was set
+    stock_seed: int = 0  # picks the next stock puzzle
+    mistakes: tuple[Position, ...] = ()  # after each of the person's own, the next puzzle's first
+    subject: Position | None = None  # after the move that a bare "why?" is about
+    told: tuple[str, ...] = ()  # the parts of its explanation that were given
     wishes: Wishes = Wishes()
     asked: Position | None = None  # after the move that it is about
     doubt: Doubt | None = None
     is_for_partner: bool = False
+    step: Step | None = None
 
     @property
     def is_persons_turn(self) -> bool:
         """Whether a sparring game stands where the partner left it."""
         return bool(self.current and self.awaited and self.current.key == self.awaited.key)
+
+    @property
+    def is_sparring(self) -> bool:
+        return bool(self.awaited and self.awaited.leads_to(self.current))
+
+    @property
+    def is_solving(self) -> bool:
+        """Whether the person is to find the move themselves."""
+        return bool(self.current and self.current.key in self.hints)
+
+    @property
+    def has_just_moved(self) -> bool:
+        """Whether the last move is known to be the person's own."""
+        return bool(self.current and self.current.moves and self.current.mover == self.student)
+
+    def color_of(self, player: str | None) -> chess.Color | None:
+        """Of `white`, `black`, `own` or `opponent`, if it is known."""
+        colors = {"white": chess.WHITE, "black": chess.BLACK}
+        own = self.awaited.board.turn if self.awaited and self.is_persons_turn else self.student
+        own = colors.get(self.side or "") if own is None else own
+        if own is not None:
+            colors |= {"own": own, "opponent": not own}
+        return colors.get(player or "")
+
+    def about(self, subject: Position | None) -> Self:
+        """What was told of a move is remembered for as long as it stays the subject."""
+        is_same = subject and self.subject and subject.key == self.subject.key
+        return self if is_same else self.but(subject=subject, told=())
 
     def standing_at(self, position: Position | None, focus: Position | None = None) -> Self:
         return self.but(current=position, line_end=position, focus=focus).knowing(position)

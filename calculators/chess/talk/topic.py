@@ -1,23 +1,21 @@
-"""Follows the game through a conversation: what each message and each result does to it."""
+"""Follows the game through a conversation: what each message does to it."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePath
-
-import chess
+from zlib import crc32
 
 from calculators.chess.games.selection import one_game
-from calculators.chess.position import read_position
 from calculators.chess.sparring.partner import LEVELS
 from calculators.chess.talk.follower import placed
 from calculators.chess.talk.lines import START, Position
-from calculators.chess.talk.mentions import in_played_order, runs_in
+from calculators.chess.talk.mentions import in_played_order, runs_in, without_labels
+from calculators.chess.talk.notes import note, stands, taken_back
 from calculators.chess.talk.state import Mention, Run, Talk, Wishes
+from calculators.chess.talk.steps import take_back, with_step
 from calculators.tables.text import decoded
 from specs.brief import Attachment, Brief
-from specs.chess import Label
-from specs.envelope import Envelope
 from specs.errors import CalcgateError, InvalidInput, NeedsInput
 from specs.limits import MAX_MESSAGE_CHARS
 from specs.phrases import Heard, Match, Topic
@@ -26,27 +24,78 @@ _PGN_START = re.compile(r""" \[ [A-Z]\w+ \ " | (?<! \S ) 1\. """, re.VERBOSE)
 _UP_TO_A_RESULT = re.compile(r".* (?<! \S ) (?: 1-0 | 0-1 | 1/2-1/2 ) (?! \w )", re.VERBOSE | re.DOTALL)
 _TEXT_SUFFIXES = ("", ".pgn", ".fen", ".epd", ".txt", ".md")
 _LONGEST_FILE_BYTES = 100_000
-_MOST_HINTS = 20
 
 
 def hear(before: Talk, brief: Brief, match: Match) -> Talk:
     heard, games = match(brief.text), _games_in(brief)
-    own_runs = runs_in(heard.phrases)
+    expects_a_move = before.is_persons_turn or before.is_solving
+    own_runs = runs_in(heard.phrases if expects_a_move else without_labels(heard))
     runs = in_played_order([run for file in brief.files for run in _runs_of(file, match)] + own_runs)
     wishes = _wishes(heard, brief.text).but(names_moves=bool(own_runs), gives_games=bool(games))
+    if brief.tools and "play_move" not in brief.tools:
+        wishes = wishes.but(play=False, new_game=False, go=False, level=None)
     talk = before.but(
-        wishes=wishes, asked=None, doubt=None, games=games or before.games, side=wishes.side or before.side
+        wishes=wishes,
+        asked=None,
+        doubt=None,
+        games=games or before.games,
+        side=wishes.side or before.side,
+        level=wishes.level if wishes.level in LEVELS else before.level,
     )
-    # The seed follows the conversation, so that a second game in it is not the first one again.
-    talk = talk.but(seed=talk.seed + len(brief.text), level=wishes.level if wishes.level in LEVELS else talk.level)
-    if wishes.new_game or (wishes.invites and (not talk.current or talk.current.board.is_game_over())):
-        talk = talk.standing_at(START).but(awaited=None, unplaced=())
-    talk = placed(talk, runs, brief.lang)
+    talk = _seeded(_invited(talk) if wishes.invites else talk, brief.conversation)
+    talk = _with_student(_with_moves(talk, runs, brief), runs, before)
     if not wishes.invites:
         asked = _meant(talk, runs)
         talk = talk.but(asked=asked, focus=asked) if asked != talk.asked else talk
-    is_for_partner = _is_for_partner(talk, before.current if before.is_invited else talk.awaited)
-    return talk.but(is_for_partner=is_for_partner, is_invited=wishes.invites or (before.is_invited and not talk.asked))
+    talk = talk.but(
+        is_for_partner=_is_for_partner(talk, before.current if before.is_invited else talk.awaited),
+        is_invited=wishes.invites or (before.is_invited and not talk.asked),
+    )
+    return with_step(talk, brief.tools)
+
+
+def _invited(talk: Talk) -> Talk:
+    """ "Let's play" goes on from the position that is spoken of; after a puzzle, with the game that it broke into."""
+    if talk.puzzle and talk.puzzle.leads_to(talk.current) and not talk.wishes.go:
+        talk = talk.standing_at(talk.awaited).but(puzzle=None, student=talk.awaited and talk.awaited.board.turn)
+    is_resigned = talk.resigned and talk.resigned.leads_to(talk.current)
+    if talk.wishes.new_game or is_resigned or not talk.current or talk.current.board.is_game_over():
+        talk = talk.standing_at(START).about(None)
+        return talk.but(awaited=None, resigned=None, puzzle=None, student=None, unplaced=(), hints={})
+    return talk
+
+
+def _seeded(talk: Talk, conversation: str) -> Talk:
+    """Each game's seed is drawn from the last one and the conversation's id, and holds for the whole game."""
+    if talk.seed and (talk.is_sparring or not talk.wishes.invites):
+        return talk
+    seed = crc32(f"{conversation} {talk.seed}".encode())
+    return talk.but(seed=seed, stock_seed=talk.stock_seed or seed)
+
+
+def _with_moves(talk: Talk, runs: Sequence[Run], brief: Brief) -> Talk:
+    """ "Undo, Nf3" plays another move in place of the last. "Take back Qg4" only names the one to go."""
+    back = take_back(talk) if talk.wishes.take_back and runs else None
+    if not (back and back.values and talk.current and back.tool in brief.tools):
+        return placed(talk, runs, brief.lang)
+    anew = placed(taken_back(talk, talk.current.cut(-back.values["plies"])), runs, brief.lang)
+    if anew.doubt or (anew.asked and anew.asked.leads_to(talk.current)):
+        return talk
+    return anew.but(wishes=talk.wishes.but(take_back=False, is_question=False))
+
+
+def _with_student(talk: Talk, runs: Sequence[Run], before: Talk) -> Talk:
+    """The person's side is what they say of this game. Another game may be played from the other side."""
+    if any(run.is_anchor for run in runs) and before.line_end and not before.line_end.parent.leads_to(talk.line_end):
+        talk = talk.but(student=None, awaited=None, resigned=None)
+    if talk.wishes.side:
+        return talk.but(student=talk.wishes.side == "white")
+    players = {run.player for run in runs if run.is_single and not run.leads_up and not run.is_fen}
+    if talk.asked and "own" in players:
+        return talk.but(student=talk.asked.mover)
+    if talk.asked and players == {"opponent"} and talk.student is None:
+        return talk.but(student=not talk.asked.mover)
+    return talk
 
 
 def _wishes(heard: Heard, text: str) -> Wishes:
@@ -89,77 +138,23 @@ def _runs_of(file: Attachment, match: Match) -> list[Run]:
 
 def _meant(talk: Talk, runs: Sequence[Run]) -> Position | None:
     """A list asks about its last move, and "Was that good?" about the focus, unless the words point elsewhere."""
-    wishes, last = talk.wishes, talk.asked
+    wishes, last, mover = talk.wishes, talk.asked, talk.color_of(talk.wishes.mover)
     if not runs and wishes.verdict and wishes.is_question and not wishes.gives_games:
-        last = talk.current if _mover(talk) is not None else talk.focus
+        last = talk.current if mover is not None else talk.focus
     elif not runs or runs[-1].is_single or last != talk.current:
         return last
-    if last and _mover(talk) == last.board.turn:
+    if last and mover == last.board.turn:
         last = last.parent
     return last if last and last.moves and not wishes.looks_back else None
-
-
-def _mover(talk: Talk) -> chess.Color | None:
-    """The side whose move the message asks about, if it says so."""
-    colors = {"white": chess.WHITE, "black": chess.BLACK}
-    own = talk.awaited.board.turn if talk.awaited and talk.is_persons_turn else colors.get(talk.side or "")
-    if own is not None:
-        colors |= {"own": own, "opponent": not own}
-    return colors.get(talk.wishes.mover or "")
 
 
 def _is_for_partner(talk: Talk, awaited: Position | None) -> bool:
     """Whether the message is the sparring partner's to answer. A move that ends the game is the analyst's."""
     asked, wishes = talk.asked, talk.wishes
-    if wishes.hint or (asked and asked.board.is_game_over()):
+    if wishes.hint or wishes.about not in (None, "board") or (asked and asked.board.is_game_over()):
         return False
     is_next_move = bool(asked and awaited and asked.parent.key == awaited.key)
     return wishes.invites or (is_next_move and not (wishes.verdict or wishes.is_question))
 
 
-def note(talk: Talk, envelope: Envelope) -> Talk:
-    request, result = envelope.request, envelope.result
-    talk = talk.but(is_invited=False)
-    match envelope.tool:
-        case "analyze_move":
-            return _after_analysis(talk, envelope)
-        case "play_move":
-            before = _position_of(talk, envelope)
-            after = before.after(chess.Move.from_uci(result["move"]["uci"]))
-            return talk.standing_at(after, focus=before).but(awaited=after, level=request["level"])
-        case "give_hint":
-            position = _position_of(talk, envelope)
-            hints = [*talk.hints.items(), (position.key, request["step"])]
-            return talk.standing_at(position).but(hints=dict(hints[-_MOST_HINTS:]))
-        case "review_game":
-            game = one_game(request["pgn"], None)
-            end = Position.set_up(game.start).after(*game.moves)
-            return talk if end == talk.current else talk.standing_at(end)
-        case "track_progress":
-            for drill in result["drills"]:
-                talk = talk.knowing(Position(fen=drill["fen"]))
-    return talk
-
-
-def _position_of(talk: Talk, envelope: Envelope) -> Position:
-    """A model may send a FEN for the game as it stands, which keeps its moves all the same."""
-    root = Position.set_up(read_position(envelope.request.get("fen")))
-    given = root.after(*map(chess.Move.from_uci, envelope.request.get("moves", ())))
-    return talk.current if talk.current and talk.current.key == given.key else given
-
-
-def _after_analysis(talk: Talk, envelope: Envelope) -> Talk:
-    """Its lines may be explored, but the game stays where the person has left it."""
-    before, result = _position_of(talk, envelope), envelope.result
-    played = [result["played_move"]["san"], *result["punishment_line_san"]]
-    for line in (result["best_move"]["line_san"], played):
-        board = before.board
-        talk = talk.knowing(Position.set_up(board).after(*map(board.push_san, line)))
-    if not talk.asked or talk.asked.key != before.after(chess.Move.from_uci(envelope.request["move"])).key:
-        return talk
-    if before.key in talk.hints and not talk.awaited and Label(result["verdict"]["label"]).marked_down:
-        talk = talk.standing_at(talk.asked.parent)  # A wrong try at a puzzle is taken back.
-    return talk.but(judged=talk.asked)
-
-
-GAME = Topic(book="reading_talk", state=Talk, hear=hear, note=note, has_moves=True)
+GAME = Topic(book="reading_talk", state=Talk, hear=hear, note=note, stands=stands, has_moves=True)

@@ -80,11 +80,18 @@ def test_hints_rise_and_outlast_a_wrong_try(talk, asking):
 
 def test_a_model_names_the_move_only_once_it_is_played(talk):
     say, kind = talk("tutor"), "Can you find a fork?"
-    peek = ("analyze_move", {"fen": FORK, "move": "Nc2+"})
+    peek = ("check_try", {"fen": FORK, "move": "Nc2+"})
     reply = say(f"{FORK} I am stuck", ("give_hint", {"fen": FORK, "step": 1}), peek, "Knight to c two!", kind)
     assert (reply.text, tools(say)) == (kind, ["give_hint"])
     assert say("Just tell me", "Nc2+.", kind).text == kind
     assert say("Nc2+", peek, "Yes! Nc2+ is a fork.").source == "model"
+
+
+def test_an_agent_with_hints_and_analyses_keeps_the_move_while_a_hint_stands(talk, folder):
+    folder("helper", "tools: [give_hint, analyze_move]")
+    say = talk("helper")
+    assert not any("c2" in say(text).text for text in (f"{FORK} hint", "a6", "hint"))
+    assert "c2" in say("Nc2+").text
 
 
 @pytest.mark.parametrize("level", ["level 9", "уровень 0", "niveau 2,5"])

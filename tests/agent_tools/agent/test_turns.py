@@ -62,7 +62,8 @@ def test_the_prefix_is_small_and_holds_no_clock(talk, script):
     assert len(system_prompt("")) <= 1200
     assert system_prompt("Voice", date(2027, 1, 2)).endswith("2027-01-02.")
     talk("coach")("Hello", "Hello!")
-    assert len(json.dumps(script.requests[0]["tools"], separators=(",", ":"))) <= 1995
+    schemas = script.requests[0]["tools"]
+    assert len(json.dumps(schemas, separators=(",", ":"))) <= 665 * len(schemas)
 
 
 def test_a_long_conversation_is_trimmed_by_whole_turns(talk, folder, script):

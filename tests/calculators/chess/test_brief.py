@@ -1,13 +1,15 @@
 """Chess in conversation, through what the tools declare.
 
 A row of `fixtures/phrases/chess.jsonl` (model-labelled) has the messages, a file that comes with the first, and either
-the request that a tool `reads` in the last or a part of the question that it `asks`.
+the request that a tool `reads` in the last or a part of the question that it `asks`. With a `profile`, that tool
+must also be the first of the profile's to have an answer.
 """
 
 import json
 from dataclasses import replace
 
 import pytest
+import yaml
 
 from specs.brief import Attachment
 from specs.errors import NeedsInput
@@ -28,10 +30,10 @@ class Chat:
         self.toolbox, self.topic = toolbox, toolbox.tool("analyze_move").topic
         self.brief = replace(brief_of(""), topic=self.topic.state())
 
-    def say(self, text, files=()):
+    def say(self, text, files=(), lang="en", tools=()):
         state = self.topic.state.model_validate_json(self.brief.topic.model_dump_json())
         earlier = [*self.brief.earlier, replace(brief_of(""), files=self.brief.files)]
-        brief = replace(brief_of(text), files=files, earlier=earlier)
+        brief = replace(brief_of(text, lang), files=files, earlier=earlier, tools=tools)
         self.brief = replace(brief, topic=follow(self.topic, state, brief))
 
     def read(self, tool="analyze_move"):
@@ -51,6 +53,10 @@ class Chat:
         return True
 
 
+def tools_of(profile):
+    return yaml.safe_load((ROOT / f"agent_tools/agent/profiles/{profile}/config.yaml").read_text("utf-8"))["tools"]
+
+
 @pytest.fixture
 def chat(toolbox):
     return Chat(toolbox)
@@ -59,10 +65,13 @@ def chat(toolbox):
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["say"][-1][-40:])
 def test_a_phrase_is_read_rightly_or_asked_about(chat, row):
     first, *others = row["say"]
-    chat.say(first, [Attachment("f", "game.pgn", row["file"].encode)] if "file" in row else ())
+    agent = {"lang": row.get("lang", "en"), "tools": tools_of(row["profile"]) if "profile" in row else ()}
+    chat.say(first, [Attachment("f", "game.pgn", row["file"].encode)] if "file" in row else (), **agent)
     for text in others:
-        chat.say(text)
+        chat.say(text, **agent)
     reading = chat.read(row["tool"])
+    answering = [tool for tool in agent["tools"] if chat.read(tool).values]
+    assert answering[:1] == ([row["tool"]] if "profile" in row and "reads" in row else [])
     values = {key: " ".join(own) if key == "moves" else own for key, own in reading.values.items() if key != "seed"}
     assert (values, list(reading.unread)) == (row.get("reads", {}), [])
     assert row["asks"] in reading.questions[0] if "asks" in row else not reading.questions

@@ -40,7 +40,7 @@ def test_no_step_tells_and_each_passes_the_guard(toolbox, position, square, lang
 def test_every_motif_has_an_idea_and_no_sentence_reads_as_a_move(toolbox, lang):
     book, cited = entries("hints"), [hint(toolbox, 1, fen=FORK, lang=lang).id]
     assert {f"idea.{motif}" for motif in Motif} <= set(book)
-    for key in book.keys() - {"say.piece", "say.targets", "idea.mate_in_2"}:
+    for key in book.keys() - {"say.piece", "threat.piece", "say.targets", "idea.mate_in_2"}:
         assert {one.kind for one in toolbox.guard(book[key][lang], cited).violations} <= {"wrong_motif"}, key
 
 

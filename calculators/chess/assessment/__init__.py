@@ -1,0 +1,1 @@
+"""A position by itself: who is better and why, what is threatened, and what to play."""

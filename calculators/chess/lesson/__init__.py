@@ -1,0 +1,1 @@
+"""The steps of a lesson: explaining a move, puzzles and their tries, taking back and resigning."""
