@@ -14,7 +14,8 @@ from specs.contract import Lang
 
 # Centipawns by which the engine must agree that a motif counts. The gain often lies beyond the line's end.
 _MARGIN_WITH_MATERIAL = 50
-_MARGIN_WITHOUT = 200
+_MARGIN_WITHOUT = 150
+_WINNING_CP = 200
 _DEARER_CP = 250
 """A motif that both lines have is the played move's fault only if it costs this much more there."""
 
@@ -22,7 +23,7 @@ _DEARER_CP = 250
 def found_in(line: Line, label: Label, lang: Lang) -> tuple[Tactic, ...]:
     """Praise needs two of three: a sound move, material won in the line, a winning position."""
     moment = _moment(line)
-    signs = (not label.marked_down, moment.line_gain > 0, centipawns(line.score) >= _MARGIN_WITHOUT)
+    signs = (not label.marked_down, moment.line_gain > 0, centipawns(line.score) >= _WINNING_CP)
     tactics = _tactics(moment, sum(signs) >= 2, lang)
     # What comes later is to the student's credit only if checks and captures lead there.
     return tuple(tactic for tactic in tactics if all("x" in san or "+" in san for san in tactic.after_san[::2]))

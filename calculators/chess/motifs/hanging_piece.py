@@ -48,13 +48,21 @@ def _kept(moment: Moment, victim: chess.Square) -> int:
         is_step_of_the_mate = bool(exchange.captures_of(moment.after, moment.landing))
         return 0 if is_step_of_the_mate else moment.wins - (moment.given if takes_back else 0)
     in_line = exchange.settled_gain(board, moment.line, _PLIES_COUNTED)
-    if not exchange.captures_of(moment.after, moment.landing) and moment.line_gain >= _MINOR_PIECE:
-        in_line = max(in_line, moment.line_gain + moment.given)  # Counter-captures only put the loss off.
+    if moment.wins >= _MINOR_PIECE and not exchange.captures_of(moment.after, moment.landing):
+        # Where a whole piece is taken for nothing, neither stray pawns nor a loss that is put off make it a trade.
+        stray = _stray_pawns(moment) if moment.line_gain > 0 else 0
+        in_line = max(in_line + stray, moment.line_gain + moment.given if moment.line_gain >= _MINOR_PIECE else 0)
     if in_line < _MINOR_PIECE and 2 * in_line <= moment.wins:
-        return 0  # They take half of it back: an exchange.
+        return 0  # Counter-captures take half of it back: an exchange.
     if takes_back:
         return min(moment.wins, in_line) - moment.given
     return min(moment.wins, in_line - _ahead(board))
+
+
+def _stray_pawns(moment: Moment) -> int:
+    """The pawns that the other side picks up in the line."""
+    replies = range(1, min(len(moment.line), _PLIES_COUNTED), 2)
+    return sum(exchange.haul(exchange.after(moment.board, moment.line[:at]), moment.line[at]) == 1 for at in replies)
 
 
 def _ahead(board: chess.Board) -> int:
