@@ -204,6 +204,8 @@ def _positional(comparison: Comparison) -> Iterator[Observation]:
     """What the played move spoils, and what the best move does that it does not."""
     played, best = comparison.played, comparison.best
     done = {_topic(each.observation) for each in purposes(played, comparison.threat)}
+    if _both_flee(comparison):
+        done.add(Theme.STOPS_THREAT)
     # If the best move comes next anyway, only their order differs, and that is the lesser point.
     discount = 12 if best.move in played.moves[2:3] else 0
     missed = [
@@ -212,6 +214,13 @@ def _positional(comparison: Comparison) -> Iterator[Observation]:
         if _topic(found) not in done and found.kind not in (Theme.WINS_MATERIAL, Theme.MATING_ATTACK, Theme.RECAPTURE)
     ]
     yield from _weightiest([*drawbacks(played, best), *missed[:1]])
+
+
+def _both_flee(comparison: Comparison) -> bool:
+    """Whether both moves take the threatened piece away, so that only its new square differs."""
+    played, victim = comparison.played, comparison.threat and comparison.threat.victim
+    is_safe = not measures.winning_capture(played.after, played.move.to_square)
+    return is_safe and victim == played.move.from_square == comparison.best.move.from_square
 
 
 def _topic(observation: Observation) -> str:

@@ -99,7 +99,8 @@ def _concrete(line: Line, threat: Threat | None) -> Iterator[Weighed]:
                 weight, naming(line.observe(Theme.STOPS_THREAT, "does.rescues"), board, piece=move.from_square)
             )
     if board.is_capture(move) and not board.is_en_passant(move):
-        yield Weighed(13, naming(line.observe(Theme.GOOD_TRADE, "does.removes"), board, victim=move.to_square))
+        weight = 13 if _is_taken(line) else 50
+        yield Weighed(weight, naming(line.observe(Theme.GOOD_TRADE, "does.removes"), board, victim=move.to_square))
     if line.after.is_check() and not line.mates:
         yield _does(line, 12, Theme.TEMPO, "checks")
     if board.is_castling(move):

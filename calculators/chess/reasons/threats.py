@@ -93,7 +93,10 @@ def threat_in(search: Search | None, best: Line) -> Threat | None:
     threat = Threat(Line(exchange.with_turn_passed(best.board), search.line, search.score))
     if threat.line.mates:
         return threat if (search.score.mate() or 0) <= _LONGEST_MATE else None
-    is_quick = threat.victim is not None or threat.line.settled <= _LONGEST_PLIES or threat.line.collects_soon
+    is_forcing = exchange.haul(threat.line.board, threat.move) or threat.line.after.is_check()
+    # A quiet move that wins a pawn in the end is a plan, and no threat.
+    is_short = threat.line.settled <= _LONGEST_PLIES and (is_forcing or threat.line.gain > 1)
+    is_quick = threat.victim is not None or is_short or threat.line.collects_soon
     costs_cp = centipawns(best.score) + centipawns(search.score)
     return (
         threat if threat.line.gain > 0 and is_quick and (costs_cp >= _LEAST_COST_CP or threat.line.gain > 1) else None

@@ -153,3 +153,22 @@ def test_their_own_text_passes_the_guard(toolbox, lang):
     envelopes.append(toolbox.call("track_progress", {"pgn": SEASON, "player": "Anya", "lang": lang}))
     for envelope in envelopes:
         assert toolbox.guard(envelope.text, [envelope.id]).violations == (), envelope.text
+
+
+def test_a_review_and_a_drill_give_the_reason_that_analyze_move_gives(toolbox):
+    (moment,) = [each for each in review(toolbox, game(MATED)).result["key_moments"] if each["san"] == "Nf6"]
+    assert moment["reasons"][0]["kind"] == "ignored_threat"
+    progress = toolbox.call("track_progress", {"pgn": game(QUEEN_LOST), "player": "Anya"}).result
+    assert (progress["drills"][0]["motif"], progress["drills"][0]["reason"]) == ("hanging_piece", "hanging_piece")
+
+
+def test_the_overall_accuracy_lies_between_those_of_the_phases(toolbox):
+    opera = (
+        "1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 8. Nc3 c6 9. Bg5 b5 "
+        "10. Nxb5 cxb5 11. Bxb5+ Nbd7 12. O-O-O Rd8 13. Rxd7 Rxd7 14. Rd1 Qe6 15. Bxd7+ Nxd7 16. Qb8+ Nxb8 *"
+    )
+    pgn = game(opera, white="Boris", black="Anya") + game(QUEEN_LOST)
+    result = toolbox.call("track_progress", {"pgn": pgn, "player": "Anya"}).result
+    phases = [pct for pct in result["phases"].values() if pct is not None]
+    assert len(phases) > 1
+    assert min(phases) <= result["player"]["accuracy_pct"] <= max(phases)
