@@ -9,10 +9,12 @@ from typing import Any
 from agent_tools.arguments import validated
 from agent_tools.store import JournalPoint, Record
 from specs.checks import Status, overall
-from specs.contract import Request
+from specs.contract import Contract, Request
 from specs.envelope import ArtifactLink, Envelope, content_id
+from specs.facts import Figure, Forbidden
 from specs.files import Provenance, described
 from specs.spec import Spec
+from specs.statements import numbered, of_any_result, told_in
 from specs.tool import AnyTool, Entry, Outcome
 from specs.vocabulary import Words
 from validators.anchor import hold
@@ -68,6 +70,7 @@ class Calculation:
             request=self._arguments,
             result=result.model_dump(mode="json"),
             text=text,
+            statements=numbered(self.id, [*told_in(text, self.request.lang), *self._further(result, outcome.detail)]),
             artifacts=tuple(
                 ArtifactLink(
                     name=file.name, media_type=file.media_type, url=f"/v1/results/{self.id}/artifacts/{file.name}"
@@ -80,6 +83,14 @@ class Calculation:
         )
         detail = outcome.detail.model_dump_json() if outcome.detail else None
         return Record(envelope, detail, self.point), outcome.entries
+
+    def _further(self, result: Contract, detail: Contract | None) -> Iterable[str]:
+        """The statements that the narration leaves out."""
+        if self.tool.statements:
+            return self.tool.statements(self.request, result)
+        facts = self.tool.facts(detail or result) if self.tool.facts else ()
+        secret = {each.fact.value for each in facts if isinstance(each, Forbidden) and isinstance(each.fact, Figure)}
+        return of_any_result(self.request, result, self.request.lang, secret)
 
     def _best_fix(self, fixes: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
         """The first fix that the spec allows; failing that, the first one, with the fields that it would amend."""

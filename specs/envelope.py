@@ -9,6 +9,7 @@ from pydantic import Field
 from specs.checks import Status
 from specs.contract import Contract
 from specs.files import Provenance
+from specs.statements import Statement
 
 
 class ArtifactLink(Contract):
@@ -26,6 +27,7 @@ class Envelope(Contract):
     request: dict[str, Any]
     result: dict[str, Any]
     text: str
+    statements: tuple[Statement, ...] = Field(default=(), description="All that may be said, the verdict first")
     artifacts: tuple[ArtifactLink, ...]
     spec: str | None
     versions: dict[str, str]

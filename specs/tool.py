@@ -61,6 +61,8 @@ class Tool(Generic[RequestT, ResultT]):
         transact: In place of `calculate` for a stateful tool. It is also handed the journal, and the
             entries of its outcome are committed with the envelope. It is never cached.
         narrate: The result in plain words, in the request's language.
+        statements: Whole sentences that answer a follow-up, beyond those of the narration. Without it, they are
+            the checks, the numbers and the assumptions.
         engineering: Its results are only as good as the customer's data, so with no spec bound their text
             says that the inputs were not checked, and a host may refuse such calls.
         fixes: For a request that fails, changes of its fields that pass, the smallest first. The toolbox
@@ -90,6 +92,7 @@ class Tool(Generic[RequestT, ResultT]):
     calculate: Callable[[RequestT], ResultT | Outcome[ResultT]] | None = None
     transact: Callable[[RequestT, Sequence[Entry]], Outcome[ResultT]] | None = None
     engineering: bool = False
+    statements: Callable[[RequestT, ResultT], Iterable[str]] | None = None
     fixes: Callable[[RequestT], Iterable[Mapping[str, Any]]] | None = None
     normalize: Callable[[RequestT], RequestT] | None = None
     detail: type[Contract] | None = None

@@ -15,6 +15,16 @@ _BREAKS = _SENTENCE_ENDS | frozenset(",:()—–|")
 _RULE_ROW = re.compile(r"[ |:-]*-[ |:-]*(?:\n|\Z)")
 _LIST_ITEM = re.compile(r"\n{1,2} {0,8}(?:[-•]|\d{1,2}[.)])")
 _ABBREVIATION_STOP = re.compile(r"\.(?! \s+ [A-ZА-ЯЁÀ-Ý] | \s* \Z )", re.VERBOSE)
+_BETWEEN_SENTENCES = re.compile(
+    r"""
+      \n \s*+
+    | (?<= [.!?…] ) (?<! ^\d\. ) (?<! ^\d\d\. ) (?<! [ (]\d\.\.\. )      # not after the number of an item or a move
+      (?! (?<= [ (]\d\. ) \ [KQRBNDTFCКФЛС]р?x?:?[a-h][1-8] \ [KQRBNDTFCКФЛСa-h]р?x?:?[a-h]?[1-8] )
+      (?P<closing> [*_"»”)]*+ ) [^\S\n]++ (?= [*_"«“(]*+ \ ? (?: [A-ZА-ЯЁÀ-Ý{] | [a-h][1-8x:] | [^\w\s,;:–—-] ) | \d )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_ABBREVIATION = re.compile(r"\b (?i: art | no | табл | ст | пп? | e\.g | i\.e | т\.\ ?е | vs ) \. \Z", re.VERBOSE)
 _LONGEST_SENTENCE = 24
 """In clauses. A longer one is cut, which keeps the time linear."""
 _LONGEST_CLAUSE = 40
@@ -38,6 +48,22 @@ class Sentence:
     tags: set[str] = field(default_factory=set)
     is_question: bool = False
     end: int = 0
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """Where a text that is written with care has its sentences. Each line ends one.
+
+    >>> text = "1. Qg4 is bad! e5 was better (см. табл. 4). Chances: 8.5.\\n- **Why?** Look."
+    >>> [text[start:end] for start, end in sentence_spans(text)]
+    ['1. Qg4 is bad!', 'e5 was better (см. табл. 4).', 'Chances: 8.5.', '- **Why?**', 'Look.']
+    """
+    spans, start = [], 0
+    for gap in _BETWEEN_SENTENCES.finditer(text):
+        if "\n" in gap[0] or not _ABBREVIATION.search(text, max(gap.start() - 6, 0), gap.start()):
+            spans.append((start, gap.start() + len(gap["closing"] or "")))
+            start = gap.end()
+    trimmed = [(start, text[start:end]) for start, end in (*spans, (start, len(text))) if text[start:end].strip()]
+    return [(start + len(own) - len(own.lstrip()), start + len(own.rstrip())) for start, own in trimmed]
 
 
 def sentences_of(tokens: Sequence[Token], text: str, leads: frozenset[str] = NO_TAGS) -> Iterator[Sentence]:
