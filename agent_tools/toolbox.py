@@ -24,7 +24,7 @@ from specs.contract import Lang, Request
 from specs.envelope import Envelope, content_id
 from specs.errors import AccessDenied, InvalidInput, NotFound, SpecDeviation, TooLarge, quoted
 from specs.files import Provenance
-from specs.guard import GuardRequest, GuardVerdict
+from specs.guard import GuardRequest, GuardVerdict, Mode
 from specs.limits import MAX_CITED_RESULTS, MAX_FILE_BYTES
 from specs.places import field_name
 from specs.spec import Spec
@@ -188,10 +188,11 @@ class Toolbox:
         context: Sequence[str] = (),
         lang: Lang | None = None,
         user_text: str = "",
+        mode: Mode = "lenient",
     ) -> GuardVerdict:
         """Check a model's reply against this turn's `results` and the earlier ones in `context`, by id."""
         fields = {"text": text, "results": results, "context": context, "lang": lang, "user_text": user_text}
-        request = validated(GuardRequest, repaired(GuardRequest, fields))
+        request = validated(GuardRequest, repaired(GuardRequest, fields | {"mode": mode}))
         if len(request.results) + len(request.context) > MAX_CITED_RESULTS:
             raise TooLarge(say("call.cited", most=MAX_CITED_RESULTS), "results")
         for result_id in (*request.results, *request.context):

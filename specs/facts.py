@@ -53,6 +53,34 @@ class Placement:
 
 
 @dataclass(frozen=True)
+class Position:
+    """A board on which a reply's claims may be tried. Moves are in UCI; `0000` passes the turn.
+
+    Attributes:
+        earlier: The moves from `fen` to the position.
+        lines: Lines from the position. With `is_played`, the first move of the first one has been played.
+        win_pcts: The student's winning chances with best play, and as the game stands.
+        openings: The keys of the named positions that the game has passed.
+    """
+
+    fen: str
+    chess960: bool
+    earlier: tuple[str, ...]
+    lines: tuple[tuple[str, ...], ...]
+    student: str
+    is_played: bool = False
+    win_pcts: tuple[float, ...] = ()
+    openings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A name or a date, whose digits and words claim nothing."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Term:
     """A word of the vocabulary that applies to the result, by its key: `label.blunder`, `motif.fork`.
 
@@ -83,4 +111,4 @@ class Forbidden:
     fact: Figure | MoveFact
 
 
-Fact: TypeAlias = Figure | MoveFact | Placement | Term | Account | Forbidden
+Fact: TypeAlias = Figure | MoveFact | Placement | Position | Quote | Term | Account | Forbidden

@@ -1,11 +1,14 @@
 """The guard's question and its answer."""
 
 from enum import StrEnum
+from typing import Literal, TypeAlias
 
 from pydantic import Field
 
 from specs.contract import Contract, Lang
 from specs.limits import MAX_CITED_RESULTS
+
+Mode: TypeAlias = Literal["lenient", "strict"]
 
 
 class GuardRequest(Contract):
@@ -16,6 +19,7 @@ class GuardRequest(Contract):
     )
     lang: Lang | None = None
     user_text: str = Field(default="", description="What the person wrote")
+    mode: Mode = Field(default="lenient", description="`strict` leaves out each sentence that is not verified")
 
 
 class Kind(StrEnum):
@@ -34,6 +38,27 @@ class Kind(StrEnum):
     INVENTED_SOURCE = "invented_source"
     LEAK = "leak"
     FORBIDDEN = "forbidden"
+    WRONG_FACT = "wrong_fact"
+    UNVERIFIED = "unverified"
+
+
+class Standing(StrEnum):
+    STATEMENT = "statement"
+    VERIFIED = "verified"
+    COURTESY = "courtesy"
+    UNVERIFIED = "unverified"
+    FALSE = "false"
+
+    @property
+    def is_kept(self) -> bool:
+        """By the strict mode."""
+        return self not in (Standing.UNVERIFIED, Standing.FALSE)
+
+
+class SentenceStanding(Contract):
+    span: tuple[int, int] = Field(description="Start and end, in code points")
+    status: Standing
+    safe_span: tuple[int, int] | None = Field(default=None, description="Its place in `safe_text`, if it is there")
 
 
 class Violation(Contract):
@@ -46,4 +71,5 @@ class Violation(Contract):
 class GuardVerdict(Contract):
     ok: bool
     violations: tuple[Violation, ...]
-    safe_text: str = Field(description="The reply if it is accepted, else the results' own text")
+    safe_text: str = Field(description="What to send: the reply with its statements put in, or else what may be said")
+    sentences: tuple[SentenceStanding, ...] = ()

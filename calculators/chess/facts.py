@@ -8,8 +8,9 @@ import chess
 from calculators.chess.exchange import victim_square
 from calculators.chess.motifs import back_rank_mate, discovered_attack, double_check, smothered_mate
 from calculators.chess.motifs.finding import Moment
+from calculators.chess.openings import keys_of
 from specs.chess import Motif, MoveDetail, Observation, Tactic, Theme
-from specs.facts import Fact, Figure, MoveFact, Placement, Role, Term
+from specs.facts import Fact, Figure, MoveFact, Placement, Position, Role, Term
 from specs.units import Unit
 
 _CALLED = {"moves": ("mate_in",), "points": ("material",)}
@@ -29,6 +30,7 @@ def facts(detail: MoveDetail) -> Iterator[Fact]:
     after = before.copy(stack=False)
     after.push_uci(detail.played)
     student = before.turn
+    yield _position(detail, before)
     yield from line_facts(before.root(), detail.earlier, Role.EARLIER, Role.EARLIER, student)
     yield from line_facts(before, [detail.played], Role.PLAYED, Role.PLAYED, student)
     yield from line_facts(before, detail.best_line, Role.BEST, Role.LINE, student)
@@ -59,6 +61,21 @@ def facts(detail: MoveDetail) -> Iterator[Fact]:
             yield from of_tactic(tactic)
     for board, line in ((before, [detail.played]), (before, detail.best_line), (after, detail.punishment_line)):
         yield from _in_sight(board, line, student)
+
+
+def _position(detail: MoveDetail, before: chess.Board) -> Position:
+    after, verdict = before.copy(), detail.analysis.verdict
+    after.push_uci(detail.played)
+    return Position(
+        detail.fen,
+        detail.chess960,
+        detail.earlier,
+        lines=((detail.played, *detail.punishment_line), detail.best_line, *(each.line for each in detail.observations)),
+        student=chess.COLOR_NAMES[before.turn],
+        is_played=True,
+        win_pcts=(verdict.win_before_pct, verdict.win_after_pct),
+        openings=keys_of(after),
+    )
 
 
 def observed(observation: Observation, board: chess.Board, student: chess.Color) -> Iterator[Fact]:

@@ -22,7 +22,7 @@ from specs.vocabulary import read_book
 from validators.anchor.ownership import paths_of
 from validators.anchor.plain_phrases import plain_phrases
 
-COMMON = "reading_briefs"
+COMMON, REPLIES = "reading_briefs", "reading_replies"
 GUESS, NEXT = "?", ";"
 _REFERENCE = re.compile(r"<(\w+)")
 
@@ -74,6 +74,17 @@ class Book:
 def book_of(name: str, lang: Lang, request: type[BaseModel] | None = None, subject: str = "") -> Book:
     """With a request, its fields give their plain phrases too. `subject` names a tool that has no book."""
     parts = [(own, read_book(book, own)) for book in (name, COMMON) if book for own in (*mixed_with(lang), "")]
+    plain = [("", {"phrases": plain_phrases(request, lang, subject)})] if request else []
+    return _compiled([*parts, *plain], request)
+
+
+@cache
+def reply_book(name: str, lang: Lang) -> Book:
+    """A book for a model's replies. It has the words and cues of `REPLIES`, and none of a brief's."""
+    return _compiled([("", read_book(book, own)) for book in (name, REPLIES) for own in (lang, "")], None)
+
+
+def _compiled(parts: list[tuple[Lang, dict[str, Any]]], request: type[BaseModel] | None) -> Book:
     defined = {(own, word) for own, part in parts for word in part.get("words", ())}
     book = Book(Node(), [], {}, {}, is_lenient=request is not None)
 
@@ -86,8 +97,7 @@ def book_of(name: str, lang: Lang, request: type[BaseModel] | None = None, subje
 
         return _REFERENCE.sub(renamed, pattern)
 
-    plain = [("", {"phrases": plain_phrases(request, lang, subject)})] if request else []
-    for own, part in (*parts, *plain):
+    for own, part in parts:
         for pattern in part.get("phrases", ()):
             _add(book.phrases, scoped(pattern, own), len(book.patterns), request)
             book.patterns.append(pattern)

@@ -7,6 +7,7 @@ from validators.anchor.message import Filling, Message
 
 _LONGEST_NAME = 4
 _LONGEST_ABBREVIATION = 4
+_ADVERB_ENDINGS = ("ly", "ment")
 _NOUN_PHRASE = ("NOUN", "ADJF")
 
 
@@ -70,3 +71,9 @@ def noun(slot: Slot, message: Message, at: int) -> Iterator[Filling]:
     elif _suits_a_count(message, [at]):
         is_alive = message.pieces[at].morphology.can_be("NOUN", "anim")
         yield Filling(at + 1, message.quote(at, at + 1), unknown=() if is_alive else (at,))
+
+
+def adverb(slot: Slot, message: Message, at: int) -> Iterator[Filling]:
+    piece = message.pieces[at]
+    if piece.is_word and (piece.morphology.can_be("ADVB") or piece.token.word.endswith(_ADVERB_ENDINGS)):
+        yield Filling(at + 1, piece.token.word, unknown=(at,))

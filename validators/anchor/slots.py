@@ -10,6 +10,7 @@
 | `name`, `counted`       | The same. `name` doubts a plural, and `counted` a form that suits no count        |
 | `noun`                  | Any one word that may be a name. It always counts as unread                       |
 | `beings`                | A counted noun. It is unread unless the dictionary knows it for a living being    |
+| `adverb`                | Any one word that has the form of an adverb. It always counts as unread           |
 | `text`                  | A few words, such as a reason                                                     |
 | `verbatim`              | The rest of the clause as it is written, such as a layer's name                   |
 | `person`                | A person's name. `person_slots.py` explains its variants, and those of `text`     |
@@ -89,6 +90,7 @@ _KINDS: dict[str, Callable[[Slot, Message, int], Iterator[Filling]]] = {
     "names": name_slots.name,
     "noun": name_slots.noun,
     "beings": name_slots.noun,
+    "adverb": name_slots.adverb,
     "text": person_slots.text,
     "person": person_slots.person,
     "move": chess_slots.notation,

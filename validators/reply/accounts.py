@@ -1,66 +1,75 @@
 """Claims that a number is an account's balance, or one of its gains or spendings."""
 
 from collections.abc import Iterator, Sequence
-from enum import StrEnum
-from typing import NamedTuple
 
 from specs.facts import Account
 from specs.guard import Kind
-from validators.reply.claim import Found, Objection
+from specs.language.patterns import folded
+from validators.reply.claim import Case, Found, Objection, Ruling, Said, Witness
+from validators.reply.grounds import Grounds
 
 _MOST_SHOWN = 3
 _UNREAD = Objection(Kind.INVENTED_NUMBER, "No result is cited that holds this account. Call a tool, or leave it out.")
 
 
-class Side(StrEnum):
-    """What a number is in an account. The values are keys of the vocabulary's group `tally`."""
+class Accounts(Witness):
+    """`is` tells what the `amount` is: `balance`, `earlier`, `gain`, `spending` or `entry`."""
 
-    BALANCE = "balance"
-    EARLIER = "earlier"
-    GAIN = "gain"
-    SPENDING = "spending"
-    ENTRY = "entry"
+    book = "reading_accounts"
 
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self._accounts = [account for grounds in case.cited for account in grounds.facts_of(Account)]
+        self._latest = {account.holder: account for account in self._accounts}
+        self._stale: dict[str, Found] = {}
+        self._holder = (0, "")
 
-class Posting(NamedTuple):
-    """`side` is None where no word tells it. `is_counted` if the points are named, and not just a number."""
+    @staticmethod
+    def speaks_for(grounds: Grounds) -> bool:
+        return bool(grounds.facts_of(Account))
 
-    side: Side | None
-    holders: frozenset[str]
-    is_counted: bool
+    def is_called(self) -> bool:
+        return bool(self._accounts) or not self.case.cited
 
-    def is_of(self, account: Account) -> bool:
-        """A name in another alphabet cannot be compared, and is taken for the account's."""
-        alphabets = {name.isascii() for name in account.names}
-        comparable = {name for name in self.holders if name.isascii() in alphabets}
-        return not comparable or not account.names.isdisjoint(comparable)
-
-    def values_in(self, account: Account) -> Sequence[int]:
-        gains = [amount for amount in account.amounts if amount > 0]
-        spendings = [sign * amount for amount in account.amounts if amount < 0 for sign in (1, -1)]
-        return {
-            Side.BALANCE: [account.balance],
-            Side.EARLIER: [account.balance, *account.earlier],
-            Side.GAIN: gains,
-            Side.SPENDING: spendings,
-        }.get(self.side or Side.ENTRY, gains + spendings)
-
-
-def misbooked(said: Sequence[tuple[tuple[int, int], float, Posting]], accounts: Sequence[Account]) -> Iterator[Found]:
-    """`accounts` are in the order of their results. The last word on a balance must be the latest balance."""
-    latest = {account.holder: account for account in accounts}
-    stale: dict[str, Found] = {}
-    for span, value, posting in said:
-        own = [account for account in accounts if posting.is_of(account)]
-        holding = [account for account in own if not posting.side or value in posting.values_in(account)]
+    def hear(self, said: Said) -> Ruling:
+        if said.all("holder"):
+            self._holder = (said.sentence, folded(said.get("holder") or ""))
+        holder, side, amount = self._holder[1] if self._holder[0] == said.sentence else "", *map(said.get, ("is", "amount"))
+        is_ours = said.get("is_counted") or holder or len(self._accounts) == len(self.case.cited) > 0
+        if not side or not said.is_asserted or not is_ours:
+            return Ruling()
+        own = [account for account in self._accounts if _is_of(holder, account)]
+        holding = [account for account in own if amount in _values(side, account)]
         if not holding:
-            yield span, _against(value, own[-1]) if own else _of_another(list(latest))
-        elif posting.side is Side.BALANCE:
-            account = max(holding, key=lambda one: one is latest[one.holder])
-            stale[account.holder] = span, _against(value, latest[account.holder])
-            if value == latest[account.holder].balance:
-                del stale[account.holder]
-    yield from stale.values()
+            return Ruling(objections=[(said.span, _against(amount, own[-1]) if own else self._of_another())])
+        account = max(holding, key=lambda one: one is self._latest[one.holder])
+        latest = self._latest[account.holder]
+        if side == "balance":
+            self._stale[account.holder] = said.span, _against(amount, latest)
+            if amount == latest.balance:
+                del self._stale[account.holder]
+        return Ruling(holds=account is latest and (bool(holder) or len(self._latest) == 1))
+
+    def finish(self) -> Iterator[Found]:
+        """The last word on a balance must be the latest balance."""
+        yield from self._stale.values()
+
+    def _of_another(self) -> Objection:
+        message = f"The results are about {', '.join(self._latest)} only. Look the other account up."
+        return Objection(Kind.WRONG_SUBJECT, message) if self._latest else _UNREAD
+
+
+def _is_of(holder: str, account: Account) -> bool:
+    """A name in another alphabet cannot be compared, and is taken for the account's."""
+    names = {folded(name) for name in account.names if name.isascii() == holder.isascii()}
+    return not holder or not names or holder in names
+
+
+def _values(side: str, account: Account) -> Sequence[int]:
+    gains = [amount for amount in account.amounts if amount > 0]
+    spendings = [sign * amount for amount in account.amounts if amount < 0 for sign in (1, -1)]
+    sides = {"balance": [account.balance], "earlier": [account.balance, *account.earlier], "gain": gains}
+    return (sides | {"spending": spendings}).get(side, gains + spendings)
 
 
 def _against(value: float, account: Account) -> Objection:
@@ -68,8 +77,3 @@ def _against(value: float, account: Account) -> Objection:
     entries = ", ".join(f"{amount:+}" for amount in account.amounts[-_MOST_SHOWN:]) or "none"
     kind = Kind.WRONG_SUBJECT if is_known else Kind.INVENTED_NUMBER
     return Objection(kind, f"The balance is {account.balance}. The latest entries are: {entries}.")
-
-
-def _of_another(holders: Sequence[str]) -> Objection:
-    message = f"The results are about {', '.join(holders)} only. Look the other account up."
-    return Objection(Kind.WRONG_SUBJECT, message) if holders else _UNREAD

@@ -1,13 +1,12 @@
 """Holds verdicts together with their numbers: an old FAIL and a new PASS must not add up to a false PASS."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from specs.checks import Status
 from specs.guard import Kind
 from specs.language.clauses import Clause, Sentence
 from specs.units import scale_of
-from validators.reply.accounts import misbooked
 from validators.reply.claim import Claim, Found, Objection
 from validators.reply.figures import FigureClaim
 from validators.reply.grounds import Grounds
@@ -29,11 +28,11 @@ class Judged(NamedTuple):
 class Consistency:
     """`cited` is every result in order, the earlier ones first; `results` are this turn's."""
 
-    def __init__(self, results: Sequence[Grounds], cited: Sequence[Grounds]) -> None:
+    def __init__(self, results: Sequence[Grounds], cited: Sequence[Grounds], told: Collection[Grounds]) -> None:
         self._results, self._cited = results, cited
-        self._told: set[Grounds] = set()
+        self._told, self._said = told, set[Grounds]()
         failed = [(at, grounds) for at, grounds in enumerate(cited) if grounds.envelope.status is Status.FAIL]
-        self._superseded = {old for at, old in failed if any(_is_same_job(old, later) for later in cited[at + 1 :])}
+        self._superseded = {old for at, old in failed if any(old.is_same_job(later) for later in cited[at + 1 :])}
         self._standing = [grounds for _, grounds in failed if grounds in results and grounds not in self._superseded]
 
     def within(self, judged: Sequence[Judged], sentence: Sentence) -> Iterator[Found]:
@@ -56,7 +55,7 @@ class Consistency:
             elif claim.says is Says.FAILS and verdict.holds_in and not shared:
                 yield claim.span, Objection(Kind.WRONG_VERDICT, "The result with these numbers does not fail here.")
             elif claim.says is not Says.STRAINS or any(clause.quantities for clause in sentence.clauses):
-                self._told |= {grounds for grounds in shared or verdict.holds_in if claim.tells_failure(grounds)}
+                self._said |= {grounds for grounds in shared or verdict.holds_in if claim.tells_failure(grounds)}
 
     def _against_present(self, verdict: Judged, claim: VerdictClaim, scoped: Sequence[Judged]) -> Objection | None:
         """What a fix replaces does not pass, and would not."""
@@ -90,11 +89,10 @@ class Consistency:
 
     def untold(self, judged: Sequence[Judged]) -> Iterator[Found]:
         """Once the whole reply is read: failures left out, and numbers from a failure that is passed over."""
-        if untold := [failures_of(grounds.checks) for grounds in self._standing if grounds not in self._told]:
+        if untold := [failures_of(grounds.checks) for grounds in self._standing if grounds not in {*self._told, *self._said}]:
             message = f"The result is FAIL, and the reply must say so: {'; '.join(untold)}."
             yield (0, 0), Objection(Kind.OMITTED_FAIL, message)
-        yield from self._misbooked(judged)
-        silent = self._superseded - self._told
+        silent = self._superseded - self._said
         for one in judged if silent else ():
             if (
                 isinstance(one.claim, FigureClaim)
@@ -104,26 +102,10 @@ class Consistency:
                 message = "This number is from an earlier result that failed. Say so, or quote the later one."
                 yield one.claim.span, Objection(Kind.WRONG_SUBJECT, message)
 
-    def _misbooked(self, judged: Sequence[Judged]) -> Iterator[Found]:
-        """Numbers that are said of an account, and that no other kind of result holds."""
-        accounts = [account for grounds in self._cited for account in grounds.accounts]
-        if accounts or not self._cited:
-            said = [
-                (claim.span, claim.quantity.value, claim.posting)
-                for claim, _, holds_in, _ in judged
-                if isinstance(claim, FigureClaim) and claim.posting and (accounts or claim.is_of_an_account)
-                if all(grounds.accounts for grounds in holds_in)
-            ]
-            yield from misbooked(said, accounts)
-
 
 def _figure(judged: Judged) -> FigureClaim:
     assert isinstance(judged.claim, FigureClaim)
     return judged.claim
-
-
-def _is_same_job(one: Grounds, other: Grounds) -> bool:
-    return (one.envelope.tool, one.customers_values) == (other.envelope.tool, other.customers_values)
 
 
 def _proposes(figures: Sequence[Judged], grounds: Grounds) -> bool:

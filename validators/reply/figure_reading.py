@@ -7,15 +7,12 @@ from specs.language.moves import Move
 from specs.language.quantities import Quantity
 from specs.language.tokens import NO_TAGS, Token
 from specs.units import scale_of
-from validators.reply.account_reading import posting_of
 from validators.reply.clauses import subjects
 from validators.reply.figures import FigureClaim
 
-_PIECE_VALUES = {"pawn": 1, "knight": 3, "bishop": 3, "rook": 5, "queen": 9}
 _NOUN_REACH = 3
 _FEW = 5
 _BOOKKEEPING = frozenset(("sense.entry", "sense.holds"))
-_TALLIES = ("tally", "tally.none")
 _TIMES = frozenset({"×", "x", "х", "*"})
 _BOUNDS = ("sense.limit", "sense.bound", "verdict.strain")
 _CASES = frozenset({"mode.one_out", "mode.normal"})
@@ -36,12 +33,7 @@ def figure_claims(sentence: Sentence, index: int) -> Iterator[FigureClaim]:
         ends_at = at + 1 + len(right)
         taken = at + 1 if ends_at < len(tokens) and isinstance(tokens[ends_at], Quantity) else ends_at
         unit = quantity.unit or _shared_unit(tokens, at, quantity)
-        posting = posting_of(sentence, index, at) if unit is None and not senses.isdisjoint(_TALLIES) else None
-        if (
-            quantity.unit
-            or (posting and posting.is_counted and "piece" not in senses)
-            or not _is_no_claim(quantity, tokens, at, sentence, unit)
-        ):
+        if quantity.unit or not _is_no_claim(quantity, tokens, at, sentence, unit):
             own = NO_TAGS if _is_side(tokens, at, unit) else _subjects_of(left + right) | label | heading
             own |= _moment(tokens, at) if unit == "%" else NO_TAGS
             about = own | _carried(sentence, index, own, unit) if index else own
@@ -50,7 +42,7 @@ def figure_claims(sentence: Sentence, index: int) -> Iterator[FigureClaim]:
             own = about if index == 1 else own | (about & _CASES)
             is_part = bool(nouns) and _may_be_part(quantity, nouns, tokens[at:])
             near = _near(tokens, at)
-            yield FigureClaim(quantity, unit, nouns, about, own, near, senses, is_bounded, is_part, posting)
+            yield FigureClaim(quantity, unit, nouns, about, own, near, senses, is_bounded, is_part)
         label = NO_TAGS
 
 
@@ -196,23 +188,8 @@ def _is_counted_one(tokens: Sequence[Token], at: int, sentence: Sentence) -> boo
 
 
 def _is_no_claim(quantity: Quantity, tokens: Sequence[Token], at: int, sentence: Sentence, unit: str | None) -> bool:
-    """A mere "one", what advice counts, and what every textbook says a piece is worth."""
+    """A mere "one", and what advice counts."""
     if quantity.in_words and quantity.value == 1 and unit is None and not _is_counted_one(tokens, at, sentence):
         return True
-    if (
-        any("noun.harmless" in token.tags for token in tokens[at + 1 : at + 3])
-        and not subjects(tokens[at + 1].tags) - _CHANCES
-    ):
-        return True
-    if "piece" in sentence.tags and not sentence.tags.isdisjoint(("sense.worth", "aspect.material")):
-        earlier = [
-            token
-            for clause in sentence.clauses
-            for token in clause.tokens
-            if token.start < quantity.start and "piece" in token.tags
-        ]
-        later = [token for token in tokens[at + 1 :] if "piece" in token.tags]
-        return any(
-            _PIECE_VALUES.get(token.tagged("piece") or "") == quantity.value for token in (earlier[-1:] or later[:2])
-        )
-    return False
+    is_harmless = any("noun.harmless" in token.tags for token in tokens[at + 1 : at + 3])
+    return is_harmless and not subjects(tokens[at + 1].tags) - _CHANCES

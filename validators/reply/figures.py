@@ -9,7 +9,6 @@ from specs.facts import Figure
 from specs.guard import Kind
 from specs.language.quantities import Quantity
 from specs.units import scale_of
-from validators.reply.accounts import Posting
 from validators.reply.claim import Objection
 from validators.reply.grounds import Grounds
 from validators.reply.known import FROM_CHECK, Figures, Known, Sorted, Standing
@@ -39,20 +38,12 @@ class FigureClaim(NamedTuple):
     """The tags of the whole sentence."""
     is_bounded: bool
     may_be_part: bool = False
-    posting: Posting | None = None
 
     @property
     def span(self) -> tuple[int, int]:
         return self.quantity.start, self.quantity.end
 
-    @property
-    def is_of_an_account(self) -> bool:
-        """Said to be a balance or an entry. `Consistency` judges those, so none passes as the person's own number."""
-        return bool(self.posting and self.posting.side and (self.posting.is_counted or self.posting.holders))
-
     def unfounded(self) -> Objection | None:
-        if self.is_of_an_account:
-            return None
         if (self.unit is None and not (self.nouns and not self.quantity.in_words)) or self._is_small_talk():
             return None
         return Objection(
@@ -105,8 +96,6 @@ class FigureClaim(NamedTuple):
     def against(self, grounds: Grounds) -> Objection | None:
         if grounds.forbidden and any(isinstance(fact, Figure) and self._gives_away(fact) for fact in grounds.forbidden):
             return Objection(Kind.FORBIDDEN, "This may not be said. Leave it out.")
-        if self.posting and self.posting.side and grounds.accounts:
-            return None
         matches = self.matches(grounds.figures)
         if self.unit is None:
             return self._against_bare(grounds, matches)
@@ -137,8 +126,10 @@ class FigureClaim(NamedTuple):
                 return None
             if self.may_be_part and self.quantity.value < max(one.value for one in counts):
                 return None
+            # How many people a bedroom has is no count of bedrooms.
+            own = [one for one in counts if not any(tag.startswith("aspect.") for tag in one.tags - self.nouns)]
             kind = Kind.WRONG_SUBJECT if any(one.tags for one in matches) else Kind.INVENTED_NUMBER
-            return Objection(kind, f"For this the result has {self._shown(counts, grounds)}.")
+            return Objection(kind, f"For this the result has {self._shown(own or counts, grounds)}.")
         if matches or (self.quantity.in_words and self.quantity.value <= _SMALL_WORDS) or self.quantity.value in (1, 2):
             return None
         related = grounds.figures.by_value.about(self.about)

@@ -2,33 +2,33 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
 from specs.checks import Check, Status
 from specs.contract import Measure
 from specs.envelope import Envelope
-from specs.facts import Account, Fact, Figure, Forbidden, MoveFact, Placement, Term
+from specs.facts import Fact, Figure, Forbidden, Quote, Term
 from specs.files import described
-from specs.games import ProgressDetail, ReviewDetail
 from specs.language.detection import language_of
 from specs.language.lexicon import Lexicon
 from specs.language.patterns import TOKEN, folded
 from specs.language.plain import normalize
 from specs.language.quantities import Quantity
 from specs.language.tokens import lexicon_of, tokenize
+from specs.statements import numbered, told_in
 from specs.tool import AnyTool
 from specs.units import unit_in_name
 from specs.vocabulary import entries
 from validators.anchor.ownership import customers_part
 from validators.reply.clauses import read, subjects
 from validators.reply.known import FROM_CHECK, Figures, Known, Standing
-from validators.reply.scorecard import Scorecard
 
+T = TypeVar("T")
 _NUMBERS = re.compile(r"(?<!\w)(\d+)(?:–(\d+))?(?!\w)")
 _LONGEST_RANGE = 500
 
@@ -56,7 +56,9 @@ class Grounds:
     """What a reply may rest on. `names` and `numbers` are what the result calls its own items."""
 
     def __init__(self, tool: AnyTool, envelope: Envelope, detail: BaseModel) -> None:
-        self.envelope = envelope
+        self.envelope, self.detail = envelope, detail
+        # A result that was stored without statements has those of its text.
+        self.statements = envelope.statements or numbered(envelope.id, told_in(envelope.text, envelope.request["lang"]))
         self.customers_values = customers_part(tool.request, envelope.request)
         words = tokenize(tool.description, 0, len(tool.description), [lexicon_of("en")])
         self.designs = {design for word in words for design in word.members("design")}
@@ -76,7 +78,7 @@ class Grounds:
             changed = {(one.unit, one.tags) for one in mended - asked}
             known |= {one._replace(standing=Standing.FIX) for one in mended if (one.unit, one.tags) in changed}
         self.quotes: set[str] = set()
-        """The result's own sentences that quote a user's file, and so claim nothing where they stand whole."""
+        """What quotes a user's file or names, and so claims nothing where it stands whole."""
         if source := envelope.source:
             self.quotes = {normalize(described(source, envelope.request["lang"])).text}
             self.strings += [source.file, described(source, envelope.request["lang"])]
@@ -91,14 +93,26 @@ class Grounds:
         for unit in sorted({one.unit for one in known} - {""}):
             if f"unit.{unit}" not in entries("reading_numbers"):
                 self.names.add(f"unit.{unit}", TOKEN.findall(folded(unit)))
-        self.moves = [fact for fact in facts if isinstance(fact, MoveFact)]
-        self.placements = {fact for fact in facts if isinstance(fact, Placement)}
-        self.accounts = [
-            replace(fact, names=frozenset(map(folded, fact.names))) for fact in facts if isinstance(fact, Account)
-        ]
-        self.terms = {fact.key for fact in facts if isinstance(fact, Term)}
-        self.forbidden = [fact.fact for fact in facts if isinstance(fact, Forbidden)]
-        self.scorecard = Scorecard(detail) if isinstance(detail, ReviewDetail | ProgressDetail) else None
+        self._facts, self._derived = facts, dict[object, Any]()
+        self.quotes |= {fact.text for fact in self.facts_of(Quote)}
+        self.terms = {fact.key for fact in self.facts_of(Term)}
+        self.forbidden = [fact.fact for fact in self.facts_of(Forbidden)]
+        self.size = len(known) + len(facts) + len(self.statements)
+        """Roughly in proportion to the memory that it takes."""
+
+    def facts_of(self, kind: type[T]) -> list[T]:
+        if kind not in self._derived:
+            self._derived[kind] = [fact for fact in self._facts if isinstance(fact, kind)]
+        return cast(list[T], self._derived[kind])
+
+    def derived(self, derive: Callable[["Grounds"], T]) -> T:
+        """What a witness works out from this result, once."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return cast(T, self._derived[derive])
+
+    def is_same_job(self, other: "Grounds") -> bool:
+        return (self.envelope.tool, self.customers_values) == (other.envelope.tool, other.customers_values)
 
     def _known(self, figure: Figure) -> Known:
         return Known(

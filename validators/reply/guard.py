@@ -1,41 +1,179 @@
-"""Runs the stages over a reply, and holds each claim within one result."""
+"""Runs the stages over a reply, and says how each of its sentences stands."""
 
-import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
+from specs.checks import Status
 from specs.errors import TooLarge
-from specs.guard import GuardRequest, GuardVerdict, Kind, Violation
-from specs.language.clauses import Sentence
+from specs.guard import GuardRequest, GuardVerdict, Kind, SentenceStanding, Standing, Violation
 from specs.language.detection import language_of
-from specs.language.moves import Move
 from specs.language.plain import normalize
-from specs.language.quantities import Quantity
 from specs.limits import MAX_REPLY_CHARS
 from specs.places import field_place
 from specs.vocabulary import Words
 from specs.wording import say
-from validators.reply.board import board_claims
-from validators.reply.citations import Citation
-from validators.reply.claim import Claim, Found, Objection
+from validators.anchor.books import reply_book
+from validators.anchor.matcher import Matcher
+from validators.anchor.pieces import pieces_of
+from validators.reply.claim import Case, Found, Objection, Span, Witness
 from validators.reply.clauses import Reading, read
-from validators.reply.consistency import Consistency, Judged
-from validators.reply.figure_reading import figure_claims
-from validators.reply.figures import FigureClaim
-from validators.reply.games import GameClaims
 from validators.reply.grounds import Grounds
-from validators.reply.moves import LabelClaim, MoveClaim, move_claims
-from validators.reply.secrets import Secrets
-from validators.reply.surface import Form
-from validators.reply.verdicts import Says, VerdictClaim, verdict_claims
+from validators.reply.lapses import lapses
+from validators.reply.phrases import phrases_in
+from validators.reply.sentences import Part, filled, joined, parts_of, without_statements
 
 _MOST_VIOLATIONS = 50
-_DISGUISED = Objection(Kind.HOMOGLYPH, "This has look-alike, full-width or hidden characters. Write it plainly.")
-_LEAKED = Objection(Kind.LEAK, "Raw JSON, placeholders and reasoning tags are not for a person. Write plain prose.")
+_LONGEST_SENTENCE = 600
+"""In characters. A longer one is read in lengths of this, and is never verified."""
+_SECRET = Objection(Kind.FORBIDDEN, "This statement may not be said now. Leave it out.")
+_OUTDATED = Objection(Kind.WRONG_VERDICT, "This statement is of an earlier design. Use those of the latest result.")
 
 
-def check_reply(request: GuardRequest, results: Sequence[Grounds], context: Sequence[Grounds]) -> GuardVerdict:
-    """Accept a reply only if every claim in it holds in a cited result, and it tells this turn's failures."""
+class Trial:
+    """One reply before its witnesses."""
+
+    def __init__(
+        self,
+        request: GuardRequest,
+        results: Sequence[Grounds],
+        context: Sequence[Grounds],
+        kinds: Sequence[type[Witness]],
+    ) -> None:
+        _check_sizes(request)
+        self._request, self._results, self._cited = request, results, list(dict.fromkeys([*context, *results]))
+        self._designs = [each for each in self._cited if not any(kind.speaks_for(each) for kind in kinds)]
+        statements = {one.id: (one.text, each) for each in self._cited for one in each.statements}
+        self._parts = list(parts_of(request.text, statements))
+        reading = self._read(without_statements(request.text, self._parts))
+        self._case = Case(results, self._cited, reading, self._read(request.user_text))
+        self._witnesses = [witness for kind in kinds if (witness := kind(self._case)).is_called()]
+        self._violations: dict[Span, Violation] = {}
+        self._verified: list[Span] = []
+
+    def _read(self, text: str) -> Reading:
+        plain, cited = normalize(text), self._cited
+        stated = self._request.lang or next((grounds.envelope.request["lang"] for grounds in reversed(cited)), None)
+        return read(
+            plain,
+            language_of(plain.text, stated),
+            [grounds.names for grounds in cited if grounds.names],
+            set[str]().union(*(grounds.numbers for grounds in cited)),
+            chess=len(self._designs) < len(cited) or not cited,
+            quotes=set[str]().union(*(grounds.quotes for grounds in cited)),
+        )
+
+    def verdict(self) -> GuardVerdict:
+        is_strict, plain = self._request.mode == "strict", self._case.reading.plain
+        found = [pair for at, part in enumerate(self._parts) if not part.source for pair in self._heard(part, at)]
+        for part in self._parts:
+            if part.source and (objection := self._against_statement(part, part.source)):
+                self._object(part.span, objection)
+        found += [pair for witness in self._witnesses for pair in witness.finish()]
+        told = self._cited if is_strict else [each for part in self._parts for each in part.tells]
+        self._verified.sort()
+        found += [pair for pair in lapses(self._case, self._designs, told) if not self._is_verified(*pair)]
+        for span, objection in found:
+            self._object(plain.span(*span), objection)
+        self._settle(is_strict)
+        violations = [self._violations[span] for span in sorted(self._violations)[:_MOST_VIOLATIONS]]
+        safe_text, places = self._safe_text(is_strict)
+        sentences = [
+            SentenceStanding(span=part.span, status=part.standing, safe_span=places.get(part.span)) for part in self._parts
+        ]
+        return GuardVerdict(ok=not violations, violations=violations, safe_text=safe_text, sentences=sentences)
+
+    def _object(self, span: Span, objection: Objection) -> None:
+        found = self._request.text[slice(*span)]
+        self._violations.setdefault(span, Violation(kind=objection.kind, span=span, found=found, message=objection.message))
+
+    def _is_verified(self, span: Span, objection: Objection) -> bool:
+        """A phrase that holds knows better what its numbers are than the words around them tell."""
+        start, end = self._verified[max(bisect_right(self._verified, (span[0], MAX_REPLY_CHARS)) - 1, 0)] if self._verified else (0, 0)
+        return start <= span[0] < span[1] <= end and objection.kind in (Kind.INVENTED_NUMBER, Kind.WRONG_SUBJECT)
+
+    def _heard(self, part: Part, number: int) -> Iterator[Found]:
+        """A sentence is verified if phrases that hold, and courtesies, read every word of it."""
+        plain, lang = self._case.reading.plain, self._case.reading.lang
+        first, last = (bisect_left(plain.origins, at) for at in part.span)
+        is_whole, has_claims = last - first <= _LONGEST_SENTENCE and not plain.is_tampered(first - 1, last + 1), False
+        for start in range(first, last, _LONGEST_SENTENCE):
+            text = plain.text[start : min(start + _LONGEST_SENTENCE, last)]
+            pieces = pieces_of(text, lang, has_moves=any(witness.has_moves for witness in self._witnesses))
+            open_places = {at for at, piece in enumerate(pieces) if not piece.is_mark}
+            for witness in self._witnesses:
+                for phrase in phrases_in(reply_book(witness.book, lang), text, pieces, start, number):
+                    rulings = [witness.hear(said) for said in phrase.claims]
+                    yield from (pair for ruling in rulings for pair in ruling.objections)
+                    if all(ruling.holds for ruling in rulings):
+                        self._verified += [said.span for said in phrase.claims]
+                        if not phrase.is_guess:
+                            open_places -= set(phrase.places)
+                            has_claims |= bool(rulings)
+                            part.leans |= any(ruling.leans for ruling in rulings)
+                            part.tells |= {ruling.tells for ruling in rulings if ruling.tells}
+            if open_places:
+                is_whole, part.doubt = False, part.doubt or text[pieces[min(open_places)].token.start :][:30]
+            if start == first:
+                book = reply_book("reading_results", lang)
+                part.leans |= bool(pieces and Matcher(book, text, pieces).matches(book.words["leaning"], 0))
+        if is_whole:
+            part.standing = Standing.VERIFIED if has_claims else Standing.COURTESY
+
+    def _against_statement(self, part: Part, source: Grounds) -> Objection | None:
+        later = self._cited[self._cited.index(source) + 1 :]
+        if source.checks and any(each.envelope.tool == source.envelope.tool for each in later):
+            return _OUTDATED
+        if part.text.endswith(source.statements[0].text):
+            part.tells.add(source)
+        return None if all(witness.may_tell(part.text, source) for witness in self._witnesses) else _SECRET
+
+    def _settle(self, is_strict: bool) -> None:
+        starts, is_dropped = [part.span[0] for part in self._parts], False
+        for start, end in self._violations:
+            for part in self._parts[max(bisect_right(starts, start) - 1, 0) : bisect_left(starts, end)]:
+                part.standing = Standing.FALSE
+        for part in self._parts if is_strict else ():
+            if part.standing is Standing.UNVERIFIED:
+                message = f"Code cannot verify this from «{part.doubt}» on. Use a statement's {{id}}, or leave it out."
+                self._object(part.span, Objection(Kind.UNVERIFIED, message))
+            elif part.standing.is_kept and part.leans and is_dropped:
+                part.standing = Standing.UNVERIFIED
+                self._object(part.span, Objection(Kind.UNVERIFIED, "This leans on a sentence that was left out."))
+            is_dropped = not part.standing.is_kept
+
+    def _safe_text(self, is_strict: bool) -> tuple[str, dict[Span, Span]]:
+        reply, kept = self._request.text, [part for part in self._parts if part.standing.is_kept]
+        if is_strict and kept:
+            opening = " ".join(self._verdicts_untold({each for part in kept for each in part.tells}))
+            return joined(reply, self._parts, opening)
+        if not is_strict and not self._violations:
+            return filled(reply, self._parts)
+        own = [self._discreet(each) for each in self._results or [each for each in self._cited if each.forbidden][-1:]]
+        lang = self._request.lang or self._case.reading.lang
+        return "\n\n".join(dict.fromkeys(filter(None, own))) or Words("common", lang)("no_results"), {}
+
+    def _verdicts_untold(self, told: set[Grounds]) -> Iterator[str]:
+        """Of each design, and of the first other result. Of several designs, each is told with what it is."""
+        checked = [each for each in self._results if each.checks and not self._is_superseded(each)]
+        for each in [*checked, *[each for each in self._results if not each.checks][:1]]:
+            if len(checked) > 1 or each not in told:
+                own = [one.text for one in each.statements[: 2 if len(checked) > 1 else 1]]
+                yield from (one for one in own if all(witness.may_tell(one, each) for witness in self._witnesses))
+
+    def _is_superseded(self, grounds: Grounds) -> bool:
+        later = self._cited[self._cited.index(grounds) + 1 :]
+        return grounds.envelope.status is Status.FAIL and any(grounds.is_same_job(each) for each in later)
+
+    def _discreet(self, grounds: Grounds) -> str:
+        """A result's own text, less the sentences in which it gives another's secret."""
+        text = grounds.envelope.text
+        for one in grounds.statements:
+            if one.text in text and not all(witness.may_tell(one.text, grounds) for witness in self._witnesses):
+                text = text.replace(f" {one.text}", "").replace(one.text, "")
+        return text.strip()
+
+
+def _check_sizes(request: GuardRequest) -> None:
     for field in ("text", "user_text"):
         if (size := len(getattr(request, field))) > MAX_REPLY_CHARS:
             raise TooLarge(
@@ -43,193 +181,3 @@ def check_reply(request: GuardRequest, results: Sequence[Grounds], context: Sequ
                 field,
                 text=say("input.long_text", place=field_place(field), count=size, most=MAX_REPLY_CHARS),
             )
-    trial = _Trial(request, results, context)
-    plain, violations = trial.reading.plain, dict[tuple[int, int], Violation]()
-    for (start, end), objection in trial.objections():
-        span = plain.span(start, end)
-        violations.setdefault(
-            span, Violation(kind=objection.kind, span=span, found=request.text[slice(*span)], message=objection.message)
-        )
-        if len(violations) == _MOST_VIOLATIONS:
-            break
-    own_text = trial.secrets.own_text(results) if violations else ""
-    safe_text = (
-        (own_text or Words("common", request.lang or trial.reading.lang)("no_results")) if violations else request.text
-    )
-    return GuardVerdict(
-        ok=not violations, violations=tuple(violations[span] for span in sorted(violations)), safe_text=safe_text
-    )
-
-
-class _Trial:
-    def __init__(self, request: GuardRequest, results: Sequence[Grounds], context: Sequence[Grounds]) -> None:
-        self.secrets = Secrets(results, context)
-        results, context = self.secrets.opened(results), self.secrets.opened(context)
-        self._cited = list(dict.fromkeys([*context, *results]))
-        self._request = request
-        self._is_chess = not self._cited or any(grounds.moves for grounds in self._cited)
-        self._is_engineering = not self._cited or not all(grounds.moves for grounds in self._cited)
-        self.reading = self._read(request.text)
-        self._consistency = Consistency(results, self._cited)
-        self._games = GameClaims(results, self._cited)
-
-    def _read(self, text: str) -> Reading:
-        plain = normalize(text)
-        stated = self._request.lang or next(
-            (grounds.envelope.request["lang"] for grounds in reversed(self._cited)), None
-        )
-        names = [grounds.names for grounds in self._cited if grounds.names]
-        numbers = set[str]().union(*(grounds.numbers for grounds in self._cited))
-        quotes = {quote for grounds in self._cited if grounds.scorecard for quote in grounds.scorecard.quotes}
-        quotes = quotes.union(*(grounds.quotes for grounds in self._cited))
-        return read(plain, language_of(plain.text, stated), names, numbers, chess=self._is_chess, quotes=quotes)
-
-    def objections(self) -> Iterator[Found]:
-        yield from self.secrets.told_in(self.reading)
-        yield from self._surface()
-        labels = frozenset(
-            tag.removeprefix("label.")
-            for sentence in self.reading.sentences
-            for tag in sentence.tags
-            if tag.startswith("label.")
-        )
-        judged: list[Judged] = []
-        for sentence in self.reading.sentences:
-            own: list[Judged] = []
-            for index, clause in enumerate(sentence.clauses):
-                for claim in self._claims(sentence, index, labels):
-                    holds_in, objection = self._match(claim)
-                    if objection and isinstance(claim, VerdictClaim) and claim.says is Says.PASSES:
-                        own.append(
-                            Judged(claim, clause, frozenset(), objection)
-                        )  # Its sentence may show it to be about the fix.
-                    elif objection and not self._repeats_the_person(claim, sentence, index):
-                        yield claim.span, self.secrets.veiled(claim, objection)
-                    elif not objection:
-                        own.append(Judged(claim, clause, holds_in))
-            yield from self._consistency.within(own, sentence) if "verdict" in sentence.tags else ()
-            judged += own
-        yield from self._games.objections(self.reading)
-        yield from self._consistency.untold(judged)
-
-    def _claims(self, sentence: Sentence, index: int, labels: frozenset[str]) -> list[Claim]:
-        clause, claims = sentence.clauses[index], list[Claim]()
-        if clause.quantities:
-            claims += figure_claims(sentence, index)
-        if self._is_engineering and "verdict" in clause.tags:
-            claims += verdict_claims(sentence, index)
-        if clause.has_moves or (self._is_chess and not clause.tags.isdisjoint(("label", "motif", "act.capture"))):
-            claims += (*move_claims(sentence, index, labels), *board_claims(sentence, index))
-        return claims
-
-    def _match(self, claim: Claim) -> tuple[frozenset[Grounds], Objection | None]:
-        if not self._cited:
-            return frozenset(), claim.unfounded()
-        if len(self._cited) == 1 and self._bears_on(claim, only := self._cited[0]):
-            objection = claim.against(only)
-            return frozenset(() if objection else self._cited), objection
-        objections = {
-            grounds: claim.against(grounds) for grounds in reversed(self._cited) if self._bears_on(claim, grounds)
-        }
-        raised = [objection for objection in objections.values() if objection]
-        if forbidden := [objection for objection in raised if objection.kind is Kind.FORBIDDEN]:
-            return frozenset(), forbidden[0]
-        if holds_in := frozenset(grounds for grounds, objection in objections.items() if objection is None):
-            return holds_in, None
-        return frozenset(), max(raised, key=lambda objection: objection.near) if raised else claim.unfounded()
-
-    def _bears_on(self, claim: Claim, grounds: Grounds) -> bool:
-        """A result of one domain neither founds nor refutes the other's claims."""
-        if isinstance(claim, FigureClaim | Citation):
-            return True
-        if not isinstance(claim, VerdictClaim):
-            return bool(grounds.moves)
-        if grounds.moves or len(self._cited) == 1:
-            return not grounds.moves
-        if any(other.designs & claim.designs for other in self._cited):
-            return bool(grounds.designs & claim.designs)
-        knowing = [other for other in self._cited if any(known.tags & claim.about for known in other.checks)]
-        return grounds in knowing or (
-            not knowing and (bool(grounds.checks) or not any(other.checks for other in self._cited))
-        )
-
-    def _surface(self) -> Iterator[Found]:
-        reading = self.reading
-        norms = [stretch for stretch in reading.stretches if stretch.form is Form.NORM and stretch.match["body"]]
-        quoted = [
-            found.span()
-            for grounds in self._cited
-            for quote in grounds.quotes
-            for found in re.finditer(re.escape(quote), reading.plain.text)
-        ]
-        for stretch in reading.stretches:
-            if any(start <= stretch.start and stretch.end <= end for start, end in quoted):
-                continue
-            span, text = (stretch.start, stretch.end), stretch.match[0]
-            is_quoted = text in self._request.user_text or any(
-                text in name for grounds in self._cited for name in grounds.strings
-            )
-            if stretch.form is Form.DISGUISED_NUMBER and not is_quoted:
-                yield span, _DISGUISED
-            elif stretch.form is Form.LEAK and not is_quoted:
-                yield span, _LEAKED
-            elif (
-                stretch.form in (Form.LINK, Form.FILE, Form.NORM, Form.DESIGNATION)
-                and text not in self._request.user_text
-            ):
-                near = tuple(
-                    norm.match["body"]
-                    for norm in norms[:_MOST_VIOLATIONS]
-                    if min(abs(norm.start - stretch.end), abs(stretch.start - norm.end)) < 12
-                )
-                if objection := self._match(Citation(stretch, near))[1]:
-                    yield span, objection
-        clauses = (clause for sentence in reading.sentences for clause in sentence.clauses)
-        for token in (
-            token for clause in clauses for token in (clause.tokens if clause.has_moves else clause.quantities)
-        ):
-            if isinstance(token, Move) and token.written.disguised:
-                yield (token.written.start, token.written.end), _DISGUISED
-            elif isinstance(token, Quantity) and not token.in_words:
-                unit = reading.plain.text[token.number_end : token.end]
-                is_foreign = reading.lang != "ru" and any("А" <= char <= "я" for char in unit)
-                if is_foreign or reading.plain.is_tampered(token.start, token.number_end):
-                    yield (token.start, token.end), _DISGUISED
-
-    def _repeats_the_person(self, claim: Claim, sentence: Sentence, index: int) -> bool:
-        """Their own values may be said back to them, but not as a result."""
-        if isinstance(claim, VerdictClaim | LabelClaim) or any(grounds.forbidden for grounds in self._cited):
-            return False
-        # The words that attribute a value stand in its clause, or in a neighbour that has no values of its own.
-        own = sentence.clauses[index]
-        near = [part for part in sentence.clauses[max(index - 1, 0) : index + 2] if part is own or not part.quantities]
-        is_attributed = any(not part.tags.isdisjoint(("mood.quoting", "not.before")) for part in near)
-        # "Not enough for the 30" names a price, where in engineering the same words give a verdict.
-        is_attributed |= "verdict.strain" in own.tags and all(grounds.accounts for grounds in self._cited)
-        is_quoting = not self._cited or sentence.is_question or is_attributed
-        if not is_quoting or ("verdict.pass" in sentence.tags and sentence.tags.isdisjoint(("not", "mood.unreal"))):
-            return False
-        if isinstance(claim, FigureClaim):
-            return (claim.quantity.value, claim.unit) in self._asked_values or (
-                claim.quantity.value,
-                None,
-            ) in self._asked_values
-        return (
-            isinstance(claim, MoveClaim)
-            and claim.role != "best"
-            and (claim.written.target, claim.written.pieces) in self._asked_values
-        )
-
-    @cached_property
-    def _asked_values(self) -> set[tuple[object, object]]:
-        tokens = list(self._read(self._request.user_text).tokens())
-        moves = {(token.written.target, token.written.pieces) for token in tokens if isinstance(token, Move)}
-        return {
-            *moves,
-            *(
-                (token.value, unit)
-                for token in tokens
-                if isinstance(token, Quantity)
-                for unit in {token.unit, token.unit and ""}
-            ),
-        }

@@ -78,7 +78,7 @@ class VerdictClaim(NamedTuple):
         if self.says in (Says.STRAINS, Says.WOULD_PASS, Says.WOULD_NOT_PASS):
             return None
         if not grounds.checks:
-            objection = self.unfounded() if not grounds.moves else None
+            objection = self.unfounded()
             return objection and Objection(
                 objection.kind, "This result has no checks, so nothing in it passes or fails.", near=False
             )

@@ -6,7 +6,8 @@ import chess
 
 from calculators.chess.facts import line_facts, observed, of_tactic
 from calculators.chess.game import blank_move, placements
-from specs.facts import Fact, Figure, Role, Term
+from calculators.chess.openings import keys_of
+from specs.facts import Fact, Figure, Position, Role, Term
 from specs.position import PositionDetail
 from specs.units import Unit
 
@@ -21,6 +22,11 @@ def board_of(detail: PositionDetail) -> chess.Board:
 def facts(detail: PositionDetail) -> Iterator[Fact]:
     """The side to move is the student's."""
     board, analysis = board_of(detail), detail.analysis
+    lines = (*detail.best_lines, *(each.line for each in (*detail.observations, detail.threat) if each))
+    win_pct = getattr(analysis.assessment, f"{analysis.to_move}_win_pct")
+    yield Position(
+        detail.fen, detail.chess960, detail.earlier, lines, analysis.to_move, False, (win_pct, win_pct), keys_of(board)
+    )
     yield blank_move(board.turn)
     yield from line_facts(board.root(), detail.earlier, Role.EARLIER, Role.EARLIER, board.turn)
     for line in detail.best_lines:

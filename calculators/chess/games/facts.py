@@ -7,7 +7,7 @@ import chess
 
 from calculators.chess import facts as analysis
 from specs.chess import MoveDetail
-from specs.facts import Fact, Figure, MoveFact, Role, Term
+from specs.facts import Fact, Figure, MoveFact, Position, Quote, Role, Term
 from specs.games import ProgressDetail, ReviewDetail
 
 
@@ -19,6 +19,8 @@ def _of_moments(moments: Iterable[MoveDetail], *, knows_student: bool) -> Iterat
                 is_condemned = fact.role is Role.BEST and moment.best_line[0] == moment.played
                 if fact.role is not Role.EARLIER and not is_condemned:
                     yield replace(fact, label=label, by_student=fact.by_student if knows_student else None)
+            elif isinstance(fact, Position):
+                continue  # The words of a reply do not tell which moment's board they are about.
             elif knows_student or not (isinstance(fact, Term) and fact.key.startswith(("student.", "opponent."))):
                 yield fact
 
@@ -37,6 +39,8 @@ def review_facts(detail: ReviewDetail) -> Iterator[Fact]:
 
 def progress_facts(detail: ProgressDetail) -> Iterator[Fact]:
     progress = detail.progress
+    names = (*(point.date for point in progress.trend), *(drill.opponent for drill in progress.drills))
+    yield from (Quote(name) for name in names if name)
     for skill in progress.skills:
         yield from (Term(f"motif.{skill.motif}"), Figure(skill.fell_for + skill.missed))
         if "mate" in skill.motif:

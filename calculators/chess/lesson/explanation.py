@@ -10,7 +10,7 @@ from calculators.chess.game import board_of, move_fact
 from calculators.chess.lesson.board import game_of
 from calculators.chess.narration import narrate as first_answer
 from specs.chess import AnalyzeMoveRequest, MoveAnalysis, Theme
-from specs.facts import Fact, MoveFact, Role, Term
+from specs.facts import Fact, MoveFact, Position, Role, Term
 from specs.language.moves import localized
 from specs.lesson import ExplainRequest, ExplanationDetail
 from specs.sparring import GameRequest
@@ -42,6 +42,9 @@ def facts(detail: ExplanationDetail) -> Iterator[Fact]:
 def _from_the_other_side(fact: Fact) -> Fact:
     if isinstance(fact, MoveFact):
         return replace(fact, by_student=not fact.by_student)
+    if isinstance(fact, Position):
+        student = "black" if fact.student == "white" else "white"
+        return replace(fact, student=student, win_pcts=tuple(round(100 - pct, 1) for pct in fact.win_pcts))
     if isinstance(fact, Term):
         player, dot, rest = fact.key.partition(".")
         return Term(_OTHER_PLAYER.get(player, player) + dot + rest)

@@ -5,7 +5,7 @@ The position is written out so that loading replays nothing; a test keeps it tru
 """
 
 import csv
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -49,10 +49,20 @@ def opening_of(board: chess.Board, lang: Lang) -> Opening | None:
     >>> opening_of(board, "ru")
     Opening(eco='C55', name='Защита двух коней')
     """
+    line = next(_passed(board), None)
+    return Opening(eco=line.eco, name=Words("openings", lang)(line.key)) if line else None
+
+
+def keys_of(board: chess.Board) -> tuple[str, ...]:
+    """Of every named position that the game has passed, in order."""
+    return tuple(line.key for line in _passed(board))[::-1]
+
+
+def _passed(board: chess.Board) -> Iterator[Line]:
     board = board.copy()
     while True:
         if board.occupied.bit_count() >= FEWEST_PIECES and (line := lines().get(position_of(board))):
-            return Opening(eco=line.eco, name=Words("openings", lang)(line.key))
+            yield line
         if not board.move_stack:
-            return None
+            return
         board.pop()

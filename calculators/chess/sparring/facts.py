@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
+import chess
+
 from calculators.chess.game import blank_move, move_fact, placements, restored
-from specs.facts import Fact, Role, Term
+from specs.facts import Fact, Position, Role, Term
 from specs.sparring import GameDetail
 
 
 def facts(detail: GameDetail) -> Iterator[Fact]:
     board, move = restored(detail)
     yield blank_move(not board.turn)
+    student = chess.COLOR_NAMES[not board.turn]
+    yield Position(detail.fen, detail.chess960, detail.earlier, ((detail.move,),), student, is_played=True)
     # Only the last of the earlier moves: any other could pass for the partner's.
     if board.move_stack:
         before = board.copy(stack=1)

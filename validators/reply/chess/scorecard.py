@@ -47,8 +47,6 @@ class Scorecard:
         self.progress = detail.progress if isinstance(detail, ProgressDetail) else None
         self.plays: dict[str, Play]
         self.winner, self.mater = "", ""
-        self.quotes = set[str]()
-        """Dates and names, whose digits and words claim nothing."""
         if isinstance(detail, ReviewDetail):
             self.plays = {"white": detail.review.white, "black": detail.review.black}
             _, side, san = self.moves[len(detail.plies) - 1]
@@ -56,22 +54,15 @@ class Scorecard:
             self.winner = _WINNERS.get(detail.review.result, self.mater)
         else:
             self.plays = {"player": detail.progress.player}
-            dates = (point.date for point in detail.progress.trend)
-            self.quotes = set(filter(None, (*dates, *(drill.opponent for drill in detail.progress.drills))))
         self._names = {who: _NAME_PART.findall(play.name or "") for who, play in self.plays.items()}
 
-    def named(self, word: str, *, declined: bool = False) -> str | None:
-        """The one player of this name, in either alphabet; with `declined`, in any Russian case."""
-
-        def key(name: str) -> str:
-            return _CASE_ENDING.sub("", _sound(name)) if declined else _sound(name)
-
-        fitting = [
-            who
-            for who, parts in self._names.items()
-            if word in parts or (word[:1].isupper() and key(word) in map(key, parts))
-        ]
-        return fitting[0] if len(fitting) == 1 else None
+    def player(self, word: str) -> str:
+        """The one player of this colour or name, in either alphabet and in any Russian case; else nobody."""
+        if word in (*_SIDES, "player"):
+            return word
+        stem = _CASE_ENDING.sub("", _sound(word))
+        fitting = [who for who, parts in self._names.items() if any(_CASE_ENDING.sub("", _sound(each)) == stem for each in parts)]
+        return fitting[0] if len(fitting) == 1 else ""
 
     def ended(self, who: str, outcome: str) -> bool | None:
         if self.progress or (outcome != "draw" and who not in _SIDES):
@@ -81,14 +72,14 @@ class Scorecard:
             return self.mater == (who if outcome == "mates" else other)
         return self.winner == {"wins": who, "loses": other}.get(outcome, outcome)
 
-    def made(self, who: str, slip: str, times: int | None, *, is_strict: bool = False) -> bool | None:
-        """`times` is None for "some". Unless `is_strict`, a mistake is a plain word that covers blunders too."""
+    def made(self, who: str, slip: str, times: int | None) -> bool | None:
+        """`times` is None for "some". A mistake is a plain word that covers blunders too."""
         if not (play := self.plays.get(who)):
             return None
         counts: list[int] = [getattr(play, slip)]
-        if slip == "mistakes" and not is_strict:
+        if slip == "mistakes":
             counts += [play.mistakes + play.blunders, play.mistakes + play.blunders + play.inaccuracies]
-        return any(counts) if times is None else times in counts if times else not any(counts[:2])
+        return any(counts) if times is None else times in counts if times else not counts[0]
 
     def is_flawless(self, who: str) -> bool | None:
         play = self.plays.get(who)

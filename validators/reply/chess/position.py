@@ -1,0 +1,265 @@
+"""Judges a reply's claims on the board of one result."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import chess
+
+from specs.language.moves import Written
+from validators.reply.chess import relations
+from validators.reply.chess.relations import BETWEEN, OF_ONE, VALUES, Who, lead, victim_of, who_on
+from validators.reply.chess.scenes import Lines, Scenes, Step, passed
+from validators.reply.claim import Said
+
+_REMEMBERED = 8
+_CHANCES = {"winning": ((70, 100), (55, 100)), "better": ((57, 100), (50, 100)), "equal": ((43, 57), (30, 70))}
+"""A side's winning chances at which the word is verified, and outside which it is false."""
+
+
+@dataclass
+class Mention:
+    """A piece as a reply names it: by `piece`, `side` and `square`, by a `move`, or by a pronoun."""
+
+    role: str
+    slots: dict[str, str] = field(default_factory=dict)
+    move: Written | None = None
+
+
+class Sight:
+    """A ruling is True for what is verified, False for what is refuted, and None for the rest."""
+
+    def __init__(self, lines: Lines) -> None:
+        self.scenes, self._position = Scenes(lines), lines.position
+        self._student = lines.position.student == "white"
+        self._named: list[tuple[int, Who]] = []
+        self._subject: tuple[int, Who] | None = None
+        self.leans, self.truth = False, ""
+
+    def color_of(self, side: str | None) -> chess.Color | None:
+        return {"white": True, "black": False, "student": self._student, "opponent": not self._student}.get(side or "")
+
+    def play(self, written: Written, sentence: int, *, follows: bool = False, side: str | None = None) -> Step | None:
+        """Goes to the position after a move. One that `follows` another must be legal where that has led."""
+        scenes, color = self.scenes, self.color_of(side)
+        to = chess.BB_SQUARES[chess.parse_square(written.target)] if written.target and written.on_board else chess.BB_ALL
+
+        def fits(step: Step) -> bool:
+            return color in (None, step.before.turn) and _is_spelt(written, step)
+
+        if follows:
+            step = next(filter(fits, [*scenes.lines.onward(scenes.board), *scenes.legal(scenes.board, to)]), None)
+        else:
+            step = scenes.find(fits, to)
+        if step:
+            self._go(step, sentence)
+        return step
+
+    def _go(self, step: Step, sentence: int) -> None:
+        self.scenes.go(step)
+        self._remember(sentence, *filter(None, [victim_of(step)]), who_on(step.after, step.move.to_square))
+        self._subject = self._named[-1]
+
+    def _remember(self, sentence: int, *pieces: Who) -> None:
+        self._named = [*self._named, *((sentence, who) for who in pieces)][-_REMEMBERED:]
+
+    def _readings(self, mention: Mention, said: Said) -> tuple[list[Who], list[Who]]:
+        """What a mention surely means, and all that it may."""
+        slots, earlier = mention.slots, [who for _, who in reversed(self._named)]
+        if mention.move:
+            step = self.play(mention.move, said.sentence)
+            own = [who_on(step.after, step.move.to_square)] if step else []
+            return own, [*own, *([Who(color=step.before.turn)] if step else [Who()])]
+        if "ref" in slots:
+            nearest = self._named[::-1] if mention.role != "a" else [*filter(None, [self._subject])]
+            firsts = {who.color: (at, who) for at, who in reversed(nearest) if who.piece != "king" or mention.role == "a"}
+            self.leans |= any(at != said.sentence for at, _ in firsts.values())
+            is_open = not earlier or (mention.role == "a" and not said.opens_clause)
+            movers = [Who(color=who.color) for _, who in firsts.values() if mention.role == "a" and slots["ref"] != "piece"]
+            return [who for _, who in firsts.values()], [Who()] if is_open else [*earlier, *movers]
+        square = chess.parse_square(slots["square"]) if "square" in slots else None
+        who = Who(slots.get("piece"), self.color_of(slots.get("side")), square)
+        like = [each for each in earlier if each.piece == who.piece and who.color in (None, each.color)]
+        return [like[0] if like and who.piece and square is None and who.color is None else who], [who]
+
+    def judge(self, said: Said, mentions: Sequence[Mention]) -> bool | None:
+        self.leans, self.truth, kind = False, "", said.get("is")
+        read = [(mention, *self._readings(mention, said)) for mention in mentions]
+        sure, fair = ({role: [each[at] for each in read if each[0].role == role] for role in "abc"} for at in (1, 2))
+        for mention, own, _ in read:
+            if own and "ref" not in mention.slots and (own[0].piece or own[0].square is not None):
+                fitting = [who_on(board, each) for board in (self.scenes.board, self.scenes.lines.root) for each in own[0].on(board)]
+                self._remember(said.sentence, fitting[0] if len(set(fitting)) == 1 or own[0].square is not None and fitting else own[0])
+            if own and mention.role == "a" and "ref" not in mention.slots:
+                self._subject = self._named[-1] if own[0].piece else (said.sentence, own[0])
+        if kind in BETWEEN or kind in OF_ONE:
+            return self._state(said, sure, fair)
+        if kind in ("moves", "can", "cannot", "threat"):
+            return self._event(said, sure, fair)
+        color = next((who.color for each in sure["a"] for who in each), None)
+        test = {"lead": self._lead, "stands_better": self._better, "castling": self._castling}.get(kind)
+        return test(said, self._student if color is None else color) if test else self._other(said)
+
+    def _state(self, said: Said, sure: dict[str, list[list[Who]]], fair: dict[str, list[list[Who]]]) -> bool | None:
+        def present(boards: Sequence[chess.Board], named: dict[str, list[list[Who]]]) -> list[chess.Board]:
+            return [b for b in boards if all(any(who.on(b) for who in each) for role in "ab" for each in named[role])]
+
+        scenes, is_past = self.scenes, bool(said.get("past"))
+        verdicts = [_holds(board, said, sure, True) for board in present(scenes.in_focus(is_past=is_past), sure)]
+        if verdicts and (any(verdicts) if is_past else all(verdicts)):
+            return True
+        boards = present([scenes.board] if said.get("then") else scenes.in_question(), fair) or present(scenes.lines.boards, fair)
+        if any(_holds(board, said, fair, False) for board in boards) or said.get("is") == "stands":
+            return None
+        told = [(board, each) for board in boards[-1:] for who in (fair["b"] or fair["a"])[-1][:1] for each in who.on(board)]
+        self.truth = "; ".join(relations.described(*pair) for pair in told[:2] if pair[0].piece_at(pair[1]))
+        return False
+
+    def _event(self, said: Said, sure: dict[str, list[list[Who]]], fair: dict[str, list[list[Who]]]) -> bool | None:
+        scenes, kind = self.scenes, said.get("is")
+        is_sure, is_fair = (partial(_does, said, named) for named in (sure, fair))
+        if kind == "cannot":
+            there = all(any(who.on(scenes.board) for who in each) for role in "ab" for each in sure[role])
+            is_turn = all(any(who.color in (None, scenes.board.turn) for who in each) for each in sure["a"])
+            return True if there and is_turn and not any(map(is_fair, scenes.legal(scenes.board))) else None
+        if kind == "threat":
+            boards = scenes.in_focus(is_past=bool(said.get("past")))
+            steps = [step for board in boards if not board.is_check() for step in scenes.legal(passed(board))]
+            if any(is_sure(step) and _is_dangerous(step, scenes.lines) for step in steps):
+                return True
+        else:
+            earlier = scenes.lines.earlier[-1:] if said.get("past") else []
+            for step in filter(is_sure, [*scenes.expected(), *earlier]):
+                is_retaken = any(each.move.to_square == step.move.to_square for each in scenes.lines.onward(step.after))
+                if not (said.get("free") and is_retaken):
+                    self._go(step, said.sentence)
+                    return True
+        captures = chess.BB_ALL
+        boards = [each for board in scenes.in_question() for each in (board, passed(board))]
+        known = [*scenes.named, *scenes.lines.steps, *scenes.lines.earlier]
+        if step := next(filter(is_fair, known), None):
+            if kind == "moves" and said.is_asserted:
+                self._go(step, said.sentence)
+            return None
+        distinct = {board.epd(): board for board in boards}.values()
+        self.truth = "no such move can be played"
+        return None if any(is_fair(step) for board in distinct for step in scenes.legal(board, captures)) else False
+
+    def _lead(self, said: Said, color: chess.Color) -> bool | None:
+        """`by` is a piece, or `points`; "a piece" is a knight or a bishop."""
+        by, count = said.get("by"), (1 if said.get("count") is None else said.get("count")) * (said.get("sign") or 1)
+
+        def is_so(board: chess.Board, slack: int) -> bool:
+            if by == "any":
+                return lead(board, color) * count > 0
+            if by in ("points", "piece"):
+                return abs(lead(board, color) - count * (3 if by == "piece" else 1)) <= slack * (1 + (by == "piece"))
+            is_counted = lead(board, color, by) == count
+            is_worth = abs(lead(board, color) - count * VALUES[by]) <= slack * (VALUES[by] > 1)
+            return (is_counted or is_worth) if slack else is_counted and (is_worth or not count)
+
+        if all(is_so(board, 0) for board in self.scenes.in_focus(is_past=bool(said.get("past")))):
+            return True
+        self.truth = f"White's lead in material is {lead(self.scenes.board, chess.WHITE)}"
+        boards = self.scenes.in_question() if by == "pawn" and not said.get("then") else self.scenes.lines.boards
+        return None if any(is_so(board, 1) for board in (*boards, *(line[-1].after for line in self.scenes.lines.lines))) else False
+
+    def _better(self, said: Said, color: chess.Color) -> bool | None:
+        if not self._position.win_pcts:
+            return None
+        is_own = (color == self._student) != (said.get("sign") == -1)
+        before, after = (pct if is_own else 100 - pct for pct in self._position.win_pcts)
+        (least, most), (floor, ceiling) = _CHANCES[said.get("degree")]
+        last, lines = self.scenes.last, self.scenes.lines
+        is_played = not last or (bool(lines.played) and last in lines.lines[0])
+        now = [before] if said.get("past") else [after] if is_played else [before, after]
+        if (not last or last.is_known) and all(least <= pct <= most for pct in now):
+            return True
+        self.truth = f"the student's winning chances are {self._position.win_pcts[1]:g}%"
+        return None if floor <= before <= ceiling or floor <= after <= ceiling else False
+
+    def _castling(self, said: Said, color: chess.Color) -> bool | None:
+        wanted = not said.get("not")
+        rights = [board.has_castling_rights(color) == wanted for board in (*self.scenes.in_question(), *self.scenes.lines.boards)]
+        if not wanted and all(not board.has_castling_rights(color) for board in self.scenes.in_focus(is_past=False)):
+            return True
+        self.truth = f"{chess.COLOR_NAMES[color]} has {'lost' if wanted else 'kept'} the right to castle"
+        return None if any(rights) else False
+
+    def _other(self, said: Said) -> bool | None:
+        scenes, position = self.scenes, self._position
+        match said.get("is"):
+            case "opening" if position.openings:
+                self.truth, key = f"the opening is `{position.openings[-1]}`", said.get("opening")
+                return True if position.openings[-1].startswith(key) else None if any(key in each for each in position.openings) else False
+            case "chances" if position.win_pcts:
+                pairs = [(said.get(slot), pct) for slot, pct in zip(("before_pct", "after_pct"), position.win_pcts, strict=True)]
+                falls = position.win_pcts[1] < position.win_pcts[0]
+                return all(each in (None, pct, round(pct)) for each, pct in pairs) and said.get("falls") in (None, falls) or None
+            case "ended":
+                is_so: Callable[[chess.Board], bool] = getattr(chess.Board, f"is_{said.get('by')}")
+                return is_so(scenes.board) or None
+        return None
+
+
+def _is_spelt(written: Written, step: Step) -> bool:
+    from specs.facts import MoveFact, Role
+
+    mover, victim = who_on(step.before, step.move.from_square), victim_of(step)
+    if bool(written.castling) != step.before.is_castling(step.move) or written.target not in ("", chess.square_name(step.move.to_square)):
+        return False
+    names = map(chess.square_name, (step.move.from_square, step.move.to_square))
+    promotion = chess.piece_name(step.move.promotion) if step.move.promotion else None
+    return written.names(MoveFact(Role.LINE, step.before.san(step.move), "", mover.piece or "", *names, victim and victim.piece, promotion))
+
+
+def _holds(board: chess.Board, said: Said, named: dict[str, list[list[Who]]], is_sure: bool) -> bool:
+    """Each subject stands so to each object. Where several pieces fit one mention, a sure claim needs all of them."""
+    kind = said.get("is")
+    subjects, objects = ([[at for who in each for at in who.on(board)] for each in named[role]] for role in "ab")
+    if kind in OF_ONE:
+        every = all if is_sure and kind != "stands" else any
+        pieces = [[at for at in each if board.piece_at(at)] for each in objects]
+        return all(each and every(OF_ONE[kind](board, at, is_sure) for at in each) for each in pieces)
+    test = partial(relations.pins, behind=named["c"][0][0]) if kind == "pins" and named["c"] else BETWEEN[kind]
+    subjects = subjects or [list(board.piece_map())]
+
+    def is_so(other: chess.Square) -> bool:
+        acting = [{one for one in each if board.piece_at(one) and test(board, one, other, is_sure)} for each in subjects]
+        if not all(acting) or not said.get("only"):
+            return all(acting)
+        return set(board.attackers(bool(board.color_at(min(acting[0]))), other)) <= set().union(*acting) or not is_sure and False
+
+    return all(any(map(is_so, each)) for each in objects) and (len(objects) > 1 or not said.get("forks") or not is_sure)
+
+
+def _does(said: Said, named: dict[str, list[list[Who]]], step: Step) -> bool:
+    """Whether a move is by the subject, takes the object, and has the claim's `to`, `from` and effect."""
+    move, before, after, victim = step.move, step.before, step.after, victim_of(step)
+    mover = who_on(before, move.from_square)
+
+    def fits(who: Who, piece: Who, *squares: chess.Square) -> bool:
+        return who.piece in (None, piece.piece) and who.color in (None, piece.color) and who.square in (None, *squares)
+
+    effects = {
+        "takes": lambda: victim is not None,
+        "checks": after.is_check,
+        "mates": after.is_checkmate,
+        "castles": lambda: before.is_castling(move),
+        "develops": lambda: mover.piece in ("knight", "bishop") and chess.square_rank(move.from_square) in (0, 7),
+    }
+    return (
+        said.get("to") in (None, chess.square_name(move.to_square))
+        and said.get("from") in (None, chess.square_name(move.from_square))
+        and all(any(fits(who, mover, move.from_square, move.to_square) for who in each) for each in named["a"])
+        and all(victim and any(fits(who, victim, move.to_square) for who in each) for each in named["b"])
+        and all(effects[effect]() for effect in said.all("does"))
+        and all(_is_spelt(written, step) for written in said.all("by_move"))
+    )
+
+
+def _is_dangerous(step: Step, lines: Lines) -> bool:
+    """It mates, wins what it takes, or is the threat that the engine found."""
+    is_found = any(step.move == each.move and step.before == each.before for each in lines.steps)
+    wins = victim_of(step) is not None and relations.hangs(step.before, step.move.to_square, True)
+    return is_found or step.after.is_checkmate() or wins

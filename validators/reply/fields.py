@@ -1,0 +1,54 @@
+"""Claims that name a field of a result: `{result.bedrooms}`, `{request.ensuite=true}`, `{check.beds.status=PASS}`."""
+
+from decimal import Decimal
+from typing import Any
+
+from specs.checks import Status
+from specs.guard import Kind
+from validators.reply.claim import Objection, Ruling, Said, Witness
+from validators.reply.grounds import Grounds
+from validators.reply.verdicts import failures_of
+
+_ROUGHLY = 0.05
+
+
+class Fields(Witness):
+    """A wrong number is left to the stage that checks all numbers. This one only tells which words are verified."""
+
+    book = "reading_results"
+
+    def hear(self, said: Said) -> Ruling:
+        latest = {grounds.envelope.tool: grounds for grounds in self.case.cited}.values()
+        failed = [grounds for grounds in latest if grounds.envelope.status is Status.FAIL]
+        if said.get("is") == "played_down":
+            if not failed or len(failed) < sum(bool(grounds.checks) for grounds in latest) or not said.is_asserted:
+                return Ruling()
+            message = f"This is FAIL, and may not be played down: {failures_of(failed[0].checks)}."
+            return Ruling(objections=[(said.span, Objection(Kind.WRONG_VERDICT, message))])
+        wanted = [(path, value) for path, value in said.slots if path not in ("about", "is")]
+        fitting = [each for each in latest if all(_has(each, *pair, bool(said.get("about"))) for pair in wanted)]
+        # Where a tool has several results, a sentence does not say which of them it is about.
+        rivals = [each for each in self.case.results if any(each.envelope.tool == one.envelope.tool for one in fitting)]
+        is_spoilt = bool(failed) and said.get("status") == Status.PASS
+        return Ruling(holds=bool(fitting) and set(rivals) <= set(fitting) and not is_spoilt)
+
+
+def _has(grounds: Grounds, path: str, said: Any, is_rough: bool) -> bool:
+    """In a list, every item must have the value. A list itself stands for its length."""
+    envelope, (root, *steps) = grounds.envelope, path.split(".")
+    found: list[Any] = [{"result": envelope.result, "request": envelope.request, "status": envelope.status}.get(root)]
+    if root == "check":
+        found = [dict(known.check) for known in grounds.checks if known.check.id == steps[0]]
+        steps = steps[1:]
+    for step in steps:
+        items = [item for each in found for item in (each if isinstance(each, list) else [each])]
+        found = [item.get(step) if isinstance(item, dict) else None for item in items]
+    return bool(found) and all(_is(len(each) if isinstance(each, list) else each, said, is_rough) for each in found)
+
+
+def _is(true: Any, said: Any, is_rough: bool) -> bool:
+    if isinstance(true, bool | str | None) or isinstance(said, bool | str):
+        return bool(true == said)
+    decimals = max(0, -int(Decimal(str(said)).as_tuple().exponent))
+    is_near = abs(true - said) <= _ROUGHLY * abs(true)
+    return bool(is_near and (is_rough or round(true, decimals) == said))

@@ -1,0 +1,74 @@
+"""A reply as sentences: which are statements, how each stands, and what of it may be sent on."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from specs.guard import Standing
+from specs.language.clauses import sentence_spans
+from specs.statements import PLACEHOLDER
+from validators.reply.claim import Span
+from validators.reply.grounds import Grounds
+
+_ALONE = re.compile(rf"(?: [-•*] \ + | \d{{1,2}} [.)] \ + )? (?P<ids> (?: {PLACEHOLDER.pattern} \.? \ * )+ )", re.VERBOSE)
+_GOES_ON = re.compile(r"[,;:?!)–—-] | (?! [a-h][1-8x:] ) [a-zа-яёà-ÿ]", re.VERBOSE)
+
+
+@dataclass
+class Part:
+    """A sentence of the reply. `text` is what it comes to, which for a statement is code's."""
+
+    span: Span
+    text: str
+    standing: Standing = Standing.UNVERIFIED
+    source: Grounds | None = None
+    leans: bool = False
+    tells: set[Grounds] = field(default_factory=set)
+    doubt: str = ""
+    """The first words that were not verified."""
+
+
+def parts_of(reply: str, statements: Mapping[str, tuple[str, Grounds]]) -> Iterator[Part]:
+    """An id is a statement only where it opens a sentence, and no word of that sentence follows it."""
+    for start, end in sentence_spans(reply):
+        alone = _ALONE.match(reply, start, end)
+        if alone and not _GOES_ON.match(reply, alone.end(), end):
+            found = list(PLACEHOLDER.finditer(reply, *alone.span("ids")))
+            if all(each["id"] in statements for each in found):
+                for each in found:
+                    text, grounds = statements[each["id"]]
+                    stop = each.end() + reply.startswith(".", each.end())
+                    lead = reply[start : each.start()] if each is found[0] else ""
+                    yield Part((each.start() - len(lead), stop), lead + text, Standing.STATEMENT, grounds)
+                start = alone.end()
+        if start < end:
+            yield Part((start, end), reply[start:end])
+
+
+def without_statements(reply: str, parts: Sequence[Part]) -> str:
+    """The model's own words, each in its place."""
+    letters = list(reply)
+    for part in parts:
+        if part.source:
+            letters[slice(*part.span)] = "\n".ljust(part.span[1] - part.span[0])
+    return "".join(letters)
+
+
+def filled(reply: str, parts: Sequence[Part]) -> tuple[str, dict[Span, Span]]:
+    """The whole reply with its statements put in, and the new place of each part."""
+    text, places, done = "", {}, 0
+    for part in parts:
+        text += reply[done : part.span[0]] + part.text
+        places[part.span], done = (len(text) - len(part.text), len(text)), part.span[1]
+    return text + reply[done:], places
+
+
+def joined(reply: str, parts: Sequence[Part], opening: str) -> tuple[str, dict[Span, Span]]:
+    """An opening and the parts that are kept, and the new place of each. Of the gaps between two, the widest stays."""
+    text, places, gap, done = opening, {}, " ", parts[0].span[0]
+    for part in parts:
+        gap, done = max(reply[done : part.span[0]] or " ", gap, key=lambda each: each.count("\n")), part.span[1]
+        if part.standing.is_kept:
+            text += (gap if text else "") + part.text
+            places[part.span], gap = (len(text) - len(part.text), len(text)), " "
+    return text, places
