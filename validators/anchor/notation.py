@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from specs.contract import Lang
 from specs.language.moves import FEN, MOVE_NUMBER, NamedMove, Written, find_notation
@@ -21,6 +22,14 @@ _VARIATION = re.compile(r"[!?\ ]*+ \( (?= \ * \d+ \ ? \. )", re.VERBOSE)
 _BRACKET = re.compile(r"[()]")
 _BETWEEN_MOVES = re.compile(r"[!?]* (?: [\ ;.…] | e\.p\. )*", re.VERBOSE)
 _LIKE_A_MOVE = re.compile(r"(?<! \w ) [^\W\d_]{1,3} \d{1,2} (?! \w )", re.VERBOSE)
+_FILE_BY_SOUND = re.compile(
+    r"""
+      (?<! [^\W\d_]{3} ) (?: аш | [бцдфгж] ) (?= [1-8] (?! \d ) )      # "ф6", "Кф6", "д2-д4"
+    | (?<! \w ) (?: аш | (?-i: [бцдгж] ) ) (?= : \w{1,2} [1-8] )       # "д:е5"; but "ф:е5" is the queen's
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_LATIN_FILES = {"б": "b", "ц": "c", "д": "d", "ф": "f", "г": "g", "ж": "g", "аш": "h"}
 _SPACES = str.maketrans(",\n", "  ")
 _LONGEST_MOVE_NUMBER = 12
 _MARK = "·"
@@ -37,12 +46,32 @@ def notation_in(text: str, lang: Lang) -> list[Token]:
     found = [Token(*note.span(), _MARK) for note in _ANNOTATION.finditer(text)]
     text = _ANNOTATION.sub(_blank, text)
     found += [Token(*fen.span(), "", frozenset({"fen"})) for fen in FEN.finditer(text)]
-    found += _moves(FEN.sub(_blank, text).translate(_SPACES), lang)
+    found += _moves_by_sound(FEN.sub(_blank, text).translate(_SPACES), lang)
     return sorted(found, key=lambda token: (token.start, -token.end))
 
 
 def _blank(found: re.Match[str]) -> str:
     return " " * len(found[0])
+
+
+def _moves_by_sound(text: str, lang: Lang) -> Iterator[Token]:
+    """Russian children write a file as it sounds. The moves are spelled in Latin, and keep their places in the text.
+
+    >>> [(move.spelling, move.start, move.end) for move in _moves_by_sound("аш4 или Кф3", "ru")]
+    [('h4', 0, 3), ('Кf3', 8, 11)]
+    """
+    dropped = {at for file in _FILE_BY_SOUND.finditer(text) for at in range(file.start() + 1, file.end())}
+    places = [at for at in range(len(text) + 1) if at not in dropped]
+    for token in _moves(_FILE_BY_SOUND.sub(_in_latin, text), lang):
+        moved = replace(token, start=places[token.start], end=places[token.end])
+        if isinstance(moved, NamedMove) and moved.follows:
+            moved.follows = places[moved.follows]
+        yield moved
+
+
+def _in_latin(file: re.Match[str]) -> str:
+    letter = _LATIN_FILES[file[0].lower()]
+    return letter if file[0].islower() else letter.upper()
 
 
 def _moves(text: str, lang: Lang) -> Iterator[Token]:
