@@ -15,7 +15,7 @@ from calculators.chess.games.accuracy import move_accuracies
 from calculators.chess.games.judging import JudgedGame
 from calculators.chess.games.review import play_of
 from calculators.chess.games.selection import color_of, date_of, games_of, name_of
-from specs.chess import Motif, MoveDetail
+from specs.chess import Motif, MoveDetail, ReasonKind
 from specs.games import Cause, Drill, Phase, Phases, Point, Progress, ProgressDetail, ProgressRequest, Skill
 from specs.tool import Outcome
 
@@ -90,7 +90,8 @@ def track_progress(pool: EnginePool, request: ProgressRequest) -> Outcome[Progre
     )
     causes = Counter(slip.drill.reason for slip in slips if slip.drill.reason)
     accuracies, half = [point.accuracy_pct for point in trend], len(trend) // 2
-    has_trend, drilled = len(trend) >= _FEWEST_GAMES_FOR_TREND, _drilled(slips, ranked[:_MOST_TO_TRAIN])
+    to_train = _to_train(causes, ranked)
+    has_trend, drilled = len(trend) >= _FEWEST_GAMES_FOR_TREND, _drilled(slips, to_train)
     known = [phase for phase, moves in by_phase.items() if len(moves) >= _FEWEST_MOVES_FOR_PHASE]
     progress = Progress(
         player=play_of(name, fmean(accuracies), (slip.moment.analysis.verdict.label for slip in slips)),
@@ -103,7 +104,7 @@ def track_progress(pool: EnginePool, request: ProgressRequest) -> Outcome[Progre
         earlier_pct=_mean(accuracies[:half]) if has_trend else None,
         later_pct=_mean(accuracies[half:]) if has_trend else None,
         direction=direction_of(accuracies[:half], accuracies[half:]) if has_trend else None,
-        train_next=tuple(ranked[:_MOST_TO_TRAIN]),
+        train_next=to_train,
         weakest_phase=min(known, key=lambda phase: _accuracy(by_phase[phase]) or 0) if len(known) > 1 else None,
         drills=tuple(slip.drill for slip in drilled),
         engine=judged.engine,
@@ -112,6 +113,12 @@ def track_progress(pool: EnginePool, request: ProgressRequest) -> Outcome[Progre
         progress,
         ProgressDetail(lang=request.lang, moments=tuple(slip.moment for slip in drilled), progress=progress),
     )
+
+
+def _to_train(causes: Counter[ReasonKind], ranked: Sequence[Motif]) -> tuple[Motif, ...]:
+    """The motifs that are the reasons of mistakes, as `causes` ranks them, before those that only turn up in lines."""
+    reasons = [kind for kind, _ in causes.most_common() if isinstance(kind, Motif)]
+    return tuple(dict.fromkeys([*reasons, *ranked]))[:_MOST_TO_TRAIN]
 
 
 def _shares(judged: JudgedGame, color: chess.Color) -> list[_Share]:
