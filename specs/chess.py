@@ -180,6 +180,7 @@ class MoveAnalysis(Contract):
     best_move: BestMove
     punishment_line_san: tuple[str, ...] = Field(description="Best play after the move, from the opponent's reply")
     reply: Move | None = Field(default=None, description="The first move of that line")
+    reply_idea: str | None = Field(default=None, description="What that move attacks, if it is a quiet one")
     tactics_against_student: tuple[Tactic, ...]
     tactics_by_student: tuple[Tactic, ...]
     missed_tactics: tuple[Tactic, ...]

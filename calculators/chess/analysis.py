@@ -12,9 +12,10 @@ from calculators.chess.moves import notations_for, play_through, read_move
 from calculators.chess.openings import opening_of
 from calculators.chess.position import read_position
 from calculators.chess.reasons import threats
-from calculators.chess.reasons.choosing import Comparison, faults, gift, merits
+from calculators.chess.reasons.choosing import Comparison, faults, gift, merits, piece_given
 from calculators.chess.reasons.lines import Line
 from calculators.chess.reasons.telling import idea_of, reason_of
+from calculators.chess.reasons.wording import sentence
 from calculators.chess.scoring import centipawns, judge, win_pct
 from specs.chess import (
     AnalyzeMoveRequest,
@@ -108,7 +109,8 @@ def explain(
     else:
         points = merits(best if best.move == move else played, compared.found, compared.threat)
     idea = idea_of(best, tactics.found_in(best, Label.BEST, lang), compared.threat, lang)
-    observations = [each for each in (*points, idea and idea[0]) if isinstance(each, Observation)]
+    aims = threats.aims_of(before, move, played.reply.move) if played.reply else None
+    observations = [each for each in (*points, idea and idea[0], aims) if isinstance(each, Observation)]
     idea_tactics = (idea[0],) if idea and isinstance(idea[0], Tactic) else ()
     best_line = shown(best, (*idea_tactics, *compared.missed), observations)
     punishment = shown(played, (*compared.against, *compared.found), observations, least=_SHOWN_PLIES + 1)[1:]
@@ -121,7 +123,7 @@ def explain(
             label=label, win_before_pct=round(win_pct(best.score), 1), win_after_pct=round(win_pct(played.score), 1)
         ),
         reasons=tuple(reason_of(point, compared, lang) for point in points),
-        gives_away=None if given is None else chess.piece_name(after.piece_type_at(given) or chess.PAWN),
+        gives_away=None if given is None else piece_given(played, given),
         opening=opening_of(after, lang),
         best_move=BestMove(
             san=before.san(best.move),
@@ -132,6 +134,7 @@ def explain(
         ),
         punishment_line_san=sans(after, punishment),
         reply=Move(san=after.san(punishment[0]), uci=punishment[0].uci()) if punishment else None,
+        reply_idea=sentence(aims, before, lang) if aims else None,
         tactics_against_student=tuple(compared.against),
         tactics_by_student=tuple(compared.found),
         missed_tactics=tuple(compared.missed),

@@ -24,6 +24,7 @@ _CP_OF_A_FAR_MOTIF = 200
 _QUICK_PLIES, _LONGEST_TOLD_PLIES = 3, 9
 _LEAST_WEIGHT, _LEAST_SECOND_WEIGHT = 20, 40
 _LEAST_GIFT = 2
+_CAPTURES = ("does.removes", "does.takes_with_check")
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,21 @@ def gift(played: Line, best: Line) -> chess.Square | None:
     if square is None or hanging[square] < _LEAST_GIFT:
         return None
     is_taken = played.reply.move.to_square == square and played.gain <= min(0, best.gain) - _LEAST_GIFT
+    is_taken = is_taken and piece_given(played, square) is not None
     # An engine that sees a mate does not stop to take a piece.
     return square if is_taken or (played.is_mated and square == played.move.to_square) else None
+
+
+def piece_given(played: Line, square: chess.Square) -> str | None:
+    """The piece on the square; but if the exchange wins its like back, the dearest piece that stays lost."""
+    piece = chess.piece_name(played.after.piece_type_at(square) or chess.PAWN)
+    lost = [name for name in _exchange(played, Theme.LOSES_MATERIAL, "bad.loses").lost if name != "pawn"]
+    return piece if piece in lost or played.is_mated else next(iter(lost), None)
+
+
+def _exchange(played: Line, kind: Theme, sentence: str) -> Observation:
+    """The move, the answer to it, and the captures that follow without a pause."""
+    return played.material(kind, sentence, played.rest(2))
 
 
 def faults(comparison: Comparison, given: chess.Square | None) -> list[Point]:
@@ -74,11 +88,14 @@ def faults(comparison: Comparison, given: chess.Square | None) -> list[Point]:
         isinstance(point, Observation) and point.kind in (Theme.BAD_TRADE, Theme.IGNORED_THREAT) for point in points
     )
     if given is not None and not is_gift_told:
-        played = comparison.played
-        capture = exchange.captures_of(played.after, given)[0]
-        taken = Line(played.board, (played.move, capture), played.score).observe(Motif.HANGING_PIECE, "bad.gift", 2)
-        points.insert(0, naming(taken, played.after, victim=given))
+        points.insert(0, capture_after(comparison.played, given, "bad.gift"))
     return points[:_MOST_REASONS] or [*_positional(comparison)]
+
+
+def capture_after(played: Line, square: chess.Square, sentence: str) -> Observation:
+    """The move, and the cheapest capture of a piece that it leaves on the square."""
+    line = Line(played.board, (played.move, exchange.captures_of(played.after, square)[0]), played.score)
+    return naming(line.observe(Motif.HANGING_PIECE, sentence, 2), played.after, victim=square)
 
 
 def merits(line: Line, tactics: Sequence[Tactic], threat: Threat | None) -> list[Point]:
@@ -92,6 +109,9 @@ def merits(line: Line, tactics: Sequence[Tactic], threat: Threat | None) -> list
         own = [tactic for tactic in own if tactic.motif is not Motif.HANGING_PIECE]
     # The tactic that wins the material has said that already.
     weighed = [each for each in purposes(line, threat) if not (own and each.observation.kind is Theme.WINS_MATERIAL)]
+    is_capture_told = any(tactic.motif is Motif.HANGING_PIECE and not tactic.after_san for tactic in own)
+    if is_capture_told or recaptured(line) or wins_material(line):
+        weighed = [each for each in weighed if each.observation.sentence not in _CAPTURES]
     soon, later = [each for each in own if not each.after_san], [each for each in own if each.after_san]
     points: list[Point | None] = [*soon, *_weightiest(weighed), *later]
     if not points:
@@ -162,8 +182,7 @@ def _losses(comparison: Comparison, *, is_ignored: bool) -> Iterator[tuple[float
         yield stake + 0.2, comparison.threat.observe(Theme.IGNORED_THREAT, "bad.ignores")
         against = others
     elif short and _is_bad_trade(played):
-        trade, move = played.observe(Theme.BAD_TRADE, "bad.gives_more", 2), played.move
-        yield stake + 0.2, naming(trade, played.board, piece=move.from_square, victim=move.to_square)
+        yield stake + 0.2, _bad_trade(played)
         against = others
     elif short and _loses_plainly(played, best) and all(tactic.after_san for tactic in against):
         yield stake - 0.05, played.material(Theme.LOSES_MATERIAL, "bad.loses")
@@ -193,11 +212,20 @@ def _gains_missed(comparison: Comparison, *, is_alone: bool) -> Iterator[tuple[f
 
 
 def _is_bad_trade(played: Line) -> bool:
-    """A capture by a dearer piece, which is then taken."""
+    """A capture by a dearer piece, which is then taken, and not made good before the exchange is over."""
     board, move = played.board, played.move
     taken = exchange.value_at(board, move.to_square) if board.is_capture(move) else 0
     is_retaken = played.reply is not None and played.reply.move.to_square == move.to_square
-    return is_retaken and 0 < taken < exchange.value_at(board, move.from_square) and played.gain < 0
+    is_lost = played.gain < 0 and played.gain_at(played.rest(2)) < 0
+    return is_retaken and 0 < taken < exchange.value_at(board, move.from_square) and is_lost
+
+
+def _bad_trade(played: Line) -> Observation:
+    """If something is won back, the net of the whole exchange is told."""
+    if played.gain_at(played.rest(2)) > played.gain_at(2):
+        return _exchange(played, Theme.BAD_TRADE, "bad.nets_less")
+    trade, move = played.observe(Theme.BAD_TRADE, "bad.gives_more", 2), played.move
+    return naming(trade, played.board, piece=move.from_square, victim=move.to_square)
 
 
 def _positional(comparison: Comparison) -> Iterator[Observation]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import chess
@@ -94,31 +95,31 @@ class Line:
         """The first such place from one on, or else the last."""
         return next((rest for rest in self._rests if rest >= plies), self._rests[-1])
 
-    def _gain_at(self, plies: int) -> int:
+    def gain_at(self, plies: int) -> int:
         return balance(self.at(plies), self.color) - balance(self.board, self.color)
 
     @cached_property
     def settled(self) -> int:
         """The earliest place from which the gain stays what it is at the more cautious of the two depths."""
         near, far = self.rest(_TRUSTED_PLIES), self._rests[-1]
-        end = min(near, far, key=lambda plies: abs(self._gain_at(plies)))
-        if self._gain_at(near) * self._gain_at(far) < 0:
-            end = next((plies for plies in self._rests if not self._gain_at(plies)), end)
+        end = min(near, far, key=lambda plies: abs(self.gain_at(plies)))
+        if self.gain_at(near) * self.gain_at(far) < 0:
+            end = next((plies for plies in self._rests if not self.gain_at(plies)), end)
         start = end
         for plies in reversed([plies for plies in self._rests if plies < end]):
-            if self._gain_at(plies) != self._gain_at(end):
+            if self.gain_at(plies) != self.gain_at(end):
                 break
             start = plies
         return start
 
     @property
     def gain(self) -> int:
-        return self._gain_at(self.settled)
+        return self.gain_at(self.settled)
 
     @property
     def collects_soon(self) -> bool:
         """Whether its second move takes more than a pawn, as after a fork, whatever is lost later."""
-        return self._gain_at(min(3, len(self.moves))) >= self.gain > 1
+        return self.gain_at(min(3, len(self.moves))) >= self.gain > 1
 
     @property
     def is_plain(self) -> bool:
@@ -131,9 +132,16 @@ class Line:
         was_quiet = not exchange.haul(self.at(self.settled - 2), self.moves[self.settled - 2])
         return self.settled <= _SHORT_PLIES + 2 and not (is_offered and was_quiet)
 
-    def material(self, kind: ReasonKind, sentence: str) -> Observation:
-        """The line as far as its gain, with the pieces that each side is left short of."""
-        end = self.at(self.settled)
+    @property
+    def payoff(self) -> int | None:
+        """The first place, however late, where it has won material for good; if it can, more than a pawn."""
+        ahead = sorted(takewhile(lambda plies: self.gain_at(plies) > 0, reversed(self._rests)))
+        return min(ahead, key=lambda plies: self.gain_at(plies) == 1, default=None)
+
+    def material(self, kind: ReasonKind, sentence: str, plies: int | None = None) -> Observation:
+        """The line as far as its gain, or as `plies`, with the pieces that each side is left short of."""
+        plies = plies or self.settled
+        end = self.at(plies)
         lead = Counter(
             {piece: _lead(end, piece, self.color) - _lead(self.board, piece, self.color) for piece in _NAMES}
         )
@@ -141,7 +149,7 @@ class Line:
         if lead[chess.KNIGHT] * lead[chess.BISHOP] < 0:  # A knight for a bishop is no gain.
             lead.update({piece: -even if lead[piece] > 0 else even for piece in (chess.KNIGHT, chess.BISHOP)})
         won, lost = (tuple(_NAMES[piece] for piece in side.elements()) for side in (+lead, -lead))
-        return self.observe(kind, sentence, self.settled).model_copy(update={"won": won, "lost": lost})
+        return self.observe(kind, sentence, plies).model_copy(update={"won": won, "lost": lost})
 
     def observe(self, kind: ReasonKind, sentence: str, plies: int = 1, **figures: int) -> Observation:
         return Observation(kind=kind, sentence=sentence, line=tuple(map(str, self.moves[:plies])), figures=figures)

@@ -99,14 +99,28 @@ def _concrete(line: Line, threat: Threat | None) -> Iterator[Weighed]:
                 weight, naming(line.observe(Theme.STOPS_THREAT, "does.rescues"), board, piece=move.from_square)
             )
     if board.is_capture(move) and not board.is_en_passant(move):
-        weight = 13 if _is_taken(line) else 50
-        yield Weighed(weight, naming(line.observe(Theme.GOOD_TRADE, "does.removes"), board, victim=move.to_square))
+        yield _capture(line)
     if line.after.is_check() and not line.mates:
         yield _does(line, 12, Theme.TEMPO, "checks")
     if board.is_castling(move):
         yield _does(line, 60, Theme.KING_SAFETY, "castles")
     elif board.is_check():
         yield _does(line, 10, Theme.KING_SAFETY, "parries")
+
+
+def _capture(line: Line) -> Weighed:
+    """Unless it is only a trade, a capture is the first thing that a child sees in the move."""
+    board, move = line.board, line.move
+    own, taken = exchange.value_at(board, move.from_square), exchange.value_at(board, move.to_square)
+    if _is_taken(line) and own == taken == exchange.VALUES[chess.QUEEN]:
+        return Weighed(33, line.observe(Theme.GOOD_TRADE, "does.trades_queens", 2))
+    if _is_taken(line) and own == taken:
+        return Weighed(13, naming(line.observe(Theme.GOOD_TRADE, "does.trades", 2), board, victim=move.to_square))
+    if line.after.is_check():
+        weight, sentence = 90, "does.takes_with_check"
+    else:
+        weight, sentence = 13 if _is_taken(line) else 50, "does.removes"
+    return Weighed(weight, naming(line.observe(Theme.GOOD_TRADE, sentence), board, victim=move.to_square))
 
 
 def _threats_made(line: Line) -> Iterator[Weighed]:
@@ -138,6 +152,8 @@ def _trades(line: Line) -> Iterator[Weighed]:
             yield Weighed(22, line.observe(Theme.ACTIVITY, "does.opens_a_file", 2))
     elif balance(board, color) >= _LEAST_LEAD:
         yield Weighed(45, naming(line.observe(Theme.GOOD_TRADE, "does.trades_ahead", 2), board, **victim))
+    elif board.piece_type_at(move.to_square) == chess.QUEEN:
+        return  # That it trades queens says enough.
     elif move.to_square in measures.besiegers(board, color):
         yield Weighed(48, naming(line.observe(Theme.GOOD_TRADE, "does.trades_attacker", 2), board, **victim))
     elif reach(board, move.to_square) > reach(board, move.from_square) or rank_of(move.to_square, color) <= 4:

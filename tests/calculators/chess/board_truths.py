@@ -199,7 +199,8 @@ THREATS = {
     "material": lambda s: nets(s) > 0,
 }
 TRUTHS = {
-    **{f"{prefix}.{name}": holds for prefix in ("threat", "bad.ignores") for name, holds in THREATS.items()},
+    **{f"{prefix}.{name}": holds for prefix in ("threat", "threat.by_side", "bad.ignores") for name, holds in THREATS.items()},
+    "threat.aims": lambda s: not s.before.is_capture(s.move) and all(each in s.after.attacks(s.target) and can_be_won(s.after, each) for each in s.on(s.after, "victims", s.them)),
     "does.stops.mate": lambda s: s.after.is_checkmate() and not has_mate(s.answered()),
     "does.stops.attack": lambda s: not has_mate(s.answered()),
     "does.stops.capture": lambda s: THREATS["capture"](s) and not can_be_won(s.answered(), s.one(s.before, "victim", s.them)),
@@ -214,6 +215,9 @@ TRUTHS = {
     "does.parries": lambda s: s.before.is_check(),
     "does.checks": lambda s: s.after.is_check(),
     "does.removes": takes,
+    "does.takes_with_check": lambda s: takes(s) and s.after.is_check(),
+    "does.trades": lambda s: takes(s) and s.moves[1].to_square == s.target and WORTH[s.mover] == WORTH[s.before.piece_type_at(s.target)],
+    "does.trades_queens": lambda s: all(len(s.end.pieces(QUEEN, side)) == len(s.before.pieces(QUEEN, side)) - 1 for side in chess.COLORS),
     "does.threatens_mate": lambda s: s.end.is_checkmate() and s.end.turn == s.them,
     "does.threatens": lambda s: can_be_won(s.after, s.one(s.after, "victim", s.them)),
     "does.doubles": lambda s: all(is_doubled(s.end, pawn) for pawn in s.on(s.end, "pawns", s.them)),
@@ -259,6 +263,8 @@ TRUTHS = {
     "bad.no_recapture": lambda s: takes(s) and s.before.peek().to_square == s.target,
     "bad.gift": lambda s: can_be_won(s.after, square := s.one(s.after, "victim", s.us)) and s.moves[1].to_square == square,
     "bad.gives_more": lambda s: takes(s) and s.moves[1].to_square == s.target and lead(s.end, s.us) < lead(s.start, s.us),
+    "bad.nets_less": lambda s: s.before.is_capture(s.move) and s.moves[1].to_square == s.target and nets(s) < 0,
+    "bad.en_prise": lambda s: can_be_won(s.after, s.one(s.after, "victim", s.us)) and s.moves[1].to_square == s.target,
     "bad.loses": lambda s: nets(s) < 0,
     "bad.king_retreats": lambda s: s.mover == KING and off_centre(s.target) > off_centre(s.origin),
     "bad.no_castling": cannot_castle,

@@ -40,6 +40,8 @@ def kinds(envelope):
         ({"moves": SCHOLAR}, "g6", "stops_threat", "g6 stops the threat of Qxf7#"),
         ({"moves": "e4 e5 Bc4 Nf6"}, "Qg4", "hanging_piece", "can answer Nxg4"),
         ({"moves": "e4 e5 Bc4 Nf6"}, "Bxf7+", "bad_trade", "the bishop on c4 for the pawn on f7"),
+        ({"moves": "e4 e5 Qh5 Nc6 Bc4 Qf6"}, "Qxf7+", "bad_trade", "Kxf7 you have given a bishop for a pawn"),
+        ({"moves": "e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5 Qg5"}, "Bxf7+", "good_trade", "takes the pawn on f7 with check"),
         ({"moves": "e4 e5"}, "Ke2", "king_safety", "no longer castle"),
         ({"moves": "e4 d5"}, "Nc3", "tempo", "d4 attacks the knight on c3"),
         ({"moves": "d4 d5"}, "Nf3", "development", "Nf3 develops"),
@@ -77,6 +79,14 @@ def test_a_piece_given_away_in_a_won_game_is_never_called_good(toolbox):
     assert (envelope.result["gives_away"], kinds(envelope)[0]) == ("queen", "hanging_piece")
     replies = ("Qd7+ is a good move!", "Qd7+ is not a good move.", envelope.text)
     assert [toolbox.guard(reply, [envelope.id]).ok for reply in replies] == [False, True, True]
+
+
+def test_a_queen_that_is_won_back_is_not_given_away(toolbox):
+    assert analyse(toolbox, "Qxf7+", moves="e4 e5 Qh5 Nc6 Bc4 Qf6").result["gives_away"] == "bishop"
+
+
+def test_a_trade_of_queens_is_called_that(toolbox):
+    assert "Qxd8+ trades queens" in analyse(toolbox, "Qxd8+", moves="d4 d6 c4 e5 dxe5 dxe5").text
 
 
 def test_a_sound_sacrifice_gives_nothing_away(toolbox):
