@@ -36,6 +36,8 @@ class Try(Contract):
     loses_ground: bool = Field(description="It makes the game worse, and does not only miss something")
     reasons: tuple[Reason, ...]
     line_san: tuple[str, ...] = Field(description="Best play after it, from the opponent's reply")
+    reply_idea: str | None = Field(default=None, description="What that reply attacks, if it is a quiet move")
+    allows_mate: bool = Field(default=False, description="The opponent can then force mate")
 
 
 class TryDetail(GameDetail):

@@ -16,6 +16,7 @@ Points: TypeAlias = Annotated[int, Measure(Unit.COUNT, "material")]
 class PositionRequest(GameRequest):
     effort: Annotated[Effort, FREE] = "normal"
     about: Annotated[About, FREE] = Field(default="all", description="What `text` tells")
+    side: Annotated[Literal["white", "black"] | None, FREE] = Field(default=None, description="The student's")
 
 
 class Assessment(Contract):
@@ -78,3 +79,4 @@ class PositionDetail(Contract):
     observations: tuple[Observation, ...]
     tactics: tuple[Tactic, ...]
     analysis: PositionAnalysis
+    student: Literal["white", "black"] | None = None

@@ -1,6 +1,6 @@
 """Contracts of the sparring partner and of hints."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
@@ -35,6 +35,7 @@ class SparringMove(Contract):
 
 class HintRequest(GameRequest):
     step: Annotated[int, FREE] = Field(ge=1, le=LAST_STEP, description="1 the idea, 2 the piece, 3 the target")
+    about: Annotated[Literal["move", "threat"], FREE] = "move"
 
 
 class Hint(Contract):

@@ -51,13 +51,15 @@ def analyze_position(pool: EnginePool, request: PositionRequest) -> Outcome[Posi
     own_tactics = tuple(idea[0] for idea in ideas if idea and isinstance(idea[0], Tactic))
     observed = [idea[0] for idea in ideas if idea and isinstance(idea[0], Observation)]
     told_lines = [shown(line, own_tactics, observed) for line in lines]
-    threatened = threat.observe(Theme.IGNORED_THREAT, "threat") if threat else None
+    prefix = "threat" if request.side in (None, chess.COLOR_NAMES[board.turn]) else "threat.by_side"
+    threatened = threat.observe(Theme.IGNORED_THREAT, prefix) if threat else None
+    aims = threats.aims_of(board, chess.Move.null(), threat.move) if threat else None
     analysis = PositionAnalysis(
         to_move=chess.COLOR_NAMES[board.turn],
         is_check=board.is_check(),
         assessment=_assessment(best, better, why, lang),
         material=_material(board, lang),
-        threat=_threat(threatened, board, lang) if threatened else None,
+        threat=_threat(threatened, aims, board, lang) if threatened else None,
         loose_pieces=tuple(each for color in (board.turn, not board.turn) for each in _loose_pieces(board, color)),
         best_moves=tuple(
             _candidate(board, moves, idea and idea[1], lang) for moves, idea in zip(told_lines, ideas, strict=True)
@@ -69,9 +71,10 @@ def analyze_position(pool: EnginePool, request: PositionRequest) -> Outcome[Posi
     detail = PositionDetail(
         **stored(board),
         about=request.about,
+        student=request.side,
         best_lines=tuple(tuple(map(str, moves)) for moves in told_lines),
         threat=threatened,
-        observations=(*why, *observed),
+        observations=(*why, *observed, *filter(None, [aims])),
         tactics=own_tactics,
         analysis=analysis,
     )
@@ -114,8 +117,10 @@ def _material(board: chess.Board, lang: Lang) -> Material:
     return Material(white=white, black=black, fact=capitalized(fact))
 
 
-def _threat(threatened: Observation, board: chess.Board, lang: Lang) -> Threat:
-    return Threat(san=sans_of(board, threatened.line, "en")[threatened.ply], fact=sentence(threatened, board, lang))
+def _threat(threatened: Observation, aims: Observation | None, board: chess.Board, lang: Lang) -> Threat:
+    side = Words("position", lang).noun(f"side.{chess.COLOR_NAMES[not board.turn]}")
+    fact = " ".join(sentence(each, board, lang, side=side) for each in (threatened, aims) if each)
+    return Threat(san=sans_of(board, threatened.line, "en")[threatened.ply], fact=fact)
 
 
 def _loose_pieces(board: chess.Board, color: chess.Color) -> list[LoosePiece]:

@@ -13,12 +13,14 @@ _MOST_PIECES = 2
 
 def narrate(request: PositionRequest, analysis: PositionAnalysis) -> str:
     words = Words("position", request.lang)
+    is_students_turn = request.side in (None, analysis.to_move)
+    threat, best = (_threat, _best) if is_students_turn else (_threat_by_side, _best_by_side)
     parts = {
         "board": (_turn,),
         "assessment": (_standing,),
-        "threat": (_threat,),
-        "moves": (_danger, _moves),
-        "all": (_turn, _standing, _danger, _moves),
+        "threat": (threat,),
+        "moves": (_danger, best, _ideas),
+        "all": (_turn, _standing, _danger, best, _ideas),
     }
     return " ".join(sentence for part in parts[request.about] for sentence in part(words, analysis))
 
@@ -55,9 +57,24 @@ def _threat(words: Words, analysis: PositionAnalysis) -> Iterator[str]:
         yield words("unprotected", pieces=named(own[:_MOST_PIECES], words.lang))
 
 
-def _moves(words: Words, analysis: PositionAnalysis) -> Iterator[str]:
+def _threat_by_side(words: Words, analysis: PositionAnalysis) -> Iterator[str]:
+    if analysis.is_check:
+        yield capitalized(words("by_side.in_check", side=words.noun(f"side.{analysis.to_move}")))
+    else:
+        yield analysis.threat.fact if analysis.threat else words("no_threat")
+
+
+def _best(words: Words, analysis: PositionAnalysis) -> Iterator[str]:
+    yield words("best", move=localized(analysis.best_moves[0].san, words.lang))
+
+
+def _best_by_side(words: Words, analysis: PositionAnalysis) -> Iterator[str]:
+    move = localized(analysis.best_moves[0].san, words.lang)
+    yield words("by_side.best", side=words.noun(f"side.{analysis.to_move}"), move=move)
+
+
+def _ideas(words: Words, analysis: PositionAnalysis) -> Iterator[str]:
     best, *others = analysis.best_moves
-    yield words("best", move=localized(best.san, words.lang))
     yield best.idea
     if others:
         yield words("others", moves=words.join(localized(other.san, words.lang) for other in others))

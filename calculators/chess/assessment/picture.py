@@ -1,4 +1,4 @@
-"""The board from the side to move: the threat in red and the best move in green, where they were asked about."""
+"""The board from the student's side: the threat in red and the best move in green, where they were asked about."""
 
 import chess
 import chess.svg
@@ -15,9 +15,8 @@ def board_svg(detail: PositionDetail) -> bytes:
     if detail.about in ("all", "moves"):
         arrows.append(arrow(detail.best_lines[0][0], "green"))
     last, check = board.peek() if board.move_stack else None, board.king(board.turn) if board.is_check() else None
-    return chess.svg.board(
-        board, orientation=board.turn, lastmove=last, check=check, arrows=arrows, size=SIZE_PX
-    ).encode()
+    side = detail.student == "white" if detail.student else board.turn
+    return chess.svg.board(board, orientation=side, lastmove=last, check=check, arrows=arrows, size=SIZE_PX).encode()
 
 
 def board_png(detail: PositionDetail) -> bytes:

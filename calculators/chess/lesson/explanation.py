@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import chess
+
 from calculators.chess import facts as analysis_facts
 from calculators.chess.analysis import NODES, analyze_move
 from calculators.chess.engine import EnginePool
+from calculators.chess.exchange import line_gain
 from calculators.chess.game import board_of, move_fact
 from calculators.chess.lesson.board import game_of
 from calculators.chess.narration import narrate as first_answer
@@ -18,6 +21,7 @@ from specs.tool import Outcome
 from specs.vocabulary import Words, capitalized
 
 _TOLD_PLIES = 4
+_LONGEST_PLIES = 12
 _OTHER_PLAYER = {"student": "opponent", "opponent": "student"}
 
 
@@ -74,7 +78,7 @@ def _further_reasons(words: Words, analysis: MoveAnalysis, request: ExplainReque
     if analysis.outcome:
         yield words(f"ends.{analysis.outcome}")
     else:
-        yield from _walk(words, request, _cut((analysis.played_move.san, *analysis.punishment_line_san)))
+        yield from _walk(words, request, analysis)
     best = analysis.best_move
     if best.is_clearly_better and best.idea and best.idea not in told:
         yield from (words("why.compare", move=localized(best.san, words.lang)), best.idea)
@@ -86,7 +90,10 @@ def _answer(words: Words, analysis: MoveAnalysis) -> Iterator[str]:
         return
     move, reply = (localized(each.san, words.lang) for each in (analysis.played_move, analysis.reply))
     yield words("why.answer", move=move, reply=reply)
-    yield from (f"{capitalized(tactic.fact)}." for tactic in analysis.tactics_against_student[:1])
+    tactics = analysis.tactics_against_student[:1]
+    if analysis.reply_idea and all(tactic.after_san for tactic in tactics):
+        yield analysis.reply_idea
+    yield from (f"{capitalized(tactic.fact)}." for tactic in tactics)
 
 
 def _opponents_move(words: Words, analysis: MoveAnalysis) -> Iterator[str]:
@@ -114,10 +121,13 @@ def _better(words: Words, analysis: MoveAnalysis, request: ExplainRequest) -> It
         yield words("better.line", moves=_written(words, _cut(best.line_san)))
 
 
-def _walk(words: Words, request: ExplainRequest, line_san: Sequence[str]) -> Iterator[str]:
+def _walk(words: Words, request: ExplainRequest, analysis: MoveAnalysis) -> Iterator[str]:
     """The line, and who takes what in it."""
-    yield words("why.line", moves=_written(words, line_san))
     board = game_of(GameRequest(fen=request.fen, moves=request.moves))
+    whole = (analysis.played_move.san, *analysis.punishment_line_san)
+    is_faulty = analysis.verdict.label.marked_down or analysis.gives_away is not None
+    line_san = _cut(whole, _plies_to_the_loss(board, whole) if is_faulty else _TOLD_PLIES)
+    yield words("why.line", moves=_written(words, line_san))
     for ply, san in enumerate(line_san):
         move = move_fact(board, board.parse_san(san), Role.LINE, by_student=ply % 2 == 0)
         if san.endswith("#"):
@@ -125,16 +135,28 @@ def _walk(words: Words, request: ExplainRequest, line_san: Sequence[str]) -> Ite
         elif move.captured:
             piece = Words("chess", words.lang).noun(f"piece.{move.captured}", at="")
             yield words("why.takes" if move.by_student else "why.loses", move=localized(san, words.lang), piece=piece)
+        elif ply == 1 and is_faulty and analysis.reply_idea:
+            yield analysis.reply_idea
         board.push_san(san)
 
 
-def _cut(line_san: Sequence[str]) -> Sequence[str]:
+def _plies_to_the_loss(board: chess.Board, line_san: Sequence[str]) -> int:
+    """As far as a mate that is not too far off, or as the capture by which all that the line loses is lost."""
+    if line_san[-1].endswith("#") and len(line_san) <= _LONGEST_PLIES:
+        return len(line_san)
+    played = board.copy(stack=False)
+    moves = [played.push_san(san) for san in line_san[:_LONGEST_PLIES]]
+    loss = line_gain(board, moves)
+    ends = (plies for plies in range(_TOLD_PLIES, len(moves) + 1) if line_gain(board, moves[:plies]) <= loss < 0)
+    return next(ends, _TOLD_PLIES)
+
+
+def _cut(line_san: Sequence[str], plies: int = _TOLD_PLIES) -> Sequence[str]:
     """A line is not cut between a capture and the one that answers it.
 
     >>> _cut("d4 exd4 Nxd4 Nxd4 Qxd4 d6".split())
     ['d4', 'exd4', 'Nxd4', 'Nxd4', 'Qxd4']
     """
-    plies = _TOLD_PLIES
     while plies < len(line_san) and "x" in line_san[plies - 1] and "x" in line_san[plies]:
         plies += 1
     return line_san[:plies]

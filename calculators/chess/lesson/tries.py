@@ -5,13 +5,17 @@ from functools import partial
 from itertools import takewhile
 
 import chess
+from chess.engine import Cp
 
+from calculators.chess import exchange
 from calculators.chess.analysis import analyze_move
 from calculators.chess.engine import EnginePool
-from calculators.chess.exchange import victim_square
 from calculators.chess.facts import board_before, line_facts, observed, of_tactic
 from calculators.chess.game import destination, move_fact, placements, restored, stored
-from specs.chess import Label, MoveAnalysis, MoveDetail
+from calculators.chess.reasons.choosing import capture_after
+from calculators.chess.reasons.lines import Line
+from calculators.chess.reasons.wording import sentence
+from specs.chess import Label, MoveAnalysis, MoveDetail, Observation, Reason
 from specs.facts import Fact, Forbidden, Role, Term
 from specs.language.moves import localized
 from specs.lesson import Try, TryDetail, TryRequest
@@ -32,6 +36,13 @@ def check_try(pool: EnginePool, request: TryRequest) -> Outcome[Try]:
     line_san = tuple(takewhile(partial(_keeps, hidden), analysis.punishment_line_san[:_TOLD_PLIES]))
     reasons = [reason for reason in analysis.reasons if not reason.is_of_best_move and _keeps(hidden, reason.fact)]
     is_faulty = analysis.verdict.label.marked_down or analysis.gives_away is not None
+    left = _left_to_be_taken(board, board.parse_uci(found.played)) if is_faulty and not reasons else None
+    if left:
+        fact = sentence(left, board, request.lang)
+        reasons = [
+            Reason(kind=left.kind, fact=fact if _keeps(hidden, fact) else Words("lesson", request.lang)("try.taken"))
+        ]
+    idea = analysis.reply_idea
     result = Try(
         move=analysis.played_move,
         is_solved=is_solved,
@@ -39,6 +50,8 @@ def check_try(pool: EnginePool, request: TryRequest) -> Outcome[Try]:
         # The merits of a try that misses would only mislead.
         reasons=tuple(reasons[:1]) if is_solved or is_faulty else (),
         line_san=line_san,
+        reply_idea=idea if idea and line_san and _keeps(hidden, idea) else None,
+        allows_mate=not is_solved and _allows_mate(found),
     )
     detail = TryDetail(
         **stored(board),
@@ -47,7 +60,7 @@ def check_try(pool: EnginePool, request: TryRequest) -> Outcome[Try]:
         line=found.punishment_line[: len(line_san)],
         label=analysis.verdict.label,
         tactics=analysis.tactics_by_student if is_solved else analysis.tactics_against_student,
-        observations=tuple(each for each in found.observations if secret not in each.line[:1]),
+        observations=tuple(each for each in (*found.observations, left) if each and secret not in each.line[:1]),
     )
     return Outcome(result, detail)
 
@@ -59,9 +72,21 @@ def _solves(analysis: MoveAnalysis) -> bool:
     return label is Label.BEST or (label is Label.GOOD and is_as_good)
 
 
+def _left_to_be_taken(board: chess.Board, move: chess.Move) -> Observation | None:
+    """The piece that has moved can be won, whether or not the engine's answer is to take it."""
+    if exchange.gain(board, move) >= 0:
+        return None
+    return capture_after(Line(board, (move,), Cp(0)), move.to_square, "bad.en_prise")
+
+
+def _allows_mate(found: MoveDetail) -> bool:
+    is_named = any(tactic.motif.is_mate for tactic in found.analysis.tactics_against_student)
+    return is_named or any(each.sentence == "bad.mated" for each in found.observations)
+
+
 def _traces_of(board: chess.Board, move: chess.Move) -> set[str]:
     """What a text that tells the move would hold, in any language."""
-    squares = {chess.square_name(square) for square in (destination(board, move), victim_square(board, move))}
+    squares = {chess.square_name(square) for square in (destination(board, move), exchange.victim_square(board, move))}
     return squares | {"O-O", "0-0"} if board.is_castling(move) else squares
 
 
@@ -79,7 +104,11 @@ def _sentences(words: Words, request: TryRequest, result: Try) -> Iterator[str]:
         yield words("why.closer", move=move)
         if line:
             yield words("why.line", moves=" ".join([move, *line]))
-        if not result.is_solved:
+        if result.reply_idea:
+            yield result.reply_idea
+        if result.allows_mate:
+            yield words("try.mated")
+        elif not result.is_solved:
             yield words("try.worse" if result.loses_ground else "try.slips")
         elif move.endswith("#"):
             yield words("ends.checkmate")
@@ -91,6 +120,7 @@ def _sentences(words: Words, request: TryRequest, result: Try) -> Iterator[str]:
         yield words("try.loses" if result.loses_ground else "try.misses", move=move)
         if line and result.loses_ground and not result.reasons:
             yield words("try.answer", reply=line[0])
+            yield from filter(None, [result.reply_idea])
         yield from (reason.fact for reason in result.reasons)
         yield words("try.again")
 

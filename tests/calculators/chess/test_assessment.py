@@ -95,3 +95,17 @@ def test_a_finished_game_is_refused(toolbox):
 def test_the_command(cli):
     done = cli("position", "--moves", "1.e4 e5 2.Qh5 Nc6 3.Bc4", "--about", "threat", "--lang", "ru")
     assert (done.returncode, done.stdout) == (0, "Соперник грозит Ф:f7#, и это мат.\n")
+
+
+def test_a_check_that_wins_is_a_threat_though_the_material_comes_late(toolbox):
+    envelope = toolbox.call("analyze_position", {"moves": "e4 e5 Nf3 f6 Nxe5", "about": "threat"})
+    assert envelope.result["threat"]["san"] == "Qh5+"
+    assert envelope.text.endswith("Qxh8.")
+
+
+@pytest.mark.parametrize("lang", ["en", "ru", "fr"])
+def test_on_the_opponents_turn_the_colours_are_named(toolbox, lang):
+    game = {"moves": "e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5 Qg5 Nxf7", "side": "white", "lang": lang}
+    envelope = toolbox.call("analyze_position", game)
+    assert not any(word in envelope.text.lower() for word in ("opponent", "соперник", "adversaire"))
+    assert toolbox.guard(envelope.text, [envelope.id]).violations == ()

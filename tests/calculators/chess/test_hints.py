@@ -40,7 +40,8 @@ def test_no_step_tells_and_each_passes_the_guard(toolbox, position, square, lang
 def test_every_motif_has_an_idea_and_no_sentence_reads_as_a_move(toolbox, lang):
     book, cited = entries("hints"), [hint(toolbox, 1, fen=FORK, lang=lang).id]
     assert {f"idea.{motif}" for motif in Motif} <= set(book)
-    for key in book.keys() - {"say.piece", "threat.piece", "say.targets", "idea.mate_in_2"}:
+    with_slots = {key for key in book if "{" in book[key][lang]}
+    for key in book.keys() - with_slots - {"idea.mate_in_2"}:
         assert {one.kind for one in toolbox.guard(book[key][lang], cited).violations} <= {"wrong_motif"}, key
 
 
@@ -125,3 +126,19 @@ BACK_RANK = {"fen": "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"}
 )
 def test_the_first_step_is_not_outrun_in_words(toolbox, position, text, ok):
     assert toolbox.guard(text, [hint(toolbox, 1, **position).id]).ok is ok
+
+
+@pytest.mark.parametrize(
+    ("position", "told"),
+    [
+        ({"moves": "e4 e5 Qh5 Nc6 Bc4"}, "The queen on h5 is attacking the pawn on f7."),
+        ({"moves": "e4 e5 Nf3 f6 Nxe5"}, "The queen on d1 is one step from attacking the king on e8."),
+        ({"moves": "e4 e5 Bc4 Nc6 Bxf7+"}, "under attack from the bishop."),
+        ({"moves": "e4 e6"}, "no direct threat"),
+    ],
+)
+def test_the_threat_is_told_without_the_move(toolbox, position, told):
+    assert told in hint(toolbox, 1, **position, about="threat").text
+    for lang in LANGS:
+        envelope = hint(toolbox, 1, **position, about="threat", lang=lang)
+        assert toolbox.guard(envelope.text, [envelope.id]).violations == ()

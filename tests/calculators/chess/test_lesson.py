@@ -4,6 +4,7 @@ import chess
 import pytest
 
 from calculators.chess.lesson.puzzles import stock
+from specs.contract import LANGS
 from specs.errors import InvalidInput
 from tests.samples import QUEEN, ROOT
 
@@ -50,3 +51,40 @@ def test_only_moves_that_were_played_can_be_taken_back(toolbox):
     assert toolbox.call("take_back", {"moves": "1.e4 e5 2.Nf3", "plies": 1}).result["moves_san"] == ["Nf3"]
     with pytest.raises(InvalidInput):
         toolbox.call("take_back", {"moves": ["e4"]})
+
+
+@pytest.mark.parametrize("about", ["reasons", "answer"])
+def test_a_quiet_answer_is_told_with_what_it_attacks(toolbox, about):
+    request = {"moves": "e4 e5 Nf3 Nc6 Bc4 Nd4", "move": "Nxe5", "about": about}
+    assert "Qg5 attacks the knight on e5 and the pawn on g2." in toolbox.call("explain_move", request).text
+    for lang in LANGS:
+        envelope = toolbox.call("explain_move", request | {"lang": lang})
+        assert toolbox.guard(envelope.text, [envelope.id]).violations == ()
+
+
+def test_a_line_runs_to_its_loss(toolbox):
+    text = toolbox.call("explain_move", {"moves": "e4 e5 Nf3 Nc6 Bc4 Nd4", "move": "Nxe5"}).text
+    assert "With Qxe5 your opponent takes the knight." in text
+
+
+def test_a_try_that_allows_mate_is_told_so(toolbox):
+    request = {"moves": "e4 e5 Qh5 Nc6 Bc4", "move": "Nf6", "show_line": True}
+    assert "ends in checkmate" in toolbox.call("check_try", request).text
+    for lang in LANGS:
+        envelope = toolbox.call("check_try", request | {"lang": lang})
+        assert toolbox.guard(envelope.text, [envelope.id]).violations == ()
+
+
+def test_a_try_that_leaves_its_piece_to_be_taken_is_told_so(toolbox):
+    request = {"fen": "r3kb1r/pppbpppp/5n2/q2PN3/1n6/2N2Q2/PPP2PPP/R1B1KB1R b KQkq - 0 8", "move": "Bc6"}
+    assert "the bishop on c6 where your opponent can take it" in toolbox.call("check_try", request).text
+    for lang in LANGS:
+        envelope = toolbox.call("check_try", request | {"lang": lang})
+        assert toolbox.guard(envelope.text, [envelope.id]).violations == ()
+
+
+@pytest.mark.parametrize("tool", ["name_opening", "analyze_position"])
+@pytest.mark.parametrize("lang", LANGS)
+def test_an_openings_name_brings_the_only_colon(toolbox, tool, lang):
+    text = toolbox.call(tool, {"moves": "e4 e5 Nf3 Nc6 Bc4 Nd4", "lang": lang}).text
+    assert text.split(".")[0].count(":") <= 1
