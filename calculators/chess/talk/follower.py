@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 import chess
 
+from calculators.chess.game import move_fact
 from calculators.chess.moves import read_move
 from calculators.chess.position import read_position
 from calculators.chess.spelling import notations_of, readings
 from calculators.chess.talk.lines import START, Position
-from calculators.chess.talk.state import Run, Talk
+from calculators.chess.talk.state import Mention, Run, Talk
 from specs.chess import MAX_PLIES
 from specs.contract import Lang
 from specs.errors import InvalidInput, NeedsInput
+from specs.facts import Role
 
 _MOST_RUNS = 200
 _MOST_UNPLACED_MOVES = 40
@@ -27,6 +29,7 @@ class _Attempt(NamedTuple):
     end: Position
     plies: int
     fault: str = ""
+    choices_san: tuple[str, ...] = ()
 
 
 def placed(talk: Talk, runs: Sequence[Run], lang: Lang) -> Talk:
@@ -65,7 +68,9 @@ def _asked(told: Sequence[tuple[Run, Position]]) -> Position:
 
 
 def _only_points(run: Run, current: Position | None) -> bool:
-    """Whether it names a square for the piece that stands there."""
+    """Whether it names a square for the piece that stands there, or puts the last move into words."""
+    if run.first.victim and current and current.moves and not run.is_asked:
+        return chess.Move.from_uci(current.moves[-1]) in _captures(current.parent.board, run.first)
     if not (run.is_single and run.first.square and current) or run.player or run.is_asked:
         return False
     standing = current.board.piece_type_at(chess.parse_square(run.first.square))
@@ -109,8 +114,8 @@ def _go_to(talk: Talk, run: Run, end: Position) -> Talk:
 def _break_off(talk: Talk, run: Run, attempts: Sequence[_Attempt], *, is_first: bool) -> Talk:
     if not attempts:
         return (talk if run.first.ply is None else talk.but(current=None, focus=None)).doubting("position", run.first)
-    best = max(attempts, key=lambda attempt: (attempt.plies, attempt.fault == "ambiguous"))
-    talk = talk.doubting(best.fault, run.mentions[best.plies])
+    best = max(attempts, key=lambda attempt: (attempt.plies, attempt.fault in ("ambiguous", "capture")))
+    talk = talk.doubting(best.fault, run.mentions[best.plies], best.choices_san)
     if best.plies:
         talk = talk.standing_at(best.end.cut(MAX_PLIES + 1))
     elif not (run.is_single and is_first):
@@ -144,7 +149,7 @@ def _numbered_origins(talk: Talk, ply: int, *, is_first: bool) -> list[Position]
 
 
 def _may_open(run: Run, *, is_first_game: bool) -> bool:
-    end, plies, _ = _attempt(START, run.but(mentions=run.mentions[:2]))
+    end, plies, *_ = _attempt(START, run.but(mentions=run.mentions[:2]))
     if not run.is_single:
         return plies == 2 or (plies == 1 and is_first_game)
     return plies == 1 and not run.is_next and (run.is_opening or (is_first_game and end.moves[0] in _PLAIN_OPENINGS))
@@ -152,6 +157,8 @@ def _may_open(run: Run, *, is_first_game: bool) -> bool:
 
 def _attempt(origin: Position, run: Run) -> _Attempt:
     board = origin.board
+    if run.first.victim:
+        return _attempt_capture(origin, run.first)
     for plies, mention in enumerate(run.mentions):
         moves, is_ambiguous = set(), False
         for spelling in mention.spellings:
@@ -166,6 +173,23 @@ def _attempt(origin: Position, run: Run) -> _Attempt:
             return _Attempt(origin.after(*board.move_stack), plies, "ambiguous" if is_ambiguous or moves else "illegal")
         board.push(moves.pop())
     return _Attempt(origin.after(*board.move_stack), len(run.mentions))
+
+
+def _attempt_capture(origin: Position, mention: Mention) -> _Attempt:
+    captures = _captures(origin.board, mention)
+    if len(captures) == 1:
+        return _Attempt(origin.after(*captures), 1)
+    # A sign of check or mate would tell which of them to choose.
+    choices = sorted(origin.board.san(move).rstrip("+#") for move in captures)
+    return _Attempt(origin, 0, "capture" if captures else "no_capture", tuple(choices))
+
+
+def _captures(board: chess.Board, mention: Mention) -> list[chess.Move]:
+    """The legal moves that fit "knight takes queen" or "take the queen"."""
+    facts = {move: move_fact(board, move, Role.LINE, by_student=True) for move in board.generate_legal_captures()}
+    return [
+        move for move, fact in facts.items() if fact.captured == mention.victim and mention.piece in (None, fact.piece)
+    ]
 
 
 def _restated(talk: Talk, run: Run) -> list[Position]:

@@ -44,11 +44,22 @@ def runs_in(phrases: Sequence[Phrase]) -> list[Run]:
             groups.append([_with_loose_piece(phrase, lead)])
             cues.append({cue: each[cue] for each in (*lead, phrase) for cue in each.slots if cue in Run.model_fields})
             lead = []
-    return _without_asides([run for group, own in zip(groups, cues, strict=True) for run in _runs(group, own)])
+    runs = [run for group, own in zip(groups, cues, strict=True) for run in _runs(group, own)]
+    return _without_asides([run for run in runs if not _is_remark(run, runs)])
+
+
+def _is_remark(run: Run, runs: Sequence[Run]) -> bool:
+    """A capture with no square is no move of its own in "I played Qh5 to take the pawn", or "he takes the knight"."""
+    if not run.first.victim:
+        return False
+    others = [other for other in runs if not other.first.victim]
+    follows_a_game = run.first.piece and all(other.is_fen or not other.is_single for other in others)
+    return run.player == "opponent" or bool(others and not run.is_asked and not follows_a_game)
 
 
 def _is_mention(phrase: Phrase) -> bool:
-    return "fen" in phrase or "move" in phrase or "square" in phrase or ("castling" in phrase and not phrase.is_denied)
+    is_in_words = "castling" in phrase or "victim" in phrase
+    return "fen" in phrase or "move" in phrase or "square" in phrase or (is_in_words and not phrase.is_denied)
 
 
 def _goes_on(group: Sequence[Phrase], phrase: Phrase) -> bool:
@@ -80,6 +91,8 @@ def _mention(phrase: Phrase) -> Mention:
         return Mention(quote=phrase["fen"])
     if "castling" in phrase:
         return Mention(quote=phrase.quote, spellings=_CASTLINGS[phrase["castling"]])
+    if "victim" in phrase:
+        return Mention(quote=phrase.quote, piece=phrase.get("piece"), victim=phrase["victim"])
     loose = [_FIGURINE_OF[phrase["loose_piece"]]] if "loose_piece" in phrase else []
     if move := phrase.get("move"):
         others = [figurine + move.square for figurine in loose if move.square]

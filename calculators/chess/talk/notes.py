@@ -116,7 +116,9 @@ def _after_position(talk: Talk, envelope: Envelope) -> Talk:
     if position != talk.current or envelope.request["about"] == "board":
         return talk
     if best and envelope.request["about"] in ("all", "moves"):
-        return talk.about(_after_move(position, best[0]["san"])).but(student=position.board.turn)
+        side = envelope.request.get("side") or envelope.result["to_move"]
+        student = side == "white" if talk.student is None else talk.student
+        return talk.about(_after_move(position, best[0]["san"])).but(student=student)
     return talk.about(None).but(focus=talk.focus if talk.has_just_moved else None)
 
 
@@ -128,7 +130,9 @@ def _after_partner(talk: Talk, envelope: Envelope) -> Talk:
 
 
 def _after_hint(talk: Talk, envelope: Envelope) -> Talk:
-    return _to_solve(talk, _position_of(talk, envelope), envelope.request["step"]).about(None)
+    """To be told the threat is no step."""
+    step = None if envelope.request.get("about") == "threat" else envelope.request["step"]
+    return _to_solve(talk, _position_of(talk, envelope), step).about(None)
 
 
 def _after_puzzle(talk: Talk, envelope: Envelope) -> Talk:

@@ -74,14 +74,17 @@ def read_hint(brief: Brief) -> Reading:
         return Reading({}, questions=[talk.doubt.question(brief.lang)])
     if not talk.current:
         return Reading({}, questions=[Words("hints", brief.lang)("ask.position")])
-    values = steps.hint(talk).values
-    return Reading(values, supplied=_NO_POSITION | values, must_run=True)
+    step = steps.hint(talk, brief.tools)
+    if step.ask:
+        return Reading({}, questions=[_question(step, brief)])
+    return Reading(step.values, supplied=_NO_POSITION | {"about": "move"} | step.values, must_run=True)
 
 
 def read_position(brief: Brief) -> Reading:
-    """A model chooses the position, but not what a picture of it gives away."""
+    """A model chooses the position, but not what a picture of it gives away, nor which side is the person's."""
     reading = read_step("analyze_position", brief)
-    return replace(reading, supplied={"about": reading.values["about"]}) if reading.values else reading
+    supplied = {key: value for key, value in reading.values.items() if key in ("about", "side")}
+    return replace(reading, supplied=supplied) if supplied else reading
 
 
 def read_step(tool: str, brief: Brief) -> Reading:

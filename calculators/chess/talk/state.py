@@ -10,6 +10,7 @@ from pydantic import Field
 from calculators.chess.talk.lines import Position
 from specs.chess import MAX_PLIES
 from specs.contract import Contract, Lang
+from specs.language.moves import localized
 from specs.sparring import DEFAULT_LEVEL
 from specs.vocabulary import Words
 
@@ -23,13 +24,17 @@ class _Record(Contract):
 
 
 class Mention(_Record):
-    """A move, or a FEN. "I castled" has two `spellings`. With `square`, it may only say where a `piece` stands."""
+    """A move, or a FEN. "I castled" has two `spellings`. With `square`, it may only say where a `piece` stands.
+
+    "Knight takes queen" has no spelling, but a `victim`.
+    """
 
     quote: str
     spellings: tuple[str, ...] = ()
     ply: int | None = None
     square: str | None = None
     piece: str | None = None
+    victim: str | None = None
 
 
 class Run(_Record):
@@ -67,9 +72,11 @@ class Doubt(Contract):
 
     kind: str
     quote: str
+    choices_san: tuple[str, ...] = ()
 
     def question(self, lang: Lang) -> str:
-        return Words("chess_brief", lang)(f"ask.{self.kind}", move=self.quote)
+        choices = ", ".join(localized(san, lang) for san in self.choices_san)
+        return Words("chess_brief", lang)(f"ask.{self.kind}", move=self.quote, choices=choices)
 
 
 class Wishes(_Record):
@@ -81,6 +88,8 @@ class Wishes(_Record):
     side: Literal["white", "black"] | None = None
     level: int | float | None = None
     hint: bool = False
+    stuck: bool = False  # "I don't know", "more": a hint, if a move is to be found
+    thanks: bool = False
     verdict: bool = False
     mover: Literal["white", "black", "own", "opponent"] | None = None  # whose move is asked about
     looks_back: bool = False  # it is about the position or an earlier move, not the last one
@@ -181,9 +190,9 @@ class Talk(_Record):
     def standing_at(self, position: Position | None, focus: Position | None = None) -> Self:
         return self.but(current=position, line_end=position, focus=focus).knowing(position)
 
-    def doubting(self, kind: str, mention: Mention) -> Self:
+    def doubting(self, kind: str, mention: Mention, choices_san: tuple[str, ...] = ()) -> Self:
         """Only the first doubt of a message is put to the person."""
-        return self.but(doubt=self.doubt or Doubt(kind=kind, quote=mention.quote))
+        return self.but(doubt=self.doubt or Doubt(kind=kind, quote=mention.quote, choices_san=choices_san))
 
     def knowing(self, line: Position | None) -> Self:
         """The oldest lines are forgotten."""

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import chess
+
 from calculators.chess.talk.lines import START, Position
 from calculators.chess.talk.state import Step, Talk
 from specs.sparring import LAST_STEP
@@ -44,7 +46,7 @@ def _candidates(talk: Talk, tools: Sequence[str]) -> Iterator[Step]:
     if wishes.better:
         yield _better(talk, wishes.mover)
     if wishes.why and not wishes.mover and not wishes.looks_back:
-        yield from _why(talk)
+        yield from _why(talk, tools)
     if (wishes.gives_games or (wishes.lost and talk.asked)) and "review_game" in tools:
         return
     yield from _on_a_move(talk, talk.asked, tools) if talk.asked else _on_nothing(talk, tools)
@@ -78,28 +80,30 @@ def _on_the_position(talk: Talk) -> Iterator[Step]:
     elif about == "board" and talk.is_solving and not talk.is_sparring:
         yield _puzzle_at(current)
     else:
-        yield _analysis_of(current, about)
+        yield _analysis_of(talk, current, about)
     # An agent that tells no move answers with what it has.
     if current and about == "board":
         yield _puzzle_at(current)
-    if current and about == "threat":
-        yield hint(talk)
+    if current and about == "threat" and talk.has_just_moved:
+        yield Step(tool="check_try", values=_move(current) | {"show_line": True})
+    elif current and about == "threat":
+        yield Step(tool="give_hint", values=current.as_request() | {"step": 1, "about": "threat"})
 
 
 def _told_moves(talk: Talk) -> Iterator[Step]:
     """Right after the person's own move, "what should I play?" means in its place."""
     if talk.current:
-        yield _better(talk, "own") if talk.has_just_moved else _analysis_of(talk.current, "moves")
+        yield _better(talk, "own") if talk.has_just_moved else _analysis_of(talk, talk.current, "moves")
 
 
-def _why(talk: Talk) -> Iterator[Step]:
+def _why(talk: Talk, tools: Sequence[str]) -> Iterator[Step]:
     """Each "why?" tells a part that has not been told."""
     subject = talk.subject
     if talk.wishes.names_moves and not (subject and talk.asked and talk.asked.key == subject.key):
         return
     if not subject:
         if talk.current and talk.current != START and not talk.asked:
-            yield hint(talk) if talk.is_solving else _analysis_of(talk.current, "all")
+            yield hint(talk, tools) if talk.is_solving else _analysis_of(talk, talk.current, "all")
         return
     if subject.parent.key not in talk.hints:
         part = next((part for part in _PARTS_OF_WHY if part not in talk.told), None)
@@ -126,7 +130,7 @@ def _on_a_move(talk: Talk, asked: Position, tools: Sequence[str]) -> Iterator[St
         yield Step(tool="check_try", values=_move(asked))
     if talk.student == asked.board.turn:
         if asked == talk.current and not talk.wishes.verdict and not asked.board.is_game_over():
-            yield _analysis_of(asked, "threat")
+            yield _analysis_of(talk, asked, "threat")
         yield _explanation(talk, asked, "reasons")
         if talk.current and "analyze_move" not in tools:
             yield _puzzle_at(talk.current)
@@ -139,6 +143,10 @@ def _on_nothing(talk: Talk, tools: Sequence[str]) -> Iterator[Step]:
     has_position, tells_moves = talk.current not in (None, START), "analyze_move" in tools
     if talk.current and talk.wishes.names_moves and not tells_moves:
         yield _puzzle_at(talk.current)
+    if talk.is_solving and talk.wishes.stuck:
+        yield hint(talk, tools)
+    if talk.wishes.thanks:
+        yield Step(tool="check_try", ask="thanks")
     if talk.is_solving and not talk.is_sparring:
         yield Step(tool="check_try", ask="try")
     if not tells_moves:
@@ -147,12 +155,14 @@ def _on_nothing(talk: Talk, tools: Sequence[str]) -> Iterator[Step]:
         yield Step(tool="set_puzzle", ask="next" if has_position or talk.is_invited else "anything")
 
 
-def hint(talk: Talk) -> Step:
+def hint(talk: Talk, tools: Sequence[str]) -> Step:
     """Each one in a position goes a step further. Right after the person's own move, it is for a better one."""
     assert talk.current
     position = talk.current.parent if talk.has_just_moved else talk.current
-    step = min(talk.hints.get(position.key, 0) + 1, LAST_STEP)
-    return Step(tool="give_hint", values=position.as_request() | {"step": step})
+    step = talk.hints.get(position.key, 0) + 1
+    if step > LAST_STEP and talk.is_solving:
+        return Step(tool="give_hint", ask="last_hint_or_solution" if "show_solution" in tools else "last_hint")
+    return Step(tool="give_hint", values=position.as_request() | {"step": min(step, LAST_STEP)})
 
 
 def take_back(talk: Talk) -> Step:
@@ -192,10 +202,14 @@ def _puzzle_at(position: Position) -> Step:
     return Step(tool="set_puzzle", values=position.model_dump(mode="json") | {"played": None})
 
 
-def _analysis_of(position: Position, about: str | None) -> Step:
+def _analysis_of(talk: Talk, position: Position, about: str | None) -> Step:
+    """The person's side is sent if it is not to move. A move that was just judged for them is taken for theirs."""
     if position.board.is_game_over():
         return Step(tool="analyze_position", ask="over")
-    return Step(tool="analyze_position", values=position.as_request() | {"about": about})
+    values = position.as_request() | {"about": about}
+    if talk.student == position.mover or (talk.student is None and about == "all" and talk.judged == position):
+        values["side"] = chess.COLOR_NAMES[position.mover]
+    return Step(tool="analyze_position", values=values)
 
 
 def _explanation(talk: Talk, after: Position, part: str) -> Step:

@@ -74,7 +74,7 @@ def test_hints_rise_and_outlast_a_wrong_try(talk, asking):
     for text in (f"{FORK} {asking}", asking, "a6", asking, asking):
         assert "c2" not in say(text).text
         steps += [envelope.request.get("step") for envelope in say.results]
-    assert steps == [1, 2, None, 3, 3]
+    assert steps == [1, 2, None, 3]
     assert "c2" in say("Nc2+").text
 
 

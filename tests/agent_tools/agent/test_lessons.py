@@ -7,6 +7,7 @@ import chess
 import pytest
 
 from specs.vocabulary import read_book
+from tests.samples import ROOT
 
 FORK = "4k2r/pp3ppp/8/8/1n6/1P3B2/P4PPP/R3K3 b - - 1 1"
 SCHOLAR = "I am Black. 1.e4 e5 2.Qh5 Nc6 3.Bc4"
@@ -161,3 +162,50 @@ def test_each_game_has_its_own_seed_even_with_a_model(talk):
         assert chess.Board(say.results[0].result["fen_after"]).ply() == 1
         seeds.append(say.results[0].request["seed"])
     assert len(set(seeds)) == 4
+
+
+@pytest.mark.parametrize("side", ["I'm white", ""])
+def test_the_opponents_turn_does_not_swap_the_sides(talk, side):
+    say = talk("coach")
+    say(f"{side} 1.e4 e5 2.Nf3 Nc6 3.Bc4 Nd4 4.Nxe5 Qg5 5.Nxf7")
+    say("who's winning")
+    assert "White threatens Nxg5" in say("i dont get it").text
+    assert "your opponent's best move" in say("why?").text
+
+
+def test_a_question_about_the_threat_does_not_move_the_hint_on(talk):
+    say = talk("tutor")
+    say(f"{SCHOLAR} hint")
+    assert all("f7" in say("what is he threatening?").text for _ in range(2))
+    say("hint")
+    assert say.results[0].request["step"] == 2
+
+
+@pytest.mark.parametrize("profile", ["tutor", "coach"])
+@pytest.mark.parametrize("more", ["encore", "je sais pas", "I don't know", "не знаю"])
+def test_a_child_who_is_stuck_gets_the_next_hint_until_none_is_left(talk, profile, more):
+    say = talk(profile)
+    say(f"{FORK} hint")
+    assert [say(more) and say.results[0].request["step"] for _ in range(2)] == [2, 3]
+    last = say("a hint for me, is there one?").text
+    assert ("no more hints" in last, "tell me the answer" in last) == (True, profile == "coach")
+
+
+def test_thanks_get_a_kind_word(talk):
+    assert "welcome" in talk("coach")("thanks!").text
+
+
+def test_to_play_again_in_a_game_is_to_take_back(talk):
+    say = talk("coach")
+    say("On joue ? 1.e4")
+    say("oups je me suis trompé, je peux rejouer ?")
+    assert tools(say) == ["take_back"]
+
+
+def test_a_progress_report_answers_in_french_and_trains_the_causes(talk, fleet):
+    say = talk("progress")
+    season = fleet.get("progress").toolbox.add_file("season.pgn", (ROOT / "fixtures/season.pgn").read_bytes())
+    say("Comment progresse Anya ?", files=[season])
+    [report] = say.results
+    assert report.request["lang"] == "fr"
+    assert report.result["train_next"][:2] == [cause["kind"] for cause in report.result["causes"][1:3]]
