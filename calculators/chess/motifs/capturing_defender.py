@@ -18,7 +18,9 @@ def detect(moment: Moment) -> Finding | None:
 def _after_a_while(moment: Moment) -> Finding | None:
     """Checks and captures in between only put the fall of the ward off."""
     board = moment.after
-    for ward in moment.board.attacks(moment.move.to_square) & board.occupied_co[board.turn] & ~board.pawns & ~board.kings:
+    for ward in (
+        moment.board.attacks(moment.move.to_square) & board.occupied_co[board.turn] & ~board.pawns & ~board.kings
+    ):
         is_unguarded = not board.is_attacked_by(board.turn, ward)
         attackers = board.attackers(not board.turn, ward) - chess.BB_SQUARES[moment.landing]
         if is_unguarded and not moment.mates and any(moment.takes_soon(attacker, ward) for attacker in attackers):
