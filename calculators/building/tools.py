@@ -13,6 +13,7 @@ from calculators.building.reading import read_plan
 from calculators.building.sheets.album import album, plans
 from calculators.building.sheets.audit_sheet import audit_sheets
 from calculators.building.sheets.schedules import schedules
+from calculators.building.statements import of_audit, of_building
 from calculators.drafting import files
 from calculators.tables.workbook import workbook
 from specs.building import Building, BuildingDetail, BuildingRequest
@@ -43,6 +44,7 @@ DESIGN_BUILDING = Tool(
     fixes=design.fixes,
     facts=lambda detail: facts(detail.plan),
     narrate=narrate_building,
+    statements=of_building,
     phrases=Phrasebook(book="reading_building", main=("people", "extra_rooms.area_m2"), derive=residents.derive),
     artifacts=(
         Artifact("plan.json", "application/json", _plan_json),
@@ -66,6 +68,7 @@ AUDIT_PLAN = Tool(
     fixes=audit_fixes.fixes,
     facts=lambda detail: facts(detail.plan),
     narrate=narrate_audit,
+    statements=of_audit,
     phrases=Phrasebook(book="reading_audit", main=("rooms.area_m2", "rooms.length_mm", "rooms.width_mm")),
     read_file=read_plan,
     file_options=PlanOptions,

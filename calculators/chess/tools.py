@@ -6,6 +6,7 @@ from calculators.chess import analysis, picture
 from calculators.chess.engine import EnginePool
 from calculators.chess.facts import facts
 from calculators.chess.narration import narrate
+from calculators.chess.statements import of_move
 from calculators.chess.talk import readers
 from calculators.chess.talk.topic import GAME
 from specs.chess import AnalyzeMoveRequest, MoveAnalysis, MoveDetail
@@ -22,6 +23,7 @@ def analyze_move(pool: EnginePool) -> Tool[AnalyzeMoveRequest, MoveAnalysis]:
         normalize=analysis.normalize,
         calculate=partial(analysis.analyze_move, pool),
         narrate=narrate,
+        statements=of_move,
         facts=facts,
         topic=GAME,
         read_brief=readers.read_analysis,

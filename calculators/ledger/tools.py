@@ -5,6 +5,7 @@ from calculators.ledger.hearing import hear
 from calculators.ledger.journal import add_points, read_points
 from calculators.ledger.narration import narrate_booking, narrate_statement, tables
 from calculators.ledger.reading import read_booking, read_question, trace
+from calculators.ledger.statements import of_account
 from calculators.ledger.talk import Talk, note
 from calculators.tables.workbook import workbook
 from specs.facts import Account, Fact, Figure
@@ -46,6 +47,7 @@ ADD_POINTS = Tool(
     detail=LedgerDetail,
     transact=add_points,
     narrate=narrate_booking,
+    statements=of_account,
     facts=_facts,
     artifacts=(_TABLE,),
     topic=_TOPIC,
@@ -62,6 +64,7 @@ READ_POINTS = Tool(
     detail=LedgerDetail,
     transact=read_points,
     narrate=narrate_statement,
+    statements=of_account,
     facts=_facts,
     artifacts=(_TABLE,),
     topic=_TOPIC,

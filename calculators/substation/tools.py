@@ -11,6 +11,7 @@ from calculators.substation.reading.load_list import read_load_list
 from calculators.substation.report import report
 from calculators.substation.short_circuit import calculate_faults
 from calculators.substation.stated_loads import PHRASES
+from calculators.substation.statements import of_faults, of_substation
 from calculators.tables.workbook import workbook
 from specs.faults import Faults, FaultsRequest
 from specs.files import LoadListOptions
@@ -28,6 +29,7 @@ DESIGN_SUBSTATION = Tool(
     fixes=fixes,
     facts=facts,
     narrate=narrate,
+    statements=of_substation,
     phrases=PHRASES,
     read_file=read_load_list,
     file_options=LoadListOptions,
@@ -48,4 +50,5 @@ CALCULATE_FAULTS = Tool(
     engineering=True,
     calculate=calculate_faults,
     narrate=narrate_faults,
+    statements=of_faults,
 )

@@ -5,6 +5,7 @@ from functools import partial
 from calculators.chess.assessment import analysis, picture
 from calculators.chess.assessment.facts import facts
 from calculators.chess.assessment.narration import narrate
+from calculators.chess.assessment.statements import of_position
 from calculators.chess.engine import EnginePool
 from calculators.chess.game import normalize
 from calculators.chess.talk import readers
@@ -23,6 +24,7 @@ def analyze_position(pool: EnginePool) -> Tool[PositionRequest, PositionAnalysis
         normalize=normalize,
         calculate=partial(analysis.analyze_position, pool),
         narrate=narrate,
+        statements=of_position,
         facts=facts,
         topic=GAME,
         read_brief=readers.read_position,

@@ -3,7 +3,7 @@
 from functools import partial
 
 from calculators.chess.engine import EnginePool
-from calculators.chess.games import annotated, briefs, charts, facts, narration, progress, review, selection
+from calculators.chess.games import annotated, briefs, charts, facts, narration, progress, review, selection, statements
 from calculators.chess.talk.topic import GAME
 from specs.games import Progress, ProgressDetail, ProgressRequest, Review, ReviewDetail, ReviewRequest
 from specs.tool import Artifact, Tool
@@ -23,6 +23,7 @@ def review_game(pool: EnginePool) -> Tool[ReviewRequest, Review]:
         trace=briefs.trace_review,
         calculate=partial(review.review_game, pool),
         narrate=narration.narrate_review,
+        statements=statements.of_review,
         facts=facts.review_facts,
         artifacts=(
             Artifact("moves.json", "application/json", annotated.moves_json),
@@ -47,6 +48,7 @@ def track_progress(pool: EnginePool) -> Tool[ProgressRequest, Progress]:
         trace=briefs.trace_progress,
         calculate=partial(progress.track_progress, pool),
         narrate=narration.narrate_progress,
+        statements=statements.of_progress,
         facts=facts.progress_facts,
         artifacts=(Artifact("progress.svg", "image/svg+xml", charts.progress_svg),),
         versions=pool.versions,

@@ -6,6 +6,7 @@ from calculators.chess.engine import EnginePool
 from calculators.chess.game import normalize
 from calculators.chess.hints import steps
 from calculators.chess.hints.facts import facts
+from calculators.chess.hints.statements import of_hint
 from calculators.chess.talk import readers
 from calculators.chess.talk.topic import GAME
 from specs.sparring import Hint, HintDetail, HintRequest
@@ -22,6 +23,7 @@ def give_hint(pool: EnginePool) -> Tool[HintRequest, Hint]:
         normalize=normalize,
         calculate=partial(steps.give_hint, pool),
         narrate=lambda _, result: result.hint,
+        statements=of_hint,
         facts=facts,
         topic=GAME,
         read_brief=readers.read_hint,

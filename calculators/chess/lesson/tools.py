@@ -5,7 +5,8 @@ from functools import partial
 from calculators.chess import analysis, game, picture
 from calculators.chess.engine import EnginePool
 from calculators.chess.facts import facts
-from calculators.chess.lesson import board, explanation, opening, puzzles, stopping, tries
+from calculators.chess.lesson import board, explanation, opening, puzzles, statements, stopping, tries
+from calculators.chess.statements import of_move
 from calculators.chess.talk import readers
 from calculators.chess.talk.topic import GAME
 from specs.chess import MoveAnalysis, MoveDetail
@@ -45,6 +46,7 @@ def explain_move(pool: EnginePool) -> Tool[ExplainRequest, MoveAnalysis]:
         normalize=lambda request: request.model_copy(update=dict(analysis.normalize(request))),
         calculate=partial(explanation.explain_move, pool),
         narrate=explanation.narrate,
+        statements=statements.of_explanation,
         facts=explanation.facts,
         topic=GAME,
         read_brief=partial(readers.read_step, "explain_move"),
@@ -64,6 +66,7 @@ def set_puzzle(pool: EnginePool) -> Tool[PuzzleRequest, Puzzle]:
         normalize=puzzles.normalize_puzzle,
         calculate=partial(puzzles.set_puzzle, pool),
         narrate=puzzles.narrate,
+        statements=statements.of_puzzle,
         facts=puzzles.facts,
         topic=GAME,
         read_brief=partial(readers.read_step, "set_puzzle"),
@@ -83,6 +86,7 @@ def check_try(pool: EnginePool) -> Tool[TryRequest, Try]:
         normalize=lambda request: request.model_copy(update=dict(analysis.normalize(request))),
         calculate=partial(tries.check_try, pool),
         narrate=tries.narrate,
+        statements=statements.of_try,
         facts=tries.facts,
         topic=GAME,
         read_brief=partial(readers.read_step, "check_try"),
@@ -101,6 +105,7 @@ def show_solution(pool: EnginePool) -> Tool[GameRequest, MoveAnalysis]:
         normalize=game.normalize,
         calculate=partial(explanation.show_solution, pool),
         narrate=explanation.narrate_solution,
+        statements=of_move,
         facts=facts,
         topic=GAME,
         read_brief=partial(readers.read_step, "show_solution"),
@@ -119,6 +124,7 @@ TAKE_BACK = Tool(
     normalize=board.in_uci,
     calculate=stopping.take_back,
     narrate=stopping.narrate_take_back,
+    statements=statements.of_take_back,
     facts=board.facts,
     topic=GAME,
     read_brief=partial(readers.read_step, "take_back"),
@@ -135,6 +141,7 @@ RESIGN = Tool(
     normalize=game.normalize,
     calculate=stopping.resign,
     narrate=stopping.narrate_resignation,
+    statements=statements.of_resignation,
     facts=board.facts,
     topic=GAME,
     read_brief=partial(readers.read_step, "resign"),
@@ -150,6 +157,7 @@ NAME_OPENING = Tool(
     normalize=board.in_uci,
     calculate=opening.name_opening,
     narrate=opening.narrate,
+    statements=statements.of_named_opening,
     facts=board.facts,
     topic=GAME,
     read_brief=partial(readers.read_step, "name_opening"),

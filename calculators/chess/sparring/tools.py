@@ -6,6 +6,7 @@ from calculators.chess.engine import EnginePool
 from calculators.chess.game import normalize
 from calculators.chess.sparring import partner, picture
 from calculators.chess.sparring.facts import facts
+from calculators.chess.sparring.statements import of_sparring_move
 from calculators.chess.talk import readers
 from calculators.chess.talk.topic import GAME
 from specs.sparring import GameDetail, PlayMoveRequest, SparringMove
@@ -22,6 +23,7 @@ def play_move(pool: EnginePool) -> Tool[PlayMoveRequest, SparringMove]:
         normalize=normalize,
         calculate=partial(partner.play_move, pool),
         narrate=partner.narrate,
+        statements=of_sparring_move,
         facts=facts,
         topic=GAME,
         read_brief=readers.read_play,

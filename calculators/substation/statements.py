@@ -1,0 +1,141 @@
+"""What can be said of a substation, or of its fault currents, in answer to a follow-up."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from calculators.statement_parts import CheckStatements, of_assumptions, quoted
+from calculators.substation import norms
+from calculators.substation.narration import cable_name
+from specs.faults import Faults, FaultsRequest
+from specs.substation import Compensation, Feeder, Substation, SubstationRequest
+from specs.vocabulary import Words
+
+_BOOK = "substation_statements"
+_LEADING_FEEDER_STATEMENTS = 9
+
+
+def of_substation(request: SubstationRequest, result: Substation) -> Iterator[str]:
+    words, names = Words(_BOOK, request.lang), Words("substation", request.lang)
+    checks, feeders = CheckStatements(names, words, result.checks), list(_feeders(words, names, result.feeders))
+    yield from checks.leading()
+    yield from _inputs(words, request, result)
+    yield from _equipment(words, names, request, result)
+    yield from map(words, ("preliminary", "no_price"))
+    yield from feeders[:_LEADING_FEEDER_STATEMENTS]
+    yield from _categories(words, request.category)
+    yield _compensation(words, result.compensation)
+    yield from checks.in_full()
+    yield from of_assumptions(words, result.assumptions)
+    yield from _sections(words, result)
+    if result.losses:
+        yield words("losses.load", kw=result.losses.load_kw)
+        if result.losses.no_load_kw:
+            yield words("losses.idle", kw=result.losses.no_load_kw)
+    yield from map(words, ("term.three_phase", "term.peak"))
+    yield from feeders[_LEADING_FEEDER_STATEMENTS:]
+
+
+def _inputs(words: Words, request: SubstationRequest, result: Substation) -> Iterator[str]:
+    feeders = words.count("given.feeders", sum(load.count for load in request.loads))
+    yield words(
+        "given.loads", hv=request.hv_kv, feeders=feeders, kva=result.load.total_kva, amperes=result.load.total_a
+    )
+    yield words("given.category", category=request.category) if request.category else words("given.no_category")
+    if request.grid_sk_mva:
+        yield words("given.grid", mva=request.grid_sk_mva)
+
+
+def _equipment(words: Words, names: Words, request: SubstationRequest, result: Substation) -> Iterator[str]:
+    unit, tie, bar, faults = result.transformer, result.bus_tie, result.busbar, result.faults
+    units = names.count(f"say.{unit.type}", unit.count)
+    yield words("transformer", units=units, kva=unit.rated_kva, group=unit.vector_group, uk=unit.uk_pct)
+    yield words("incomer", amperes=result.incomer.rated_a, primary=result.ct_primary_a, secondary=norms.CT_SECONDARY_A)
+    if tie:
+        yield words("tie.automatic" if tie.automatic_transfer else "tie.manual", amperes=tie.rated_a)
+    else:
+        yield words("tie.none")
+    yield words(
+        f"busbar.{bar.material}",
+        strips=words.count("busbar.strips", bar.strips),
+        width=bar.width_mm,
+        thickness=bar.thickness_mm,
+        amperes=bar.ampacity_a,
+    )
+    yield words("fuse" if result.hv_fuse_a else "relay", hv=request.hv_kv, amperes=result.hv_fuse_a)
+    method = names(f"method.{faults.method}")
+    yield words("bus_fault", method=method, steady=faults.ik3_max_ka, peak=faults.ip_ka, breaking=result.breaking_ka)
+
+
+def _categories(words: Words, asked: int | None) -> Iterator[str]:
+    yield words("category.any")
+    for category, rule in norms.CATEGORY_RULES.items():
+        if asked in (None, category):
+            yield words(f"category.{category}", source=words.source(rule).name)
+
+
+def _compensation(words: Words, advice: Compensation | None) -> str:
+    if advice is None:
+        return words("compensation.unknown")
+    if not advice.banks_kvar:
+        return words("compensation.needless", kw=advice.active_kw, cos=advice.cos_phi)
+    banks = " + ".join(map(words.number, advice.banks_kvar))
+    return words("compensation.advised", kw=advice.active_kw, cos=advice.cos_phi, banks=banks)
+
+
+def _sections(words: Words, result: Substation) -> Iterator[str]:
+    for section, load_a in enumerate(result.load.sections_a, 1):
+        numbers = [number for feeder in result.feeders if feeder.bus_section == section for number in feeder.numbers]
+        if result.bus_tie and numbers:
+            yield words("section", n=section, amperes=load_a, numbers=_spans(numbers))
+
+
+def _feeders(words: Words, names: Words, feeders: Sequence[Feeder]) -> Iterator[str]:
+    """Feeders that differ only in their section or phase are told together."""
+    alike: dict[Feeder, list[int]] = defaultdict(list)
+    for feeder in feeders:
+        alike[feeder.model_copy(update={"numbers": (), "count": 0, "bus_section": 0, "phases": ""})] += feeder.numbers
+    for feeder, numbers in alike.items():
+        which = words("feeder.one" if len(numbers) == 1 else "feeder.many", numbers=_spans(numbers))
+        if feeder.name:
+            which += f" ({quoted(words, feeder.name)})"
+        yield words(
+            "feeder.sized",
+            which=which,
+            load=feeder.connected_a,
+            breaker=feeder.breaker_a,
+            cable=cable_name(names, feeder.cable),
+            ampacity=feeder.cable.ampacity_a,
+            laying=names(f"symbol.{feeder.cable.laying}"),
+        )
+        if feeder.voltage_drop_pct is not None:
+            yield words("feeder.drop", which=which, length=feeder.length_m, drop=feeder.voltage_drop_pct)
+        if feeder.ik1_min_ka is not None:
+            yield words("feeder.trip", which=which, fault=feeder.ik1_min_ka, trip=feeder.trip_a)
+
+
+def _spans(numbers: Iterable[int]) -> str:
+    """
+    >>> _spans([7, 1, 3, 2])
+    '1–3, 7'
+    """
+    groups = groupby(enumerate(sorted(numbers)), key=lambda placed: placed[1] - placed[0])
+    runs = [[number for _, number in group] for _, group in groups]
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def of_faults(request: FaultsRequest, faults: Faults) -> Iterator[str]:
+    words, unit, cable = Words(_BOOK, request.lang), request.transformer, request.cable
+    yield from map(words, ("term.three_phase", "term.peak", "term.single_phase"))
+    yield words("faults.source", hv=request.hv_kv, mva=request.grid.sk_max_mva)
+    yield words("faults.transformer", kva=unit.rated_kva, lv=unit.lv_kv, uk=unit.uk_pct, pk=unit.pk_kw)
+    if unit.parallel > 1:
+        yield words("faults.transformers", n=unit.parallel)
+    if cable:
+        yield words("faults.cable", length=cable.length_m, hot=cable.end_temp_c)
+        if cable.parallel > 1:
+            yield words("faults.cables", n=cable.parallel)
+    if request.arc_mohm:
+        yield words("faults.arc", mohm=request.arc_mohm)
+    yield from map(words, ("faults.no_verdict", "preliminary"))
+    yield from of_assumptions(words, faults.assumptions)
