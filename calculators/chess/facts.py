@@ -44,6 +44,7 @@ def facts(detail: MoveDetail) -> Iterator[Fact]:
     yield Figure(round(abs(verdict.win_before_pct - verdict.win_after_pct), 1), Unit.PERCENT, ("win_drop",))
     analysis = detail.analysis
     yield Term(f"label.{verdict.label}")
+    yield from (Term(f"reason.{reason.kind}") for reason in analysis.reasons if not reason.is_of_best_move)
     if analysis.gives_away:
         yield from (Term("gives_away"), Term(f"piece.{analysis.gives_away}"), Term("motif.hanging_piece"))
     for observation in detail.observations:
@@ -70,7 +71,11 @@ def _position(detail: MoveDetail, before: chess.Board) -> Position:
         detail.fen,
         detail.chess960,
         detail.earlier,
-        lines=((detail.played, *detail.punishment_line), detail.best_line, *(each.line for each in detail.observations)),
+        lines=(
+            (detail.played, *detail.punishment_line),
+            detail.best_line,
+            *(each.line for each in detail.observations),
+        ),
         student=chess.COLOR_NAMES[before.turn],
         is_played=True,
         win_pcts=(verdict.win_before_pct, verdict.win_after_pct),
@@ -91,7 +96,7 @@ def observed(observation: Observation, board: chess.Board, student: chess.Color)
     if observation.kind is Theme.STALEMATE:
         yield Term("motif.stalemate")
     if observation.kind is Theme.MATING_ATTACK or observation.sentence.endswith((".mate", "_mate", ".attack")):
-        by_opponent = observation.ply or observation.sentence == "bad.mated"
+        by_opponent = bool(observation.ply or observation.sentence == "bad.mated") == (board.turn == student)
         yield from (Term("motif.mate"), Term(f"{'opponent' if by_opponent else 'student'}.motif.mate"))
 
 

@@ -52,14 +52,14 @@ class Said:
 
     Attributes:
         cues: The book's cues that govern it, such as a "not" or an "if" that is no part of the phrase.
-        opens_clause: No unread word stands before it in its clause.
+            `unread` is among them if an unread word stands before it in its clause, and `obscure` if there or in
+            the clause before.
     """
 
     span: Span
     slots: tuple[tuple[str, Any], ...]
     sentence: int
     cues: frozenset[str]
-    opens_clause: bool
 
     def get(self, slot: str) -> Any:
         return next((value for name, value in reversed(self.slots) if name == slot), None)
@@ -69,7 +69,12 @@ class Said:
 
     @property
     def is_asserted(self) -> bool:
-        return self.cues.isdisjoint(("hedge", "general", "question"))
+        return self.is_meant and "hedge" not in self.cues
+
+    @property
+    def is_meant(self) -> bool:
+        """It is no advice, question or denial, though it may tell of what could have been."""
+        return self.cues.isdisjoint(("denial", "general", "question"))
 
 
 class Ruling(NamedTuple):

@@ -89,7 +89,9 @@ class Consistency:
 
     def untold(self, judged: Sequence[Judged]) -> Iterator[Found]:
         """Once the whole reply is read: failures left out, and numbers from a failure that is passed over."""
-        if untold := [failures_of(grounds.checks) for grounds in self._standing if grounds not in {*self._told, *self._said}]:
+        if untold := [
+            failures_of(grounds.checks) for grounds in self._standing if grounds not in {*self._told, *self._said}
+        ]:
             message = f"The result is FAIL, and the reply must say so: {'; '.join(untold)}."
             yield (0, 0), Objection(Kind.OMITTED_FAIL, message)
         silent = self._superseded - self._said

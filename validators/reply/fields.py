@@ -25,25 +25,32 @@ class Fields(Witness):
                 return Ruling()
             message = f"This is FAIL, and may not be played down: {failures_of(failed[0].checks)}."
             return Ruling(objections=[(said.span, Objection(Kind.WRONG_VERDICT, message))])
-        wanted = [(path, value) for path, value in said.slots if path not in ("about", "is")]
-        fitting = [each for each in latest if all(_has(each, *pair, bool(said.get("about"))) for pair in wanted)]
+        wanted = [(path, value) for path, value in said.slots if path not in ("about", "is", "item")]
+        fitting = [each for each in latest if all(_has(each, *pair, said) for pair in wanted)]
         # Where a tool has several results, a sentence does not say which of them it is about.
         rivals = [each for each in self.case.results if any(each.envelope.tool == one.envelope.tool for one in fitting)]
         is_spoilt = bool(failed) and said.get("status") == Status.PASS
         return Ruling(holds=bool(fitting) and set(rivals) <= set(fitting) and not is_spoilt)
 
 
-def _has(grounds: Grounds, path: str, said: Any, is_rough: bool) -> bool:
-    """In a list, every item must have the value. A list itself stands for its length."""
+def _has(grounds: Grounds, path: str, value: Any, said: Said) -> bool:
+    """In a list, every item must have the value, or the one that is named as `item`. A list itself stands for its length."""
     envelope, (root, *steps) = grounds.envelope, path.split(".")
     found: list[Any] = [{"result": envelope.result, "request": envelope.request, "status": envelope.status}.get(root)]
     if root == "check":
         found = [dict(known.check) for known in grounds.checks if known.check.id == steps[0]]
-        steps = steps[1:]
+        steps = [steps[1].partition("_")[0]]  # `limit_m2` only tells the unit.
     for step in steps:
         items = [item for each in found for item in (each if isinstance(each, list) else [each])]
-        found = [item.get(step) if isinstance(item, dict) else None for item in items]
-    return bool(found) and all(_is(len(each) if isinstance(each, list) else each, said, is_rough) for each in found)
+        items = [
+            item
+            for item in items
+            if isinstance(item, dict) and said.get("item") in (None, item.get("name", said.get("item")))
+        ]
+        found = [item.get(step) for item in items]
+    return bool(found) and all(
+        _is(len(each) if isinstance(each, list) else each, value, bool(said.get("about"))) for each in found
+    )
 
 
 def _is(true: Any, said: Any, is_rough: bool) -> bool:

@@ -78,17 +78,24 @@ class Trial:
         violations = [self._violations[span] for span in sorted(self._violations)[:_MOST_VIOLATIONS]]
         safe_text, places = self._safe_text(is_strict)
         sentences = [
-            SentenceStanding(span=part.span, status=part.standing, safe_span=places.get(part.span)) for part in self._parts
+            SentenceStanding(span=part.span, status=part.standing, safe_span=places.get(part.span))
+            for part in self._parts
         ]
         return GuardVerdict(ok=not violations, violations=violations, safe_text=safe_text, sentences=sentences)
 
     def _object(self, span: Span, objection: Objection) -> None:
         found = self._request.text[slice(*span)]
-        self._violations.setdefault(span, Violation(kind=objection.kind, span=span, found=found, message=objection.message))
+        self._violations.setdefault(
+            span, Violation(kind=objection.kind, span=span, found=found, message=objection.message)
+        )
 
     def _is_verified(self, span: Span, objection: Objection) -> bool:
         """A phrase that holds knows better what its numbers are than the words around them tell."""
-        start, end = self._verified[max(bisect_right(self._verified, (span[0], MAX_REPLY_CHARS)) - 1, 0)] if self._verified else (0, 0)
+        start, end = (
+            self._verified[max(bisect_right(self._verified, (span[0], MAX_REPLY_CHARS)) - 1, 0)]
+            if self._verified
+            else (0, 0)
+        )
         return start <= span[0] < span[1] <= end and objection.kind in (Kind.INVENTED_NUMBER, Kind.WRONG_SUBJECT)
 
     def _heard(self, part: Part, number: int) -> Iterator[Found]:

@@ -82,7 +82,11 @@ def _surface(case: Case) -> Iterator[Found]:
     quoted = [found.span() for quote in quotes for found in re.finditer(quote, reading.plain.text)]
     for stretch in reading.stretches:
         span, text = (stretch.start, stretch.end), stretch.match[0]
-        if stretch.form is Form.MARK or text in persons or any(start <= span[0] and span[1] <= end for start, end in quoted):
+        if (
+            stretch.form is Form.MARK
+            or text in persons
+            or any(start <= span[0] and span[1] <= end for start, end in quoted)
+        ):
             continue
         if stretch.form in (Form.DISGUISED_NUMBER, Form.LEAK):
             if not any(text in name for grounds in case.cited for name in grounds.strings):

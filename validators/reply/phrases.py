@@ -32,7 +32,12 @@ def phrases_in(book: Book, text: str, pieces: list[Piece], offset: int, sentence
     matcher = Matcher(book, text, pieces)
     cover = matcher.cover()
     read = {place for at, found in cover.items() for place in range(at, found.end) if place not in found.unknown}
-    clause_of = list(accumulate(_starts_clause(matcher, pieces, at) for at in range(len(pieces))))
+    starts = {
+        at
+        for at, piece in enumerate(pieces)
+        if piece.token.word in _CLAUSE_ENDS or matcher.message.is_a("conjunction", at)
+    }
+    clause_of = list(accumulate(at in starts and at - 1 not in starts for at in range(len(pieces))))
     cues = [
         (name, at)
         for name, tree in book.cues.items()
@@ -40,27 +45,18 @@ def phrases_in(book: Book, text: str, pieces: list[Piece], offset: int, sentence
         if (name in _TO_THE_END or at not in read) and matcher.matches(tree, at)
     ]
     asked = {"question"} if text.rstrip('"» ').endswith("?") and not text.endswith("??") else set()
+    unread = [at for at, piece in enumerate(pieces) if at not in read and not piece.is_mark and at not in starts]
     for at, found in cover.items():
         own = range(clause_of[at], clause_of[found.end - 1] + 1)
-        said = Said(
-            span=(offset + pieces[at].token.start, offset + pieces[found.end - 1].token.end),
-            slots=(),
-            sentence=sentence,
-            cues=frozenset(
-                asked
-                | {name for name, place in cues if (place < found.end if name in _TO_THE_END else clause_of[place] in own)}
-            ),
-            opens_clause=all(
-                place in read or pieces[place].is_mark or _starts_clause(matcher, pieces, place)
-                for place in range(clause_of.index(clause_of[at]), at)
-            ),
-        )
+        governing = {
+            name for name, place in cues if (place < found.end if name in _TO_THE_END else clause_of[place] in own)
+        }
+        back = min((clause_of[at] - clause_of[place] for place in unread if place < at), default=2)
+        governing |= {"unread", "obscure"} if back == 0 else {"obscure"} if back == 1 else set()
+        span = (offset + pieces[at].token.start, offset + pieces[found.end - 1].token.end)
+        said = Said(span, (), sentence, frozenset(asked | governing))
         claims = [replace(said, slots=slots) for slots in _claims(found.slots, offset) if slots]
         yield Matched([place for place in range(at, found.end) if place in read], claims, (GUESS, True) in found.slots)
-
-
-def _starts_clause(matcher: Matcher, pieces: Sequence[Piece], at: int) -> bool:
-    return pieces[at].token.word in _CLAUSE_ENDS or matcher.message.is_a("conjunction", at)
 
 
 def _claims(slots: Sequence[tuple[str, Any]], offset: int) -> Iterator[tuple[tuple[str, Any], ...]]:

@@ -10,7 +10,9 @@ from specs.statements import PLACEHOLDER
 from validators.reply.claim import Span
 from validators.reply.grounds import Grounds
 
-_ALONE = re.compile(rf"(?: [-•*] \ + | \d{{1,2}} [.)] \ + )? (?P<ids> (?: {PLACEHOLDER.pattern} \.? \ * )+ )", re.VERBOSE)
+_ALONE = re.compile(
+    rf"(?: [-•*] \ + | \d{{1,2}} [.)] \ + )? (?P<ids> (?: {PLACEHOLDER.pattern} \.? \ * )+ )", re.VERBOSE
+)
 _GOES_ON = re.compile(r"[,;:?!)–—-] | (?! [a-h][1-8x:] ) [a-zа-яёà-ÿ]", re.VERBOSE)
 
 

@@ -20,24 +20,24 @@ def board_of(detail: PositionDetail) -> chess.Board:
 
 
 def facts(detail: PositionDetail) -> Iterator[Fact]:
-    """The side to move is the student's."""
+    """Unless the student's side is known, it is the side to move."""
     board, analysis = board_of(detail), detail.analysis
+    side = detail.student or analysis.to_move
+    student, mover = side == "white", "student" if side == analysis.to_move else "opponent"
     lines = (*detail.best_lines, *(each.line for each in (*detail.observations, detail.threat) if each))
-    win_pct = getattr(analysis.assessment, f"{analysis.to_move}_win_pct")
-    yield Position(
-        detail.fen, detail.chess960, detail.earlier, lines, analysis.to_move, False, (win_pct, win_pct), keys_of(board)
-    )
-    yield blank_move(board.turn)
-    yield from line_facts(board.root(), detail.earlier, Role.EARLIER, Role.EARLIER, board.turn)
+    win_pct = getattr(analysis.assessment, f"{side}_win_pct")
+    yield Position(detail.fen, detail.chess960, detail.earlier, lines, side, False, (win_pct, win_pct), keys_of(board))
+    yield blank_move(student)
+    yield from line_facts(board.root(), detail.earlier, Role.EARLIER, Role.EARLIER, student)
     for line in detail.best_lines:
-        yield from line_facts(board, line, Role.BEST, Role.LINE, board.turn)
+        yield from line_facts(board, line, Role.BEST, Role.LINE, student)
     yield from placements(board)
     yield from (Term(f"piece.{piece.piece}") for piece in analysis.loose_pieces if piece.can_be_won)
     yield Figure(abs(analysis.material.white - analysis.material.black), Unit.COUNT, ("material",))
     for observation in filter(None, (*detail.observations, detail.threat)):
-        yield from observed(observation, board, board.turn)
+        yield from observed(observation, board, student)
     for tactic in detail.tactics:
-        yield from (Term(f"motif.{tactic.motif}"), Term(f"student.motif.{tactic.motif}"), *of_tactic(tactic))
+        yield from (Term(f"motif.{tactic.motif}"), Term(f"{mover}.motif.{tactic.motif}"), *of_tactic(tactic))
     if analysis.assessment.mate_in:
-        agent = "student" if analysis.assessment.better == analysis.to_move else "opponent"
+        agent = "student" if analysis.assessment.better == side else "opponent"
         yield from (Term("motif.mate"), Term(f"{agent}.motif.mate"))

@@ -63,7 +63,9 @@ class Games(Witness):
                 return self._held(lambda card, _: card.moves_as(what), "trend", is_denied)
         return None
 
-    def _held(self, test: Callable[[Scorecard, str], bool | None], truth: str, denied: bool = False) -> Objection | None:
+    def _held(
+        self, test: Callable[[Scorecard, str], bool | None], truth: str, denied: bool = False
+    ) -> Objection | None:
         """A claim must hold in one of the results that have a say. `truth` names the card's own account."""
         rulings = [(card, test(card, card.player(self._player[1]))) for card in self._cards.values()]
         cards = [card for card, ruling in rulings if ruling is not None]
@@ -79,7 +81,9 @@ class Games(Witness):
         sans = {each: {one.san for one in each.facts_of(MoveFact) if written.names(one)} for each in self.case.cited}
         if any(own and each not in self._cards for each, own in sans.items()):
             return None
-        places = [(card, *place) for each, card in self._cards.items() for place in card.moves if place[2] in sans[each]]
+        places = [
+            (card, *place) for each, card in self._cards.items() for place in card.moves if place[2] in sans[each]
+        ]
         number = said.get("number") or (move.ply is not None and move.ply // 2 + 1)
         for card, true, side, _ in places:
             who = "black" if ".." in move.quote else card.player(said.get("who") or "")
@@ -89,7 +93,7 @@ class Games(Witness):
 
     def _motif(self, said: Said) -> Objection | None:
         """Beside a progress report, even advice speaks of the player's own motifs."""
-        if not said.get("motif") or "hedge" in said.cues or not any(card.progress for card in self._cards.values()):
+        if not said.get("motif") or "denial" in said.cues or not any(card.progress for card in self._cards.values()):
             return None
         cited = [each for each in self.case.cited if each in self._cards or each.facts_of(MoveFact)]
         return weighed(MotifClaim(said.span, said.get("motif")), cited)[1]

@@ -128,12 +128,16 @@ class PieceClaim(NamedTuple):
         file, rank = "abcdefgh".index(self.square[0]), self.square[1]
         if self.piece == (_HOME_PIECES[file] if rank in "18" else "pawn" if rank in "27" else None):
             return None
-        return Objection(Kind.WRONG_PIECE, "No result is cited that has this piece there. Call a tool, or leave it out.")
+        return Objection(
+            Kind.WRONG_PIECE, "No result is cited that has this piece there. Call a tool, or leave it out."
+        )
 
     def against(self, grounds: Grounds) -> Objection | None:
         moves = grounds.facts_of(MoveFact)
         there = {(each.color, each.piece) for each in grounds.facts_of(Placement) if each.square == self.square}
-        for move in [move for move in moves if move.role is not Role.EARLIER] + [m for m in moves if m.role is Role.EARLIER][-2:]:
+        for move in [move for move in moves if move.role is not Role.EARLIER] + [
+            m for m in moves if m.role is Role.EARLIER
+        ][-2:]:
             if self.square in (move.origin, move.target):
                 there |= {(move.color, move.piece), (move.color, move.promotion or move.piece)}
             if self.square == move.target and move.captured:

@@ -12,12 +12,12 @@ from validators.reply.chess.relations import BETWEEN, OF_ONE, VALUES, Who, lead,
 from validators.reply.chess.scenes import Lines, Scenes, Step, passed
 from validators.reply.claim import Said
 
-_REMEMBERED = 8
+_REMEMBERED, _NEAREST = 8, 3
 _CHANCES = {"winning": ((70, 100), (55, 100)), "better": ((57, 100), (50, 100)), "equal": ((43, 57), (30, 70))}
 """A side's winning chances at which the word is verified, and outside which it is false."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Mention:
     """A piece as a reply names it: by `piece`, `side` and `square`, by a `move`, or by a pronoun."""
 
@@ -34,6 +34,7 @@ class Sight:
         self._student = lines.position.student == "white"
         self._named: list[tuple[int, Who]] = []
         self._subject: tuple[int, Who] | None = None
+        self._doers: list[Who] = []
         self.leans, self.truth = False, ""
 
     def color_of(self, side: str | None) -> chess.Color | None:
@@ -42,7 +43,11 @@ class Sight:
     def play(self, written: Written, sentence: int, *, follows: bool = False, side: str | None = None) -> Step | None:
         """Goes to the position after a move. One that `follows` another must be legal where that has led."""
         scenes, color = self.scenes, self.color_of(side)
-        to = chess.BB_SQUARES[chess.parse_square(written.target)] if written.target and written.on_board else chess.BB_ALL
+        to = (
+            chess.BB_SQUARES[chess.parse_square(written.target)]
+            if written.target and written.on_board
+            else chess.BB_ALL
+        )
 
         def fits(step: Step) -> bool:
             return color in (None, step.before.turn) and _is_spelt(written, step)
@@ -61,37 +66,72 @@ class Sight:
         self._subject = self._named[-1]
 
     def _remember(self, sentence: int, *pieces: Who) -> None:
-        self._named = [*self._named, *((sentence, who) for who in pieces)][-_REMEMBERED:]
+        others = [(at, who) for at, who in self._named if who not in pieces]
+        self._named = [*others, *((sentence, who) for who in pieces)][-_REMEMBERED:]
 
     def _readings(self, mention: Mention, said: Said) -> tuple[list[Who], list[Who]]:
         """What a mention surely means, and all that it may."""
-        slots, earlier = mention.slots, [who for _, who in reversed(self._named)]
+        slots, earlier = mention.slots, self._named[::-1]
         if mention.move:
             step = self.play(mention.move, said.sentence)
             own = [who_on(step.after, step.move.to_square)] if step else []
-            return own, [*own, *([Who(color=step.before.turn)] if step else [Who()])]
+            return own, [*own, Who(color=step.before.turn) if step else Who()]
+        if "ref" in slots and mention.role == "a":
+            sure = [self._subject] if self._subject else []
+            self.leans |= any(at != said.sentence for at, _ in sure)
+            sides = [Who(color=who.color) for _, who in sure if slots["ref"] != "piece"]
+            moved = [
+                who_on(step.after, step.move.to_square) for step in (self.scenes.last, self.scenes.lines.played) if step
+            ]
+            fair = (
+                [*moved, *(who for _, who in (*sure, *earlier[:_NEAREST]))] if "obscure" not in said.cues else [Who()]
+            )
+            return [who for _, who in sure], [*fair, *sides]
         if "ref" in slots:
-            nearest = self._named[::-1] if mention.role != "a" else [*filter(None, [self._subject])]
-            firsts = {who.color: (at, who) for at, who in reversed(nearest) if who.piece != "king" or mention.role == "a"}
-            self.leans |= any(at != said.sentence for at, _ in firsts.values())
-            is_open = not earlier or (mention.role == "a" and not said.opens_clause)
-            movers = [Who(color=who.color) for _, who in firsts.values() if mention.role == "a" and slots["ref"] != "piece"]
-            return [who for _, who in firsts.values()], [Who()] if is_open else [*earlier, *movers]
+            others = [(at, who) for at, who in earlier if who.piece != "king" and who not in self._doers] or earlier
+            colors = {who.color == (said.get("is") == "guards") for who in self._doers if who.color is not None}
+            sure = [(at, who) for at, who in others if not colors or who.color in colors][:1]
+            self.leans |= any(at != said.sentence for at, _ in sure)
+            kings = [who for _, who in earlier[:1]]
+            return [who for _, who in sure], [who for _, who in (*sure, *others[:_NEAREST])] + kings or [Who()]
         square = chess.parse_square(slots["square"]) if "square" in slots else None
         who = Who(slots.get("piece"), self.color_of(slots.get("side")), square)
-        like = [each for each in earlier if each.piece == who.piece and who.color in (None, each.color)]
-        return [like[0] if like and who.piece and square is None and who.color is None else who], [who]
+        like = [pair for pair in earlier if pair[1].piece == who.piece and who.color in (None, pair[1].color)]
+        if not like or not who.piece or square is not None:
+            return [who], [who]
+        is_meant = "that" in slots or (like[0][0] == said.sentence and who.piece == "queen" and mention.role == "b")
+        return [like[0][1]._replace(square=None) if who.piece in ("king", "queen") else like[0][1]], [
+            like[0][1] if is_meant else who
+        ]
+
+    def _placed(self, who: Who) -> Who:
+        """With its colour and square, where only one piece fits."""
+        found = next(
+            (
+                each
+                for board in (self.scenes.board, self.scenes.lines.root)
+                if (each := [who_on(board, at) for at in who.on(board)])
+            ),
+            [],
+        )
+        return found[0] if len(found) == 1 and (found[0].piece or not who.piece) else who
 
     def judge(self, said: Said, mentions: Sequence[Mention]) -> bool | None:
-        self.leans, self.truth, kind = False, "", said.get("is")
-        read = [(mention, *self._readings(mention, said)) for mention in mentions]
-        sure, fair = ({role: [each[at] for each in read if each[0].role == role] for role in "abc"} for at in (1, 2))
-        for mention, own, _ in read:
-            if own and "ref" not in mention.slots and (own[0].piece or own[0].square is not None):
-                fitting = [who_on(board, each) for board in (self.scenes.board, self.scenes.lines.root) for each in own[0].on(board)]
-                self._remember(said.sentence, fitting[0] if len(set(fitting)) == 1 or own[0].square is not None and fitting else own[0])
-            if own and mention.role == "a" and "ref" not in mention.slots:
-                self._subject = self._named[-1] if own[0].piece else (said.sentence, own[0])
+        self.leans, self.truth, self._doers, kind = False, "", [], said.get("is")
+        sure, fair = ({role: list[list[Who]]() for role in "abcx"} for _ in range(2))
+        for mention in sorted(mentions, key=lambda mention: mention.role):
+            own, others = self._readings(mention, said)
+            sure[mention.role].append(own)
+            fair[mention.role].append(others)
+            self._doers += [self._placed(who) for who in own if mention.role == "a"]
+        for mention, own in (
+            (each, sure[each.role][[m for m in mentions if m.role == each.role].index(each)]) for each in mentions
+        ):
+            for who in map(self._placed, own):
+                if who.piece:
+                    self._remember(said.sentence, who)
+                if mention.role == "a" and "ref" not in mention.slots:
+                    self._subject = (said.sentence, who)
         if kind in BETWEEN or kind in OF_ONE:
             return self._state(said, sure, fair)
         if kind in ("moves", "can", "cannot", "threat"):
@@ -108,10 +148,17 @@ class Sight:
         verdicts = [_holds(board, said, sure, True) for board in present(scenes.in_focus(is_past=is_past), sure)]
         if verdicts and (any(verdicts) if is_past else all(verdicts)):
             return True
-        boards = present([scenes.board] if said.get("then") else scenes.in_question(), fair) or present(scenes.lines.boards, fair)
+        boards = scenes.in_question(is_present=said.get("is") in OF_ONE and not is_past)
+        boards = (
+            present([scenes.board] if said.get("then") else boards, fair)
+            or present(scenes.in_question(), fair)
+            or present(scenes.lines.boards, fair)
+        )
         if any(_holds(board, said, fair, False) for board in boards) or said.get("is") == "stands":
             return None
-        told = [(board, each) for board in boards[-1:] for who in (fair["b"] or fair["a"])[-1][:1] for each in who.on(board)]
+        told = [
+            (board, each) for board in boards[-1:] for who in (fair["b"] or fair["a"])[-1][:1] for each in who.on(board)
+        ]
         self.truth = "; ".join(relations.described(*pair) for pair in told[:2] if pair[0].piece_at(pair[1]))
         return False
 
@@ -162,7 +209,11 @@ class Sight:
             return True
         self.truth = f"White's lead in material is {lead(self.scenes.board, chess.WHITE)}"
         boards = self.scenes.in_question() if by == "pawn" and not said.get("then") else self.scenes.lines.boards
-        return None if any(is_so(board, 1) for board in (*boards, *(line[-1].after for line in self.scenes.lines.lines))) else False
+        return (
+            None
+            if any(is_so(board, 1) for board in (*boards, *(line[-1].after for line in self.scenes.lines.lines)))
+            else False
+        )
 
     def _better(self, said: Said, color: chess.Color) -> bool | None:
         if not self._position.win_pcts:
@@ -180,7 +231,10 @@ class Sight:
 
     def _castling(self, said: Said, color: chess.Color) -> bool | None:
         wanted = not said.get("not")
-        rights = [board.has_castling_rights(color) == wanted for board in (*self.scenes.in_question(), *self.scenes.lines.boards)]
+        rights = [
+            board.has_castling_rights(color) == wanted
+            for board in (*self.scenes.in_question(), *self.scenes.lines.boards)
+        ]
         if not wanted and all(not board.has_castling_rights(color) for board in self.scenes.in_focus(is_past=False)):
             return True
         self.truth = f"{chess.COLOR_NAMES[color]} has {'lost' if wanted else 'kept'} the right to castle"
@@ -191,11 +245,24 @@ class Sight:
         match said.get("is"):
             case "opening" if position.openings:
                 self.truth, key = f"the opening is `{position.openings[-1]}`", said.get("opening")
-                return True if position.openings[-1].startswith(key) else None if any(key in each for each in position.openings) else False
+                return (
+                    True
+                    if position.openings[-1].startswith(key)
+                    else None
+                    if any(key in each for each in position.openings)
+                    else False
+                )
             case "chances" if position.win_pcts:
-                pairs = [(said.get(slot), pct) for slot, pct in zip(("before_pct", "after_pct"), position.win_pcts, strict=True)]
+                pairs = [
+                    (said.get(slot), pct)
+                    for slot, pct in zip(("before_pct", "after_pct"), position.win_pcts, strict=True)
+                ]
                 falls = position.win_pcts[1] < position.win_pcts[0]
-                return all(each in (None, pct, round(pct)) for each, pct in pairs) and said.get("falls") in (None, falls) or None
+                return (
+                    all(each in (None, pct, round(pct)) for each, pct in pairs)
+                    and said.get("falls") in (None, falls)
+                    or None
+                )
             case "ended":
                 is_so: Callable[[chess.Board], bool] = getattr(chess.Board, f"is_{said.get('by')}")
                 return is_so(scenes.board) or None
@@ -206,11 +273,18 @@ def _is_spelt(written: Written, step: Step) -> bool:
     from specs.facts import MoveFact, Role
 
     mover, victim = who_on(step.before, step.move.from_square), victim_of(step)
-    if bool(written.castling) != step.before.is_castling(step.move) or written.target not in ("", chess.square_name(step.move.to_square)):
+    if bool(written.castling) != step.before.is_castling(step.move) or written.target not in (
+        "",
+        chess.square_name(step.move.to_square),
+    ):
         return False
     names = map(chess.square_name, (step.move.from_square, step.move.to_square))
     promotion = chess.piece_name(step.move.promotion) if step.move.promotion else None
-    return written.names(MoveFact(Role.LINE, step.before.san(step.move), "", mover.piece or "", *names, victim and victim.piece, promotion))
+    return written.names(
+        MoveFact(
+            Role.LINE, step.before.san(step.move), "", mover.piece or "", *names, victim and victim.piece, promotion
+        )
+    )
 
 
 def _holds(board: chess.Board, said: Said, named: dict[str, list[list[Who]]], is_sure: bool) -> bool:
@@ -225,10 +299,12 @@ def _holds(board: chess.Board, said: Said, named: dict[str, list[list[Who]]], is
     subjects = subjects or [list(board.piece_map())]
 
     def is_so(other: chess.Square) -> bool:
-        acting = [{one for one in each if board.piece_at(one) and test(board, one, other, is_sure)} for each in subjects]
+        acting = [
+            {one for one in each if board.piece_at(one) and test(board, one, other, is_sure)} for each in subjects
+        ]
         if not all(acting) or not said.get("only"):
             return all(acting)
-        return set(board.attackers(bool(board.color_at(min(acting[0]))), other)) <= set().union(*acting) or not is_sure and False
+        return set(board.attackers(bool(board.color_at(min(acting[0]))), other)) <= set().union(*acting)
 
     return all(any(map(is_so, each)) for each in objects) and (len(objects) > 1 or not said.get("forks") or not is_sure)
 
@@ -246,6 +322,7 @@ def _does(said: Said, named: dict[str, list[list[Who]]], step: Step) -> bool:
         "checks": after.is_check,
         "mates": after.is_checkmate,
         "castles": lambda: before.is_castling(move),
+        "centralizes": lambda: _off_centre(move.to_square) < _off_centre(move.from_square),
         "develops": lambda: mover.piece in ("knight", "bishop") and chess.square_rank(move.from_square) in (0, 7),
     }
     return (
@@ -256,6 +333,10 @@ def _does(said: Said, named: dict[str, list[list[Who]]], step: Step) -> bool:
         and all(effects[effect]() for effect in said.all("does"))
         and all(_is_spelt(written, step) for written in said.all("by_move"))
     )
+
+
+def _off_centre(square: chess.Square) -> int:
+    return min(chess.square_manhattan_distance(square, each) for each in chess.SquareSet(chess.BB_CENTER))
 
 
 def _is_dangerous(step: Step, lines: Lines) -> bool:

@@ -27,7 +27,11 @@ class Who(NamedTuple):
         return [square for square, piece in board.piece_map(mask=mask).items() if self.fits(piece)]
 
     def fits(self, piece: chess.Piece | None) -> bool:
-        return piece is not None and self.piece in (None, chess.piece_name(piece.piece_type)) and self.color in (None, piece.color)
+        return (
+            piece is not None
+            and self.piece in (None, chess.piece_name(piece.piece_type))
+            and self.color in (None, piece.color)
+        )
 
 
 def who_on(board: chess.Board, square: chess.Square) -> Who:
@@ -85,6 +89,11 @@ def pins(board: chess.Board, one: chess.Square, other: chess.Square, is_sure: bo
     )
 
 
+def blocks(board: chess.Board, one: chess.Square, other: chess.Square, is_sure: bool) -> bool:
+    """One piece stands in another's line, with something of its own behind."""
+    return not is_sure or pins(board, other, one, is_sure=False)
+
+
 def hangs(board: chess.Board, square: chess.Square, is_sure: bool) -> bool:
     attackers, defenders = attackers_of(board, square), guards_of(board, square)
     if not is_sure:
@@ -106,10 +115,13 @@ def is_safe(board: chess.Board, square: chess.Square, is_sure: bool) -> bool:
 Between: TypeAlias = Callable[[chess.Board, chess.Square, chess.Square, bool], bool]
 BETWEEN: Mapping[str, Between] = {
     "attacks": attacks,
-    "controls": lambda board, one, other, is_sure: attacks(board, one, other, is_sure) or guards(board, one, other, is_sure),
+    "controls": lambda board, one, other, is_sure: (
+        attacks(board, one, other, is_sure) or guards(board, one, other, is_sure)
+    ),
     "threatens": threatens,
     "guards": guards,
     "pins": pins,
+    "blocks": blocks,
 }
 OF_ONE: Mapping[str, Callable[[chess.Board, chess.Square, bool], bool]] = {
     "stands": lambda board, square, _: True,

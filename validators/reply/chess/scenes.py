@@ -91,7 +91,9 @@ class Scenes:
             return [self.lines.root, *([self.last.before] if self.last and self.is_set else [])]
         return [self.board] if self.is_set else [self.board, self.lines.now]
 
-    def in_question(self) -> list[chess.Board]:
-        """Where a claim must fail to be refuted."""
+    def in_question(self, *, is_present: bool = False) -> list[chess.Board]:
+        """Where a claim must fail to be refuted. What is plainly said of the present is tried only there."""
+        if is_present:
+            return [self.lines.now, *(step.after for step in self.named)]
         steps = [*self.named, *self.lines.onward(self.lines.root), *self.lines.onward(self.lines.now)]
         return [self.lines.root, *(board for step in steps for board in (step.before, step.after))]

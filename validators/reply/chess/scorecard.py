@@ -61,7 +61,11 @@ class Scorecard:
         if word in (*_SIDES, "player"):
             return word
         stem = _CASE_ENDING.sub("", _sound(word))
-        fitting = [who for who, parts in self._names.items() if any(_CASE_ENDING.sub("", _sound(each)) == stem for each in parts)]
+        fitting = [
+            who
+            for who, parts in self._names.items()
+            if any(_CASE_ENDING.sub("", _sound(each)) == stem for each in parts)
+        ]
         return fitting[0] if len(fitting) == 1 else ""
 
     def ended(self, who: str, outcome: str) -> bool | None:

@@ -33,17 +33,23 @@ class Board(Witness):
         with_board = [grounds for grounds in self._cited if len(grounds.facts_of(Position)) == 1][-_MOST_BOARDS:]
         self._sights = {grounds: Sight(grounds.derived(_lines_of)) for grounds in with_board}
         self._can_refute = bool(with_board) and all(grounds in with_board for grounds in self._own)
-        self._sentence, self._last_move = -1, list[Written]()
+        self._sentence, self._scene_end, self._last_move = -1, -9, list[Written]()
         tags = {tag for sentence in case.reading.sentences for tag in sentence.tags}
         self._labels = frozenset(tag.removeprefix("label.") for tag in tags if tag.startswith("label."))
-        self._persons = {(each.written.target, each.written.pieces) for each in case.persons.tokens() if isinstance(each, Move)}
+        self._persons = {
+            (each.written.target, each.written.pieces) for each in case.persons.tokens() if isinstance(each, Move)
+        }
 
     @staticmethod
     def speaks_for(grounds: Grounds) -> bool:
         return bool(grounds.facts_of(MoveFact))
 
     def is_called(self) -> bool:
-        return bool(self._cited) or not self.case.cited or any(isinstance(each, Move) for each in self.case.reading.tokens())
+        return (
+            bool(self._cited)
+            or not self.case.cited
+            or any(isinstance(each, Move) for each in self.case.reading.tokens())
+        )
 
     def finish(self) -> Iterator[Found]:
         return self._secrets.told_in(self.case.reading)
@@ -56,7 +62,10 @@ class Board(Witness):
             self._sentence, self._last_move = said.sentence, []
             for sight in self._sights.values():
                 sight.scenes.is_set = False
-        said = replace(said, slots=tuple(self._spelt(said)))
+        # "After Nxf7" sets the scene for the claim that follows it at once.
+        scene = [("then", True)] if 0 <= said.span[0] - self._scene_end <= len(", ") else []
+        said = replace(said, slots=(*self._spelt(said), *scene))
+        self._scene_end = said.span[1] if said.get("sets_scene") else self._scene_end
         mentions, kind = _mentions(said), said.get("is")
         moves = [self._move(said, *pair) for pair in enumerate(said.all("move"))]
         rulings = {grounds: sight.judge(said, mentions) for grounds, sight in self._sights.items()}
@@ -94,12 +103,13 @@ class Board(Witness):
 
     def _move(self, said: Said, at: int, written: Written) -> Ruling:
         """A move must be the result's own, or follow a move in a line that can be played."""
-        role, span = said.get("role") if at == 0 else None, (written.start, written.end)
-        role = role if said.is_asserted or "quoting" not in said.cues and role in ("best",) and "hedge" not in said.cues else None
-        is_move = not written.is_bare or said.get("is") != "square" or bool(said.get("is_numbered"))
+        role, span = said.get("role") if at == 0 and said.cues.isdisjoint(("denial", "question")) else None, written[:2]
+        is_move = _is_move(said, written)
         objection = weighed(MoveClaim(span, written, role, is_move), self._cited)[1]
         if not is_move:
-            return Ruling(objections=[(span, objection)] if objection and not (self._sights and written.on_board) else [])
+            return Ruling(
+                objections=[(span, objection)] if objection and not (self._sights and written.on_board) else []
+            )
         self._last_move, is_expected, is_legal = [written], False, False
         for grounds, sight in self._sights.items():
             expected = sight.scenes.expected()
@@ -109,7 +119,7 @@ class Board(Witness):
         if at and self._can_refute:
             objection = None if is_legal else objection or _NOT_IN_LINE
         is_theirs = (written.target, written.pieces) in self._persons and role != "best" and not self._secrets
-        if objection and not (is_theirs and (not self._cited or said.cues & {"question", "quoting", "hedge"})):
+        if objection and not (is_theirs and (not self._cited or said.cues & {"question", "quoting", "denial"})):
             return Ruling(objections=[(span, objection)])
         if role in ("played", "best") or not self._sights:
             wanted = {"played": [Role.PLAYED], "best": [Role.BEST]}.get(role or "", [Role.PLAYED, Role.PUNISHMENT])
@@ -136,14 +146,19 @@ class Board(Witness):
         match said.get("is"):
             case "glad":
                 return bool(labels) and labels <= {"label.best", "label.good"}
+            case "reason":
+                return any(f"reason.{said.get('reason')}" in grounds.terms for grounds in self._own)
             case "worth":
-                return all(VALUES[piece] == points for piece, points in zip(said.all("piece"), said.all("points"), strict=False))
+                return all(
+                    VALUES[piece] == points
+                    for piece, points in zip(said.all("piece"), said.all("points"), strict=False)
+                )
         return said.get("is") in ("move", "square") and bool(said.get("move"))
 
     def _label(self, said: Said) -> Ruling:
         written = next(iter(said.all("move") or ([] if said.get("ref") == "played" else self._last_move)), None)
         claim = LabelClaim(said.span, frozenset(said.all("label")), written, bool(said.get("not")), self._labels)
-        if not said.is_asserted:
+        if not said.is_asserted or not all(_is_move(said, each) for each in said.all("move")):
             return Ruling()
         exact = next((grounds for grounds in self._own if claim.is_exact_in(grounds)), None)
         is_played = exact and any(
@@ -156,12 +171,18 @@ class Board(Witness):
         """A fork or a pin that is plain to see is true, though no detector has named it."""
         side = next((mention.slots.get("side") for mention in mentions if mention.role == "a"), None)
         claim = MotifClaim(said.span, said.get("motif"), bool(said.get("not")), side)
-        if not said.is_asserted or not (raised := self._raised([claim])):
+        if not said.is_meant or not (raised := self._raised([claim])):
             named = {term for grounds in self._own for term in grounds.terms}
             return Ruling(holds=said.get("is") == "motif" and not claim.denied and f"motif.{claim.motif}" in named)
         steps = [step for sight in self._sights.values() for step in sight.scenes.named[-1:]]
         is_seen = not claim.denied and any(_shows(step.after, step.move.to_square, claim.motif) for step in steps)
         return Ruling(objections=[] if is_seen else raised)
+
+
+def _is_move(said: Said, written: Written) -> bool:
+    """A bare square is a move where a phrase says so, unless it ends words that were not read: "the rook to d2"."""
+    is_loose = said.get("is") == "square" or (written.start == said.span[0] and "unread" in said.cues)
+    return not written.is_bare or bool(said.get("is_numbered")) or not is_loose
 
 
 def _lines_of(grounds: Grounds) -> Lines:
@@ -172,7 +193,9 @@ def _shows(board: chess.Board, mover: chess.Square, motif: str) -> bool:
     targets = board.attacks(mover) & board.occupied_co[board.turn]
     if motif == "pin":
         return any(pins(board, mover, target, is_sure=True) for target in targets)
-    dear = [each for each in targets if worth(board, each) > worth(board, mover) or not board.attackers(board.turn, each)]
+    dear = [
+        each for each in targets if worth(board, each) > worth(board, mover) or not board.attackers(board.turn, each)
+    ]
     return motif == "fork" and len(dear) > 1
 
 
@@ -186,6 +209,6 @@ def _mentions(said: Said) -> list[Mention]:
             mentions.append(Mention(role))
         elif name == "mover" and mentions:
             mentions[-1].move = value
-        elif name in ("piece", "side", "square", "ref") and mentions:
+        elif name in ("piece", "side", "square", "ref", "that") and mentions:
             mentions[-1].slots.setdefault(name, value)
     return mentions
