@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
+from cachetools import LRUCache, cached
 from pydantic import BaseModel
 
 from agent_tools import settings
@@ -36,6 +37,8 @@ from validators.reply import Grounds, check_reply
 
 _RENDERING = threading.Lock()
 """matplotlib is not thread-safe."""
+_MOST_CACHED_FACTS = 40_000
+"""Of the results that the guard keeps ready."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +83,8 @@ class Toolbox:
     def _open(self, home: Path, catalog: Catalog, store: Store) -> None:
         self.home, self._catalog, self._store = home, catalog, store
         self._digest = cache(lambda name: code_digest(self.tool(name)))
-        self._grounds = lru_cache(maxsize=256)(self._derive_grounds)
+        recent = LRUCache[Any, Grounds](_MOST_CACHED_FACTS, lambda each: min(each.size, _MOST_CACHED_FACTS))
+        self._grounds = cached(recent, lock=threading.Lock())(self._derive_grounds)
 
     def __enter__(self) -> Self:
         return self
@@ -195,9 +199,10 @@ class Toolbox:
         request = validated(GuardRequest, repaired(GuardRequest, fields | {"mode": mode}))
         if len(request.results) + len(request.context) > MAX_CITED_RESULTS:
             raise TooLarge(say("call.cited", most=MAX_CITED_RESULTS), "results")
-        for result_id in (*request.results, *request.context):
+        for result_id in (named := dict.fromkeys([*request.results, *request.context])):
             self._store.touch(result_id)
-        return check_reply(request, [*map(self._grounds, request.results)], [*map(self._grounds, request.context)])
+        grounds = {result_id: self._grounds(result_id) for result_id in named}
+        return check_reply(request, *([grounds[each] for each in ids] for ids in (request.results, request.context)))
 
     def replay(self, result_id: str) -> Replay:
         """Calculate a stored request again. Nothing is written."""

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from specs.contract import Contract, Lang
+from specs.guard import Standing
 from specs.limits import MAX_ATTACHED_FILES
 
 ConversationId = Annotated[str, Field(pattern=r"^[\w.:-]{1,80}$")]
@@ -28,6 +29,13 @@ class Tokens(Contract):
         return Tokens(input=self.input + other.input, output=self.output + other.output)
 
 
+class Sentence(Contract):
+    """How a sentence that the model wrote stood with the guard."""
+
+    status: Standing
+    span: tuple[int, int] | None = Field(description="Its place in `text`, in code points; null if it was left out")
+
+
 class Reply(Contract):
     conversation: str
     text: str
@@ -35,6 +43,7 @@ class Reply(Contract):
     results: tuple[str, ...] = Field(description="Ids of this turn's results")
     understood: str = Field(default="", description="The locked values that they rest on, worded by code")
     tokens: Tokens = Tokens()
+    sentences: tuple[Sentence, ...] = Field(default=(), description="The model's, in order; the rest of `text` is code's")
 
 
 class Exchange(Contract):

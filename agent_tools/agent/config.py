@@ -4,6 +4,7 @@ from pydantic import Field
 
 from agent_tools.agent.models import ModelSettings
 from specs.contract import Contract, Lang
+from specs.guard import Mode
 
 
 class Limits(Contract):
@@ -17,5 +18,6 @@ class Config(Contract):
     tools: tuple[str, ...] = Field(description="Names; `*` stands for any part of the name of a plugin's tool")
     description: str = ""
     lang: Lang = Field(default="en", description="Where a message does not show its language")
+    guard: Mode = Field(default="lenient", description="`strict` holds once a conversation has results")
     model: ModelSettings = ModelSettings()
     limits: Limits = Limits()

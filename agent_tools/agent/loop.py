@@ -17,7 +17,10 @@ _log = logging.getLogger("calcgate.agent")
 
 @dataclass
 class Turn:
-    """What has happened since the context. `output` stays None unless a reply passes the output check."""
+    """What has happened since the context. `output` is the reply that passed the output check, if one did.
+
+    `refused` is the last reply that did not.
+    """
 
     messages: list[Message] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
@@ -26,6 +29,7 @@ class Turn:
     tokens: Tokens = field(default_factory=Tokens)
     started: float = field(default_factory=time.monotonic)
     output: str | None = None
+    refused: str | None = None
 
 
 class Tools(Protocol):
@@ -67,7 +71,7 @@ class Loop:
                 turn.output = completion.text
                 return turn
             else:
-                turn.refusals += 1
+                turn.refusals, turn.refused = turn.refusals + 1, completion.text
                 turn.messages.append({"role": "user", "content": objection})
             if self.should_stop(turn):
                 return turn

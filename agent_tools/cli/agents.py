@@ -97,7 +97,7 @@ def new(
         else:
             folder.mkdir(parents=True)
             (folder / "SOUL.md").write_text(_NEW_SOUL, encoding="utf-8")
-            (folder / "config.yaml").write_text(f"tools: [{', '.join(tools)}]\n", encoding="utf-8")
+            (folder / "config.yaml").write_text(f"tools: [{', '.join(tools)}]\nguard: strict\n", encoding="utf-8")
         for part in ("plugins", "cron"):
             (folder / part).mkdir(exist_ok=True)
     except OSError as error:

@@ -60,6 +60,7 @@ def guard(
     context: Annotated[list[str] | None, typer.Option(metavar="ID", help="An earlier result; may repeat.")] = None,
     lang: LangOption = None,
     user_text: Annotated[str, typer.Option(help="What the person wrote.")] = "",
+    mode: Annotated[str, typer.Option(metavar="MODE", help="lenient, or strict to leave out the unverified.")] = "lenient",
     profile: ProfileOption = None,
 ) -> None:
     """Check the reply on stdin against results. Exit 4 if it is refused."""
@@ -71,7 +72,7 @@ def guard(
         text = read_input("-", MAX_REPLY_CHARS * _MOST_BYTES_A_CHARACTER).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InvalidInput(say("cli.not_utf8"), "text") from None
-    options: dict[str, Any] = {"context": context or (), "lang": lang, "user_text": user_text}
+    options: dict[str, Any] = {"context": context or (), "lang": lang, "user_text": user_text, "mode": mode}
     with open_toolbox(profile) as toolbox:
         verdict = toolbox.guard(text, results or (), **options)
     typer.echo(verdict.model_dump_json(indent=2))

@@ -21,6 +21,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from agent_tools.call_language import lang_of
 from agent_tools.dialects import annotations, lean
+from agent_tools.briefing import offered
 from agent_tools.json_input import with_duplicates_marked
 from agent_tools.schemas import plain_schema
 from agent_tools.server.desk import Desk
@@ -36,7 +37,8 @@ CHECK_REPLY = "check_reply"
 
 _INSTRUCTIONS = (
     "Never calculate or guess these facts yourself: call a tool with the person's own values, and word its result. "
-    f"Report a FAIL as a FAIL. Pass your reply through {CHECK_REPLY} before you send it."
+    "To say one of its statements, write the {id} alone as a sentence. Report a FAIL as a FAIL. "
+    f"Pass your reply through {CHECK_REPLY} with mode strict, and send its safe_text."
 )
 _log = logging.getLogger("calcgate.mcp")
 
@@ -90,7 +92,7 @@ class McpDoor:
     async def _list_tools(self, request: Request, params: object) -> types.ListToolsResult:
         guard = {
             "name": CHECK_REPLY,
-            "description": "Check your reply against its results. If it is refused, mend it or send safe_text.",
+            "description": "Check your reply against its results. Send safe_text, or mend the reply if it is refused.",
             "inputSchema": lean(plain_schema(GuardRequest)),
             "annotations": annotations(is_stateful=False),
         }
@@ -119,6 +121,7 @@ class McpDoor:
 
     async def _answer(self, desk: Desk, envelope: Envelope) -> types.CallToolResult:
         shown = envelope.model_dump(mode="json", include={"id", "status", "result", "text"})
+        shown |= offered(envelope.statements)
         uris = {link.name: f"calcgate://results/{envelope.id}/{link.name}" for link in envelope.artifacts}
         if self._folder and uris:
             try:

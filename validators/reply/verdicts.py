@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import lru_cache
 from typing import NamedTuple
 
 from specs.checks import Status
@@ -97,7 +96,6 @@ class VerdictClaim(NamedTuple):
         return None
 
 
-@lru_cache(maxsize=256)
 def _fitting(about: frozenset[str], grounds: Grounds) -> list[KnownCheck] | None:
     """The checks that answer to the most of what is said; None if it is said of nothing that has checks."""
     items = {tag for tag in about if tag.startswith("item.")}

@@ -1,17 +1,18 @@
 """The output check of a conversation: the guard, over the results that a reply may rest on."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from agent_tools.agent.turn.calls import MOST_RESULTS, Calls, Work
 from agent_tools.agent.turn.read import noted, topics_of
 from agent_tools.json_input import parse_object
+from specs.agent import Sentence
 from specs.checks import Status
 from specs.envelope import Envelope
 from specs.errors import InvalidInput
-from specs.guard import GuardVerdict, Kind
+from specs.guard import GuardVerdict, Kind, Mode, Standing
 from specs.limits import MAX_CITED_RESULTS, MAX_REPLY_CHARS
 from specs.units import unit_in_name
 from validators.anchor import brief_of
@@ -20,23 +21,51 @@ from validators.gate import find_object
 _MOST_VIOLATIONS = 6
 
 
+class Wording(NamedTuple):
+    """A model's reply as it goes out."""
+
+    text: str
+    sentences: Sequence[Sentence] = ()
+
+
 def objection_to(text: str, calls: Calls, work: Work) -> str | None:
     """What to tell the model of its reply; None if it need not write another."""
-    brief, errand = calls.setting.brief, calls.setting.errand
-    if work.proposed or (calls.decision.unconfirmed and not errand):
+    if work.proposed or (calls.decision.unconfirmed and not calls.setting.errand):
         return None  # Code's read-back takes the reply's place.
+    if isinstance(verdict := _verdict_on(text, calls, work), str):
+        return verdict
+    lines = [f"- {one.found[:80]}: {one.message}" for one in verdict.violations[:_MOST_VIOLATIONS]]
+    return None if verdict.ok else "\n".join(["[code] Your reply was not sent. Write it again, mending:", *lines])
+
+
+def wording_of(text: str, calls: Calls, work: Work) -> Wording | None:
+    """What may go out of the model's last reply. None if code's text says more than what is left of it."""
+    if isinstance(verdict := _verdict_on(text, calls, work), str):
+        return None
+    if calls.setting.wants_json:
+        return Wording(text) if verdict.ok else None
+    kept = [each for each in verdict.sentences if each.safe_span]
+    if not verdict.ok and all(each.status is Standing.COURTESY for each in kept):
+        return None
+    sent = [Sentence(status=each.status, span=each.safe_span) for each in verdict.sentences]
+    return Wording(verdict.safe_text, sent)
+
+
+def _verdict_on(text: str, calls: Calls, work: Work) -> GuardVerdict | str:
+    """The guard's verdict, or why the reply is not put to it."""
+    brief = calls.setting.brief
     if not text.strip() or len(text) > MAX_REPLY_CHARS:
         return "[code] Your reply was empty or too long. Write a short answer."
-    if errand and errand.wants_json:
+    if calls.setting.wants_json:
         with suppress(InvalidInput):  # The flow's gate says what is wrong with its form.
             found = find_object(text)
             text = re.sub(r"```\w*", "", text).replace(found, f"\n{_as_prose(parse_object(found))}\n")
     if tool := unconsulted(calls, work, text):
         return f"[code] Nothing has been calculated, recorded or looked up. Call {tool} first."
     said = "\n".join(each.text for each in (*brief.earlier[-3:], brief))
-    verdict = _guarded(text, calls, work, said[-MAX_REPLY_CHARS:])
-    lines = [f"- {one.found[:80]}: {one.message}" for one in verdict.violations[:_MOST_VIOLATIONS]]
-    return None if verdict.ok else "\n".join(["[code] Your reply was not sent. Write it again, mending:", *lines])
+    has_results = work.results or any(each.results for each in brief.earlier)
+    mode = calls.setting.profile.config.guard if has_results and not calls.setting.wants_json else "lenient"
+    return _guarded(text, calls, work, said[-MAX_REPLY_CHARS:], mode)
 
 
 def own_texts(calls: Calls, work: Work) -> list[str]:
@@ -49,9 +78,10 @@ def own_texts(calls: Calls, work: Work) -> list[str]:
     return [verdict.safe_text] if any(one.kind is Kind.FORBIDDEN for one in verdict.violations) else texts
 
 
-def _guarded(text: str, calls: Calls, work: Work, said: str = "") -> GuardVerdict:
+def _guarded(text: str, calls: Calls, work: Work, said: str = "", mode: Mode = "lenient") -> GuardVerdict:
     results, context = ([envelope.id for envelope in each] for each in (work.results, _quotable(calls, work)))
-    return calls.setting.toolbox.guard(text, results, context=context, lang=calls.setting.brief.lang, user_text=said)
+    lang = calls.setting.brief.lang
+    return calls.setting.toolbox.guard(text, results, context=context, lang=lang, user_text=said, mode=mode)
 
 
 def unconsulted(calls: Calls, work: Work, text: str = "") -> str | None:

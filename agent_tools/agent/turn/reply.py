@@ -34,7 +34,7 @@ def reply(calls: Calls, outcome: Outcome) -> tuple[Reply, State]:
     settled = [name for name in dict.fromkeys(spoken_to) if name not in state.drafts and name not in remark.shown]
     summary = " ".join(understood(calls, name) for name in settled).strip()
 
-    body = [summary, *own_texts(calls, work)] if outcome.output is None else [outcome.output]
+    body = [summary, *own_texts(calls, work)] if outcome.output is None else [outcome.output.text]
     parts = [*body, *_files_not_taken(calls), remark.text, *(_offer(calls, *pair) for pair in offers.items())]
     answer = Reply(
         conversation=setting.conversation.id,
@@ -43,6 +43,7 @@ def reply(calls: Calls, outcome: Outcome) -> tuple[Reply, State]:
         results=tuple(envelope.id for envelope in work.results),
         understood=summary,
         tokens=outcome.tokens,
+        sentences=outcome.output.sentences if outcome.output else (),
     )
     topics = {
         topic.book: noted(topic, calls.readings.topics[topic.book], work.results).model_dump(mode="json")

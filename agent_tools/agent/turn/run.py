@@ -10,8 +10,9 @@ from agent_tools.agent.ports import Call, Message, Model
 from agent_tools.agent.prompt import system_prompt
 from agent_tools.agent.tool_index import CALL, FIND
 from agent_tools.agent.turn.calls import Calls, Work
-from agent_tools.agent.turn.objections import objection_to, unconsulted
+from agent_tools.agent.turn.objections import Wording, objection_to, unconsulted, wording_of
 from agent_tools.agent.turn.state import Order
+from agent_tools.briefing import briefing
 from agent_tools.json_input import parse_object
 from agent_tools.schemas import Schema
 from specs.agent import Tokens
@@ -26,7 +27,7 @@ class Outcome:
 
     work: Work
     messages: Sequence[Message]
-    output: str | None = None
+    output: Wording | None = None
     tokens: Tokens = field(default_factory=Tokens)
 
 
@@ -45,8 +46,9 @@ def run(calls: Calls, text: str, model: Model | None) -> Outcome:
     # The guard cannot tell "Done!" from an honest account of a refusal, so code tells of those.
     is_for_code = work.refusals or (work.is_unrecorded and work.staged.calls) or work.proposals or work.proposed
     is_read_back_due = decision.unconfirmed and not (setting.errand and work.results)
-    if turn.output is not None and not is_for_code and not is_read_back_due:
-        return Outcome(work, messages, turn.output, turn.tokens)
+    last = None if is_for_code or is_read_back_due else turn.output or turn.refused
+    if last and (wording := wording_of(last, calls, work)):
+        return Outcome(work, messages, wording, turn.tokens)
     if not is_for_code and (not work.results or unconsulted(calls, work)):
         for orders in _plain_orders(calls):
             work = calls.by_code(work, orders)
@@ -113,8 +115,9 @@ class _ModelTools:
         self.work, answer = self._calls.by_model(self.work, name, arguments)
         if isinstance(answer, CalcgateError):
             return answer.to_json()
-        files = [link.name for link in answer.artifacts]
-        shown = _compact({"status": answer.status, "result": answer.result, "artifacts": files})
+        setting, facts = self._calls.setting, {"status": answer.status, "result": answer.result}
+        told = facts if setting.wants_json else briefing(self._index.tools[name], answer, setting.brief.text)
+        shown = _compact(told | {"artifacts": [link.name for link in answer.artifacts]})
         if self._index.tools[name].writes_journal:
             self._entered[signature(call)] = shown
         return shown

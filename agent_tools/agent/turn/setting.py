@@ -68,6 +68,10 @@ class Setting:
         return self.index.tools
 
     @property
+    def wants_json(self) -> bool:
+        return bool(self.errand and self.errand.wants_json)
+
+    @property
     def words(self) -> Words:
         return Words("agent", self.brief.lang)
 

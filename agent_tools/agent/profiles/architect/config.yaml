@@ -1,2 +1,3 @@
 description: Lays out and checks modular dormitories
 tools: [design_building, audit_plan]
+guard: strict
