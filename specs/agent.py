@@ -43,7 +43,7 @@ class Reply(Contract):
     results: tuple[str, ...] = Field(description="Ids of this turn's results")
     understood: str = Field(default="", description="The locked values that they rest on, worded by code")
     tokens: Tokens = Tokens()
-    sentences: tuple[Sentence, ...] = Field(default=(), description="The model's, in order; the rest of `text` is code's")
+    sentences: tuple[Sentence, ...] = Field(default=(), description="The model's; the rest of `text` is code's")
 
 
 class Exchange(Contract):

@@ -60,7 +60,7 @@ def guard(
     context: Annotated[list[str] | None, typer.Option(metavar="ID", help="An earlier result; may repeat.")] = None,
     lang: LangOption = None,
     user_text: Annotated[str, typer.Option(help="What the person wrote.")] = "",
-    mode: Annotated[str, typer.Option(metavar="MODE", help="lenient, or strict to leave out the unverified.")] = "lenient",
+    mode: Annotated[str, typer.Option(metavar="MODE", help="lenient or strict.")] = "lenient",
     profile: ProfileOption = None,
 ) -> None:
     """Check the reply on stdin against results. Exit 4 if it is refused."""

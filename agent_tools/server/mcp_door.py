@@ -19,9 +19,9 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request as HttpRequest
 from starlette.types import Message, Receive, Scope, Send
 
+from agent_tools.briefing import offered
 from agent_tools.call_language import lang_of
 from agent_tools.dialects import annotations, lean
-from agent_tools.briefing import offered
 from agent_tools.json_input import with_duplicates_marked
 from agent_tools.schemas import plain_schema
 from agent_tools.server.desk import Desk

@@ -34,10 +34,8 @@ class Accounts(Witness):
     def hear(self, said: Said) -> Ruling:
         if said.all("holder"):
             self._holder = (said.sentence, folded(said.get("holder") or ""))
-        holder, side, amount = (
-            self._holder[1] if self._holder[0] == said.sentence else "",
-            *map(said.get, ("is", "amount")),
-        )
+        holder = self._holder[1] if self._holder[0] == said.sentence else ""
+        side, amount = said.get("is"), said.get("amount")
         is_ours = said.get("is_counted") or holder or len(self._accounts) == len(self.case.cited) > 0
         if not side or not said.is_asserted or not is_ours:
             return Ruling()

@@ -34,7 +34,7 @@ class Fields(Witness):
 
 
 def _has(grounds: Grounds, path: str, value: Any, said: Said) -> bool:
-    """In a list, every item must have the value, or the one that is named as `item`. A list itself stands for its length."""
+    """In a list, every item must have the value, or the one named as `item`. A list itself stands for its length."""
     envelope, (root, *steps) = grounds.envelope, path.split(".")
     found: list[Any] = [{"result": envelope.result, "request": envelope.request, "status": envelope.status}.get(root)]
     if root == "check":
@@ -42,12 +42,8 @@ def _has(grounds: Grounds, path: str, value: Any, said: Said) -> bool:
         steps = [steps[1].partition("_")[0]]  # `limit_m2` only tells the unit.
     for step in steps:
         items = [item for each in found for item in (each if isinstance(each, list) else [each])]
-        items = [
-            item
-            for item in items
-            if isinstance(item, dict) and said.get("item") in (None, item.get("name", said.get("item")))
-        ]
-        found = [item.get(step) for item in items]
+        name = said.get("item")
+        found = [item.get(step) for item in items if isinstance(item, dict) and name in (None, item.get("name", name))]
     return bool(found) and all(
         _is(len(each) if isinstance(each, list) else each, value, bool(said.get("about"))) for each in found
     )

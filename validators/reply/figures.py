@@ -168,10 +168,8 @@ class FigureClaim(NamedTuple):
         usable = [one for one in matches if self._may_be(one) and one.standing is not Standing.ASIDE]
         if "sense.limit" not in self.near and any(one.tags >= self.about for one in usable):
             return None
-        same, subject = (
-            set(matches),
-            self.about | matches[0].tags if not usable or "sense.limit" in self.near else self.own,
-        )
+        same = set(matches)
+        subject = self.about | matches[0].tags if not usable or "sense.limit" in self.near else self.own
         rivals = [one for one in alike.about(subject) if one.standing <= Standing.LIMIT and one not in same]
         if "sense.limit" in self.near and usable and all(one.standing is Standing.VALUE for one in usable):
             limits = [one for one in rivals if one.standing is Standing.LIMIT and one.tags & usable[0].tags]
@@ -183,12 +181,8 @@ class FigureClaim(NamedTuple):
         for one in usable:
             said = one.tags & self.about
             peers = Standing.LIMIT if one.standing is Standing.LIMIT else Standing.VALUE
-            own = [
-                rival
-                for rival in rivals
-                if rival.standing is peers and rival.tags & self.about > said and self._may_be(rival)
-            ]
-            own = [rival for rival in own if rival.tags & self.own]
+            closer = [rival for rival in rivals if rival.standing is peers and rival.tags & self.about > said]
+            own = [rival for rival in closer if self._may_be(rival) and rival.tags & self.own]
             if not own or one.standing is Standing.FIX or "mode.alternative" in one.tags:
                 return None
             better += own

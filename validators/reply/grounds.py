@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 from pydantic import BaseModel
 
 from specs.checks import Check, Status
-from specs.contract import Measure
+from specs.contract import Lang, Measure
 from specs.envelope import Envelope
 from specs.facts import Fact, Figure, Forbidden, Quote, Term
 from specs.files import described
@@ -177,12 +177,12 @@ class Grounds:
         elif isinstance(value, int | float) and not isinstance(value, bool):
             yield Known(value, unit, tags)
 
+    def _subjects(self, text: str, lang: Lang) -> frozenset[str]:
+        tokens = tokenize(text, 0, len(text), [lexicon_of(lang), self.names])
+        return subjects({tag for token in tokens for tag in token.tags})
+
     def _english(self, name: str) -> frozenset[str]:
-        text = name.replace("_", " ")
-        found = subjects(
-            {tag for token in tokenize(text, 0, len(text), [lexicon_of("en"), self.names]) for tag in token.tags}
-        )
-        return frozenset(tag for tag in found if not tag.startswith("mode.win"))
+        return frozenset(tag for tag in self._subjects(name.replace("_", " "), "en") if not tag.startswith("mode.win"))
 
     def _check_tags(self, check: Check) -> frozenset[str]:
         """From the words of its id, and from the items that its subject names."""
@@ -193,15 +193,7 @@ class Grounds:
         ):
             tags.add("mode.normal")
         text = normalize(check.subject).text
-        named = subjects(
-            {
-                tag
-                for token in tokenize(
-                    text, 0, len(text), [lexicon_of(language_of(text, self.envelope.request["lang"])), self.names]
-                )
-                for tag in token.tags
-            }
-        )
+        named = self._subjects(text, language_of(text, self.envelope.request["lang"]))
         items = {tag for tag in named if tag.startswith("item.")}
         if check.status is not Status.INFO or not text[:1].isdecimal():  # "3 feeders" counts them.
             for first, last in _NUMBERS.findall(text):
@@ -238,9 +230,5 @@ class Grounds:
             if len(text) < 2000 and any(map(str.isdecimal, text)) and " " in text:
                 for token in read(normalize(text), lang, chess=False).tokens():
                     if isinstance(token, Quantity):
-                        yield Known(
-                            token.value,
-                            token.unit or "",
-                            frozenset(),
-                            Standing.ASIDE if token.unit else Standing.WORKING,
-                        )
+                        standing = Standing.ASIDE if token.unit else Standing.WORKING
+                        yield Known(token.value, token.unit or "", frozenset(), standing)

@@ -91,11 +91,8 @@ class Trial:
 
     def _is_verified(self, span: Span, objection: Objection) -> bool:
         """A phrase that holds knows better what its numbers are than the words around them tell."""
-        start, end = (
-            self._verified[max(bisect_right(self._verified, (span[0], MAX_REPLY_CHARS)) - 1, 0)]
-            if self._verified
-            else (0, 0)
-        )
+        before = bisect_right(self._verified, (span[0], MAX_REPLY_CHARS))
+        start, end = self._verified[before - 1] if before else (0, 0)
         return start <= span[0] < span[1] <= end and objection.kind in (Kind.INVENTED_NUMBER, Kind.WRONG_SUBJECT)
 
     def _heard(self, part: Part, number: int) -> Iterator[Found]:

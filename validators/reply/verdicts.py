@@ -16,17 +16,8 @@ from validators.reply.grounds import Grounds, KnownCheck
 
 _JUDGEMENTS = ("verdict.pass", "verdict.fail")
 _JUDGING = ("verdict.pass", "verdict.fail", "verdict.measured", "verdict.strain", "verdict.copes")
-_VAGUE = frozenset(
-    {
-        "aspect.checks",
-        "aspect.total",
-        "thing.building",
-        "mode.alternative",
-        "mode.win_before",
-        "mode.win_after",
-        "mode.win_drop",
-    }
-)
+_CHANCES = ("mode.win_before", "mode.win_after", "mode.win_drop")
+_VAGUE = frozenset({"aspect.checks", "aspect.total", "thing.building", "mode.alternative", *_CHANCES})
 
 
 class Says(Enum):
@@ -102,19 +93,11 @@ def _fitting(about: frozenset[str], grounds: Grounds) -> list[KnownCheck] | None
     checks = [known for known in grounds.checks if not items or known.tags & items or not known.has_items]
     overlaps = {known.tags & about for known in checks}
     if items and not any(overlap & items for overlap in overlaps):  # An item with no check of its own has no failure.
-        return [
-            known
-            for known in checks
-            if known.tags & about
-            and known.check.status is not Status.FAIL
-            and known.tags & about - {"thing.room", "thing.bedroom", "thing.feeder"}
-        ]
+        particular = about - {"thing.room", "thing.bedroom", "thing.feeder"}
+        return [known for known in checks if known.tags & particular and known.check.status is not Status.FAIL]
     if items:
-        overlaps = {
-            overlap
-            for overlap in overlaps
-            if overlap & items or not any(overlap <= other for other in overlaps if other & items)
-        }
+        own = {overlap for overlap in overlaps if overlap & items}
+        overlaps = own | {overlap for overlap in overlaps if not any(overlap <= other for other in own)}
     if things := {overlap for overlap in overlaps if _has_thing(overlap)}:
         overlaps = things
     best = {overlap for overlap in overlaps if overlap and not any(overlap < other for other in overlaps)}
@@ -245,24 +228,14 @@ def _abouts(sentence: Sentence, index: int, own: frozenset[str]) -> Iterator[fro
         while at and clauses[at].opener == "and" and _is_listed(clauses[at - 1]):
             at -= 1
             yield _subjects(clauses[at]) or own
-        at = index + 1
-        while (
-            at < len(clauses)
-            and clauses[at].opener == "and"
-            and at == len(clauses) - 1
-            and _is_listed(clauses[at])
-            and len(clauses[at].tokens) <= 2
-        ):
-            yield _subjects(clauses[at]) or own
-            at += 1
+        last = clauses[-1]
+        if index == len(clauses) - 2 and last.opener == "and" and _is_listed(last) and len(last.tokens) <= 2:
+            yield _subjects(last) or own
     elif "verdict.whole" in clause.tags and not own:
         yield frozenset()
     else:
-        earlier = (
-            clauses[: next((at for at in range(1, index + 1) if clauses[at].opener == "|"), index)]
-            if clause.opener == "|"
-            else clauses[:index]
-        )
+        cells = [at for at in range(1, index + 1) if clauses[at].opener == "|"]
+        earlier = clauses[: cells[0] if cells and clause.opener == "|" else index]
         for other in reversed(earlier):
             if clause.opener != "|" and "verdict.whole" in other.tags and not _has_thing(_subjects(other)) and not own:
                 break
@@ -274,13 +247,8 @@ def _abouts(sentence: Sentence, index: int, own: frozenset[str]) -> Iterator[fro
 
 
 def _is_listed(clause: Clause) -> bool:
-    return (
-        not _is_judged(clause)
-        and len(clause.tokens) <= 4
-        and "mood" not in clause.tags
-        and "not" not in clause.tags
-        and not clause.quantities
-    )
+    is_plain = clause.tags.isdisjoint(("mood", "not")) and not clause.quantities
+    return is_plain and not _is_judged(clause) and len(clause.tokens) <= 4
 
 
 def _scope(sentence: Sentence, index: int) -> tuple[Clause, ...]:

@@ -135,9 +135,8 @@ class PieceClaim(NamedTuple):
     def against(self, grounds: Grounds) -> Objection | None:
         moves = grounds.facts_of(MoveFact)
         there = {(each.color, each.piece) for each in grounds.facts_of(Placement) if each.square == self.square}
-        for move in [move for move in moves if move.role is not Role.EARLIER] + [
-            m for m in moves if m.role is Role.EARLIER
-        ][-2:]:
+        recent = [move for move in moves if move.role is Role.EARLIER][-2:]
+        for move in [move for move in moves if move.role is not Role.EARLIER] + recent:
             if self.square in (move.origin, move.target):
                 there |= {(move.color, move.piece), (move.color, move.promotion or move.piece)}
             if self.square == move.target and move.captured:

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TypeAlias
 
 import chess
 
+from specs.facts import MoveFact, Role
 from specs.language.moves import Written
 from validators.reply.chess import relations
 from validators.reply.chess.relations import BETWEEN, OF_ONE, VALUES, Who, lead, victim_of, who_on
@@ -15,6 +17,8 @@ from validators.reply.claim import Said
 _REMEMBERED, _NEAREST = 8, 3
 _CHANCES = {"winning": ((70, 100), (55, 100)), "better": ((57, 100), (50, 100)), "equal": ((43, 57), (30, 70))}
 """A side's winning chances at which the word is verified, and outside which it is false."""
+Named: TypeAlias = dict[str, list[list[Who]]]
+"""By role, what each mention may mean."""
 
 
 @dataclass(eq=False)
@@ -43,11 +47,8 @@ class Sight:
     def play(self, written: Written, sentence: int, *, follows: bool = False, side: str | None = None) -> Step | None:
         """Goes to the position after a move. One that `follows` another must be legal where that has led."""
         scenes, color = self.scenes, self.color_of(side)
-        to = (
-            chess.BB_SQUARES[chess.parse_square(written.target)]
-            if written.target and written.on_board
-            else chess.BB_ALL
-        )
+        has_target = written.target and written.on_board
+        to = chess.BB_SQUARES[chess.parse_square(written.target)] if has_target else chess.BB_ALL
 
         def fits(step: Step) -> bool:
             return color in (None, step.before.turn) and _is_spelt(written, step)
@@ -80,12 +81,9 @@ class Sight:
             sure = [self._subject] if self._subject else []
             self.leans |= any(at != said.sentence for at, _ in sure)
             sides = [Who(color=who.color) for _, who in sure if slots["ref"] != "piece"]
-            moved = [
-                who_on(step.after, step.move.to_square) for step in (self.scenes.last, self.scenes.lines.played) if step
-            ]
-            fair = (
-                [*moved, *(who for _, who in (*sure, *earlier[:_NEAREST]))] if "obscure" not in said.cues else [Who()]
-            )
+            steps = filter(None, (self.scenes.last, self.scenes.lines.played))
+            moved = [who_on(step.after, step.move.to_square) for step in steps]
+            fair = [Who()] if "obscure" in said.cues else [*moved, *(who for _, who in (*sure, *earlier[:_NEAREST]))]
             return [who for _, who in sure], [*fair, *sides]
         if "ref" in slots:
             others = [(at, who) for at, who in earlier if who.piece != "king" and who not in self._doers] or earlier
@@ -99,35 +97,28 @@ class Sight:
         like = [pair for pair in earlier if pair[1].piece == who.piece and who.color in (None, pair[1].color)]
         if not like or not who.piece or square is not None:
             return [who], [who]
-        is_meant = "that" in slots or (like[0][0] == said.sentence and who.piece == "queen" and mention.role == "b")
-        return [like[0][1]._replace(square=None) if who.piece in ("king", "queen") else like[0][1]], [
-            like[0][1] if is_meant else who
-        ]
+        at, last = like[0]
+        is_meant = "that" in slots or (at == said.sentence and who.piece == "queen" and mention.role == "b")
+        return [last._replace(square=None) if who.piece in ("king", "queen") else last], [last if is_meant else who]
 
     def _placed(self, who: Who) -> Who:
         """With its colour and square, where only one piece fits."""
-        found = next(
-            (
-                each
-                for board in (self.scenes.board, self.scenes.lines.root)
-                if (each := [who_on(board, at) for at in who.on(board)])
-            ),
-            [],
-        )
+        board = self.scenes.board if who.on(self.scenes.board) else self.scenes.lines.root
+        found = [who_on(board, at) for at in who.on(board)]
         return found[0] if len(found) == 1 and (found[0].piece or not who.piece) else who
 
     def judge(self, said: Said, mentions: Sequence[Mention]) -> bool | None:
         self.leans, self.truth, self._doers, kind = False, "", [], said.get("is")
         sure, fair = ({role: list[list[Who]]() for role in "abcx"} for _ in range(2))
+        meant: dict[Mention, list[Who]] = {}
         for mention in sorted(mentions, key=lambda mention: mention.role):
             own, others = self._readings(mention, said)
+            meant[mention] = own
             sure[mention.role].append(own)
             fair[mention.role].append(others)
             self._doers += [self._placed(who) for who in own if mention.role == "a"]
-        for mention, own in (
-            (each, sure[each.role][[m for m in mentions if m.role == each.role].index(each)]) for each in mentions
-        ):
-            for who in map(self._placed, own):
+        for mention in mentions:
+            for who in map(self._placed, meant[mention]):
                 if who.piece:
                     self._remember(said.sentence, who)
                 if mention.role == "a" and "ref" not in mention.slots:
@@ -140,8 +131,8 @@ class Sight:
         test = {"lead": self._lead, "stands_better": self._better, "castling": self._castling}.get(kind)
         return test(said, self._student if color is None else color) if test else self._other(said)
 
-    def _state(self, said: Said, sure: dict[str, list[list[Who]]], fair: dict[str, list[list[Who]]]) -> bool | None:
-        def present(boards: Sequence[chess.Board], named: dict[str, list[list[Who]]]) -> list[chess.Board]:
+    def _state(self, said: Said, sure: Named, fair: Named) -> bool | None:
+        def present(boards: Sequence[chess.Board], named: Named) -> list[chess.Board]:
             return [b for b in boards if all(any(who.on(b) for who in each) for role in "ab" for each in named[role])]
 
         scenes, is_past = self.scenes, bool(said.get("past"))
@@ -149,20 +140,15 @@ class Sight:
         if verdicts and (any(verdicts) if is_past else all(verdicts)):
             return True
         boards = scenes.in_question(is_present=said.get("is") in OF_ONE and not is_past)
-        boards = (
-            present([scenes.board] if said.get("then") else boards, fair)
-            or present(scenes.in_question(), fair)
-            or present(scenes.lines.boards, fair)
-        )
+        tried = ([scenes.board] if said.get("then") else boards, scenes.in_question(), scenes.lines.boards)
+        boards = next(filter(None, (present(each, fair) for each in tried)), [])
         if any(_holds(board, said, fair, False) for board in boards) or said.get("is") == "stands":
             return None
-        told = [
-            (board, each) for board in boards[-1:] for who in (fair["b"] or fair["a"])[-1][:1] for each in who.on(board)
-        ]
+        told = [(board, at) for board in boards[-1:] for at in (fair["b"] or fair["a"])[-1][0].on(board)]
         self.truth = "; ".join(relations.described(*pair) for pair in told[:2] if pair[0].piece_at(pair[1]))
         return False
 
-    def _event(self, said: Said, sure: dict[str, list[list[Who]]], fair: dict[str, list[list[Who]]]) -> bool | None:
+    def _event(self, said: Said, sure: Named, fair: Named) -> bool | None:
         scenes, kind = self.scenes, said.get("is")
         is_sure, is_fair = (partial(_does, said, named) for named in (sure, fair))
         if kind == "cannot":
@@ -181,7 +167,6 @@ class Sight:
                 if not (said.get("free") and is_retaken):
                     self._go(step, said.sentence)
                     return True
-        captures = chess.BB_ALL
         boards = [each for board in scenes.in_question() for each in (board, passed(board))]
         known = [*scenes.named, *scenes.lines.steps, *scenes.lines.earlier]
         if step := next(filter(is_fair, known), None):
@@ -190,7 +175,7 @@ class Sight:
             return None
         distinct = {board.epd(): board for board in boards}.values()
         self.truth = "no such move can be played"
-        return None if any(is_fair(step) for board in distinct for step in scenes.legal(board, captures)) else False
+        return None if any(is_fair(step) for board in distinct for step in scenes.legal(board)) else False
 
     def _lead(self, said: Said, color: chess.Color) -> bool | None:
         """`by` is a piece, or `points`; "a piece" is a knight or a bishop."""
@@ -209,11 +194,8 @@ class Sight:
             return True
         self.truth = f"White's lead in material is {lead(self.scenes.board, chess.WHITE)}"
         boards = self.scenes.in_question() if by == "pawn" and not said.get("then") else self.scenes.lines.boards
-        return (
-            None
-            if any(is_so(board, 1) for board in (*boards, *(line[-1].after for line in self.scenes.lines.lines)))
-            else False
-        )
+        ends = [line[-1].after for line in self.scenes.lines.lines]
+        return None if any(is_so(board, 1) for board in (*boards, *ends)) else False
 
     def _better(self, said: Said, color: chess.Color) -> bool | None:
         if not self._position.win_pcts:
@@ -231,38 +213,25 @@ class Sight:
 
     def _castling(self, said: Said, color: chess.Color) -> bool | None:
         wanted = not said.get("not")
-        rights = [
-            board.has_castling_rights(color) == wanted
-            for board in (*self.scenes.in_question(), *self.scenes.lines.boards)
-        ]
+        boards = (*self.scenes.in_question(), *self.scenes.lines.boards)
         if not wanted and all(not board.has_castling_rights(color) for board in self.scenes.in_focus(is_past=False)):
             return True
         self.truth = f"{chess.COLOR_NAMES[color]} has {'lost' if wanted else 'kept'} the right to castle"
-        return None if any(rights) else False
+        return None if any(board.has_castling_rights(color) == wanted for board in boards) else False
 
     def _other(self, said: Said) -> bool | None:
         scenes, position = self.scenes, self._position
         match said.get("is"):
             case "opening" if position.openings:
                 self.truth, key = f"the opening is `{position.openings[-1]}`", said.get("opening")
-                return (
-                    True
-                    if position.openings[-1].startswith(key)
-                    else None
-                    if any(key in each for each in position.openings)
-                    else False
-                )
+                if position.openings[-1].startswith(key):
+                    return True
+                return None if any(key in each for each in position.openings) else False
             case "chances" if position.win_pcts:
-                pairs = [
-                    (said.get(slot), pct)
-                    for slot, pct in zip(("before_pct", "after_pct"), position.win_pcts, strict=True)
-                ]
-                falls = position.win_pcts[1] < position.win_pcts[0]
-                return (
-                    all(each in (None, pct, round(pct)) for each, pct in pairs)
-                    and said.get("falls") in (None, falls)
-                    or None
-                )
+                before, after = position.win_pcts
+                pairs = ((said.get("before_pct"), before), (said.get("after_pct"), after))
+                is_exact = all(each in (None, pct, round(pct)) for each, pct in pairs)
+                return (is_exact and said.get("falls") in (None, after < before)) or None
             case "ended":
                 is_so: Callable[[chess.Board], bool] = getattr(chess.Board, f"is_{said.get('by')}")
                 return is_so(scenes.board) or None
@@ -270,24 +239,16 @@ class Sight:
 
 
 def _is_spelt(written: Written, step: Step) -> bool:
-    from specs.facts import MoveFact, Role
-
-    mover, victim = who_on(step.before, step.move.from_square), victim_of(step)
-    if bool(written.castling) != step.before.is_castling(step.move) or written.target not in (
-        "",
-        chess.square_name(step.move.to_square),
-    ):
+    move, before, victim = step.move, step.before, victim_of(step)
+    origin, target = chess.square_name(move.from_square), chess.square_name(move.to_square)
+    if bool(written.castling) != before.is_castling(move) or written.target not in ("", target):
         return False
-    names = map(chess.square_name, (step.move.from_square, step.move.to_square))
-    promotion = chess.piece_name(step.move.promotion) if step.move.promotion else None
-    return written.names(
-        MoveFact(
-            Role.LINE, step.before.san(step.move), "", mover.piece or "", *names, victim and victim.piece, promotion
-        )
-    )
+    piece, promotion = who_on(before, move.from_square).piece, move.promotion and chess.piece_name(move.promotion)
+    ends = (origin, target, victim and victim.piece, promotion or None)
+    return written.names(MoveFact(Role.LINE, before.san(move), "", piece or "", *ends))
 
 
-def _holds(board: chess.Board, said: Said, named: dict[str, list[list[Who]]], is_sure: bool) -> bool:
+def _holds(board: chess.Board, said: Said, named: Named, is_sure: bool) -> bool:
     """Each subject stands so to each object. Where several pieces fit one mention, a sure claim needs all of them."""
     kind = said.get("is")
     subjects, objects = ([[at for who in each for at in who.on(board)] for each in named[role]] for role in "ab")
@@ -309,7 +270,7 @@ def _holds(board: chess.Board, said: Said, named: dict[str, list[list[Who]]], is
     return all(any(map(is_so, each)) for each in objects) and (len(objects) > 1 or not said.get("forks") or not is_sure)
 
 
-def _does(said: Said, named: dict[str, list[list[Who]]], step: Step) -> bool:
+def _does(said: Said, named: Named, step: Step) -> bool:
     """Whether a move is by the subject, takes the object, and has the claim's `to`, `from` and effect."""
     move, before, after, victim = step.move, step.before, step.after, victim_of(step)
     mover = who_on(before, move.from_square)

@@ -3,7 +3,7 @@
 A test takes the squares of the claim's subject and object. Unless `is_sure`, it gives any fair reading its due.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 import chess
@@ -26,12 +26,8 @@ class Who(NamedTuple):
         mask = chess.BB_ALL if self.square is None else chess.BB_SQUARES[self.square]
         return [square for square, piece in board.piece_map(mask=mask).items() if self.fits(piece)]
 
-    def fits(self, piece: chess.Piece | None) -> bool:
-        return (
-            piece is not None
-            and self.piece in (None, chess.piece_name(piece.piece_type))
-            and self.color in (None, piece.color)
-        )
+    def fits(self, piece: chess.Piece) -> bool:
+        return self.piece in (None, chess.piece_name(piece.piece_type)) and self.color in (None, piece.color)
 
 
 def who_on(board: chess.Board, square: chess.Square) -> Who:
@@ -146,8 +142,8 @@ def lead(board: chess.Board, color: chess.Color, piece: str | None = None) -> in
 def described(board: chess.Board, square: chess.Square) -> str:
     """What a violation says of a piece."""
 
-    def named(squares: chess.SquareSet) -> str:
+    def named(squares: Iterable[chess.Square]) -> str:
         return " and ".join(f"the {who_on(board, each).piece} on {chess.square_name(each)}" for each in squares)
 
-    attackers, defenders = named(attackers_of(board, square)), named(guards_of(board, square))
-    return f"{named(chess.SquareSet([square]))} is attacked by {attackers or 'nothing'} and protected by {defenders or 'nothing'}"
+    piece, attackers, defenders = map(named, ([square], attackers_of(board, square), guards_of(board, square)))
+    return f"{piece} is attacked by {attackers or 'nothing'} and protected by {defenders or 'nothing'}"

@@ -45,11 +45,8 @@ class Board(Witness):
         return bool(grounds.facts_of(MoveFact))
 
     def is_called(self) -> bool:
-        return (
-            bool(self._cited)
-            or not self.case.cited
-            or any(isinstance(each, Move) for each in self.case.reading.tokens())
-        )
+        has_moves = any(isinstance(each, Move) for each in self.case.reading.tokens())
+        return bool(self._cited) or not self.case.cited or has_moves
 
     def finish(self) -> Iterator[Found]:
         return self._secrets.told_in(self.case.reading)
@@ -107,9 +104,8 @@ class Board(Witness):
         is_move = _is_move(said, written)
         objection = weighed(MoveClaim(span, written, role, is_move), self._cited)[1]
         if not is_move:
-            return Ruling(
-                objections=[(span, objection)] if objection and not (self._sights and written.on_board) else []
-            )
+            is_seen = self._sights and written.on_board
+            return Ruling(objections=[(span, objection)] if objection and not is_seen else [])
         self._last_move, is_expected, is_legal = [written], False, False
         for grounds, sight in self._sights.items():
             expected = sight.scenes.expected()
@@ -149,10 +145,8 @@ class Board(Witness):
             case "reason":
                 return any(f"reason.{said.get('reason')}" in grounds.terms for grounds in self._own)
             case "worth":
-                return all(
-                    VALUES[piece] == points
-                    for piece, points in zip(said.all("piece"), said.all("points"), strict=False)
-                )
+                pairs = zip(said.all("piece"), said.all("points"), strict=False)
+                return all(VALUES[piece] == points for piece, points in pairs)
         return said.get("is") in ("move", "square") and bool(said.get("move"))
 
     def _label(self, said: Said) -> Ruling:
