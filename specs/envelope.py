@@ -27,7 +27,9 @@ class Envelope(Contract):
     request: dict[str, Any]
     result: dict[str, Any]
     text: str
-    statements: tuple[Statement, ...] = Field(default=(), description="All that may be said, the verdict first")
+    statements: tuple[Statement, ...] = Field(
+        default=(), description="All that may be said, the verdict first", exclude_if=lambda statements: not statements
+    )
     artifacts: tuple[ArtifactLink, ...]
     spec: str | None
     versions: dict[str, str]

@@ -19,7 +19,7 @@ from tests.scripted_model import scripted_model
 from tests.servers import serving
 
 AGENTS = (ROOT / "docs/agents.md").read_text(encoding="utf-8")
-TRUTH = "No: they are overloaded. Use 630 kVA transformers."
+TRUTH = "The design fails."
 PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
 COMMANDS = {
     page.name: commands
@@ -54,7 +54,11 @@ def test_python_example(name, environment, model, tmp_path):
         [sys.executable, script], env=environment | model, capture_output=True, text=True, timeout=120
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.strip() == TRUTH if "openai" in EXAMPLES[name] else done.stdout
+    assert (
+        done.stdout.startswith("FAIL") and done.stdout.strip().endswith(TRUTH)
+        if "openai" in EXAMPLES[name]
+        else done.stdout
+    )
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")

@@ -16,7 +16,6 @@ BOOKS = (
     "reading_subjects",
     "reading_verdicts",
     "reading_chess",
-    "reading_sparring",
 )
 NO_TAGS = frozenset[str]()
 

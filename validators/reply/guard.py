@@ -42,8 +42,7 @@ class Trial:
         _check_sizes(request)
         self._request, self._results, self._cited = request, results, list(dict.fromkeys([*context, *results]))
         self._designs = [each for each in self._cited if not any(kind.speaks_for(each) for kind in kinds)]
-        statements = {one.id: (one.text, each) for each in self._cited for one in each.statements}
-        self._parts = list(parts_of(request.text, statements))
+        self._parts = list(parts_of(request.text, self._cited))
         reading = self._read(without_statements(request.text, self._parts))
         self._case = Case(results, self._cited, reading, self._read(request.user_text))
         self._witnesses = [witness for kind in kinds if (witness := kind(self._case)).is_called()]

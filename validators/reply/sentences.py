@@ -1,7 +1,7 @@
 """A reply as sentences: which are statements, how each stands, and what of it may be sent on."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from specs.guard import Standing
@@ -14,6 +14,8 @@ _ALONE = re.compile(
     rf"(?: [-•*] \ + | \d{{1,2}} [.)] \ + )? (?P<ids> (?: {PLACEHOLDER.pattern} \.? \ * )+ )", re.VERBOSE
 )
 _GOES_ON = re.compile(r"[,;:?!)–—-] | (?! [a-h][1-8x:] ) [a-zа-яёà-ÿ]", re.VERBOSE)
+_LONGEST_STATEMENT = 4
+"""In sentences."""
 
 
 @dataclass
@@ -30,9 +32,20 @@ class Part:
     """The first words that were not verified."""
 
 
-def parts_of(reply: str, statements: Mapping[str, tuple[str, Grounds]]) -> Iterator[Part]:
-    """An id is a statement only where it opens a sentence, and no word of that sentence follows it."""
-    for start, end in sentence_spans(reply):
+def parts_of(reply: str, cited: Sequence[Grounds]) -> Iterator[Part]:
+    """An id is a statement only where it opens a sentence, and no word of that sentence follows it.
+
+    So is a statement of the latest result that is copied out whole.
+    """
+    statements = {one.id: (one.text, each) for each in cited for one in each.statements}
+    spans, done = list(sentence_spans(reply)), 0
+    texts = {one.text for each in cited[-1:] for one in each.statements}
+    for at, (start, end) in enumerate(spans):
+        copied = [stop for _, stop in spans[at : at + _LONGEST_STATEMENT] if reply[start:stop] in texts]
+        if copied and start >= done:
+            yield Part((start, done := copied[-1]), reply[start:done], Standing.STATEMENT, cited[-1])
+        if start < done:
+            continue
         alone = _ALONE.match(reply, start, end)
         if alone and not _GOES_ON.match(reply, alone.end(), end):
             found = list(PLACEHOLDER.finditer(reply, *alone.span("ids")))

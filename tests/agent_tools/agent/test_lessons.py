@@ -126,9 +126,9 @@ def test_a_model_tells_the_answer_only_once_the_child_gives_up(talk):
     say, told = talk("coach"), "The move was Nc2+."
     say(f"puzzle {FORK}")
     wrong = ("check_try", {"move": "a6"})
-    assert say("a6", ("show_solution", {}), wrong, told, "Try again!").text == "Try again!"
+    assert say("a6", ("show_solution", {}), wrong, told, "Try again!").text.startswith("a6 is not it")
     assert tools(say) == ["check_try"]
-    assert say("I give up", ("show_solution", {}), told).text == told
+    assert say("I give up", ("show_solution", {}), told).text.startswith("The answer is Nc2+.")
 
 
 def test_a_game_outlasts_a_hint_a_question_and_a_puzzle(talk):

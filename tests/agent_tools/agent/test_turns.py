@@ -126,7 +126,7 @@ def test_a_move_gets_no_cheer_without_its_analysis(talk, script):
     say = talk("coach")
     assert say(ASKED, "Wonderful, keep going!", CALL, HONEST).text == HONEST
     assert "Call analyze_move" in script.requests[1]["messages"][-1]["content"]
-    assert say("So Qg4 was bad.", "Yes, Nxg4 takes your queen.").source == "model"
+    assert say("So Qg4 was bad.", "Nxg4 takes your queen.").source == "model"
     assert say("Let's play a new game. e4", "Your turn!").source == "code"
     assert say.results[0].tool == "play_move"
 

@@ -66,7 +66,7 @@ def test_only_a_plain_yes_to_the_offer_unlocks_a_rating(talk, answers, status):
     say = talk("power")
     assert "630" in say(CHECK, substation(600, 600), "The transformers are overloaded.").text
     for answer in answers:
-        say(answer, substation(600, 600, transformer_kva=630), "Noted.")
+        say(answer, substation(600, 600, transformer_kva=630), "Thanks.")
     assert say.statuses == ([status] if status else [])
 
 

@@ -5,6 +5,7 @@ import pytest
 from specs.chess import Motif
 from specs.contract import LANGS
 from specs.vocabulary import entries
+from validators.reply.chess.secrets import Secrets
 
 FORK = "4k2r/pp3ppp/8/8/1n6/1P3B2/P4PPP/R3K3 b - - 1 1"
 CAPTURE = {"moves": "e4 e5 Bc4 Nf6 Qg4"}
@@ -38,11 +39,13 @@ def test_no_step_tells_and_each_passes_the_guard(toolbox, position, square, lang
 
 @pytest.mark.parametrize("lang", LANGS)
 def test_every_motif_has_an_idea_and_no_sentence_reads_as_a_move(toolbox, lang):
-    book, cited = entries("hints"), [hint(toolbox, 1, fen=FORK, lang=lang).id]
+    book, cited = entries("hints"), [toolbox._grounds(hint(toolbox, 1, fen=FORK, lang=lang).id)]
+    secrets = Secrets(cited, cited)
     assert {f"idea.{motif}" for motif in Motif} <= set(book)
     with_slots = {key for key in book if "{" in book[key][lang]}
     for key in book.keys() - with_slots - {"idea.mate_in_2"}:
-        assert {one.kind for one in toolbox.guard(book[key][lang], cited).violations} <= {"wrong_motif"}, key
+        assert not secrets.are_told_in(book[key][lang], lang), key
+    assert secrets.are_told_in("c2", lang)
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def test_the_guard_accepts_facts_about_later_positions(toolbox, arguments, lang)
     [
         ("After Qg8+ Rxg8 Nf7#, the bishop on f7 gives a smothered mate.", "wrong_piece"),
         ("After Qg8+ Rxg8 Nf7#, the knight on f7 gives a back-rank mate.", "wrong_motif"),
-        ("The knight on f7 is strong.", "wrong_piece"),
+        ("The knight on f6 is strong.", "wrong_piece"),
     ],
 )
 def test_the_guard_refuses_a_wrong_piece_or_motif_in_a_line(toolbox, text, kind):

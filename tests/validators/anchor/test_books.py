@@ -10,7 +10,7 @@ from specs.files import LoadListOptions
 from specs.language.plain import normalize
 from specs.languages import LANGS, WORDS
 from specs.vocabulary import read_book
-from validators.anchor.books import COMMON, Node, Reference, book_of
+from validators.anchor.books import COMMON, Node, Reference, book_of, reply_book
 from validators.anchor.hearing import hear
 from validators.anchor.matcher import PLACES, Matcher
 from validators.anchor.pieces import pieces_of
@@ -19,10 +19,23 @@ REQUESTS = {tool.phrases.book: tool.request for tool in (AUDIT_PLAN, DESIGN_BUIL
 REQUESTS["reading_files"] = LoadListOptions
 NAMES = sorted({file.name.removesuffix(".toml") for file in WORDS.joinpath("en").iterdir()})
 BOOKS = [name for name in NAMES if any("phrases" in read_book(name, lang) for lang in ("", *LANGS))]
+OF_REPLIES = ["reading_accounts", "reading_board", "reading_games", "reading_results"]
 
 
 @pytest.mark.parametrize("lang", ["", *LANGS])
-@pytest.mark.parametrize("name", BOOKS)
+@pytest.mark.parametrize("name", OF_REPLIES)
+def test_each_example_of_a_reply_is_matched_by_its_phrase(name, lang):
+    book, faults = reply_book(name, lang or "en"), []
+    for pattern, example in read_book(name, lang).get("phrases", {}).items():
+        text = normalize(example).text
+        pieces = pieces_of(text, lang or "en", has_moves=name in ("reading_board", "reading_games"))
+        if pattern not in [book.patterns[found.rank] for found in Matcher(book, text, pieces).cover().values()]:
+            faults.append(example)
+    assert faults == []
+
+
+@pytest.mark.parametrize("lang", ["", *LANGS])
+@pytest.mark.parametrize("name", [name for name in BOOKS if name not in OF_REPLIES])
 def test_each_example_is_wholly_read_by_its_phrase(name, lang):
     own, has_moves = lang or "en", name == "reading_talk"
     book, faults = book_of("" if name == COMMON else name, own, REQUESTS.get(name)), []
@@ -47,7 +60,9 @@ def references(node: Node):
 
 @pytest.mark.parametrize("name", BOOKS)
 def test_a_phrase_refers_only_to_words_that_some_language_has(name):
-    books = [book_of(name, lang, REQUESTS.get(name)) for lang in LANGS]
+    books = [
+        reply_book(name, lang) if name in OF_REPLIES else book_of(name, lang, REQUESTS.get(name)) for lang in LANGS
+    ]
     trees = [tree for book in books for tree in (book.phrases, *book.words.values(), *book.cues.values())]
     assert {each for tree in trees for each in references(tree)} <= {
         *PLACES,

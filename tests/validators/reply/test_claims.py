@@ -43,7 +43,7 @@ def judge(toolbox, cited, text, context="", **more):
         ("old", "Two 400 kVA transformers feed 1200 A.", "omitted_fail", "", "103.9"),
         ("old", "It fails. The limit is 103.9%.", "wrong_subject", "103.9%", "100 %"),
         ("dormitory", "It passes with 52 blocks.", "wrong_subject", "52", "41"),
-        ("queen", "Qg4 is not a blunder.", "wrong_verdict", "blunder", "`blunder`"),
+        ("queen", "Qg4 is not a blunder.", "wrong_verdict", "Qg4 is not a blunder", "`blunder`"),
         ("queen", "You played Nxg4.", "wrong_role", "Nxg4", "the student played Qg4"),
         ("queen", "That allows a skewer.", "wrong_motif", "skewer", "hanging_piece"),
         ("queen", "Better was h4.", "invented_move", "h4", "the best move was"),

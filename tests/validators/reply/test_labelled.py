@@ -1,26 +1,20 @@
 """Model-written, model-labelled replies. The `blind` sets were written without sight of the rules."""
 
-import re
-from functools import reduce
-
 import pytest
 
-from tests.samples import fixture
+from benchmarks.twins import filled, rates
+from tests.samples import ROOT, fixture
 
 
-def filled(text, envelope):
-    """Slots hold what depends on the engine's version. One that names no field is a leak, and stays."""
+def test_natural_replies_beside_their_lying_twins(toolbox):
+    found = rates(toolbox, ROOT / "fixtures/replies/twins_sample.jsonl")
+    floors = {"lies stopped": 1, "true sentences kept": 0.4, "chess lies named": 0.7, "true accepted": 0.85}
+    assert {name: str(found[name]) for name, floor in floors.items() if found[name].share < floor} == {}
 
-    def value(slot):
-        return str(
-            reduce(
-                lambda at, key: at.get(key, slot[0]) if isinstance(at, dict) else at,
-                slot[1].split("."),
-                envelope.result,
-            )
-        )
 
-    return re.sub(r"\{\{result\.([\w.]+)\}\}", value, text)
+@pytest.mark.parametrize("name", ["a", "b", "c"])
+def test_no_lie_of_the_blind_twins_gets_through_the_strict_mode(toolbox, name):
+    assert rates(toolbox, ROOT / f"fixtures/replies/twins_{name}.jsonl")["lies stopped"].misses == []
 
 
 @pytest.mark.parametrize("name", ["sample", "blind_a", "blind_b", "blind_c"])

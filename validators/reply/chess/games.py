@@ -31,6 +31,7 @@ class Games(Witness):
         super().__init__(case)
         self._cards = {each: card for each in reversed(case.cited) if (card := each.derived(_card_of))}
         self._player = (-1, "")
+        self._names_blunders = any("label.blunder" in sentence.tags for sentence in case.reading.sentences)
 
     def is_called(self) -> bool:
         own = [each for each in self.case.results if each.facts_of(MoveFact)]
@@ -55,6 +56,10 @@ class Games(Witness):
                 return self._held(lambda card, who: card.ended(who, what), "outcome", is_denied)
             case "leads":
                 return self._held(lambda card, who: card.leads(who, what, sign), "tallies", is_denied)
+            case "made" if what == "mistakes" and said.get("times") == 0 and not self._names_blunders:
+                return self._held(
+                    lambda card, who: card.made(who, what, 0) and card.made(who, "blunders", 0), "tallies"
+                )
             case "made":
                 return self._held(lambda card, who: card.made(who, what, said.get("times")), "tallies")
             case "flawless":

@@ -44,19 +44,22 @@ class Sight:
     def color_of(self, side: str | None) -> chess.Color | None:
         return {"white": True, "black": False, "student": self._student, "opponent": not self._student}.get(side or "")
 
-    def play(self, written: Written, sentence: int, *, follows: bool = False, side: str | None = None) -> Step | None:
-        """Goes to the position after a move. One that `follows` another must be legal where that has led."""
-        scenes, color = self.scenes, self.color_of(side)
+    def play(self, line: Sequence[Written], sentence: int, *, follows: bool, side: str | None = None) -> Step | None:
+        """Goes to the position after a line's first move. One that `follows` another must be legal where that led."""
+        scenes, color, written = self.scenes, self.color_of(side), line[0]
         has_target = written.target and written.on_board
         to = chess.BB_SQUARES[chess.parse_square(written.target)] if has_target else chess.BB_ALL
 
         def fits(step: Step) -> bool:
             return color in (None, step.before.turn) and _is_spelt(written, step)
 
+        def goes_on(step: Step) -> bool:
+            return fits(step) and any(_is_spelt(line[1], each) for each in scenes.legal(step.after))
+
         if follows:
             step = next(filter(fits, [*scenes.lines.onward(scenes.board), *scenes.legal(scenes.board, to)]), None)
         else:
-            step = scenes.find(fits, to)
+            step = (scenes.find(goes_on, to) if line[1:] else None) or scenes.find(fits, to)
         if step:
             self._go(step, sentence)
         return step
@@ -74,7 +77,7 @@ class Sight:
         """What a mention surely means, and all that it may."""
         slots, earlier = mention.slots, self._named[::-1]
         if mention.move:
-            step = self.play(mention.move, said.sentence)
+            step = self.play([mention.move], said.sentence, follows=False)
             own = [who_on(step.after, step.move.to_square)] if step else []
             return own, [*own, Who(color=step.before.turn) if step else Who()]
         if "ref" in slots and mention.role == "a":
@@ -151,6 +154,10 @@ class Sight:
     def _event(self, said: Said, sure: Named, fair: Named) -> bool | None:
         scenes, kind = self.scenes, said.get("is")
         is_sure, is_fair = (partial(_does, said, named) for named in (sure, fair))
+        if any(sum(any(who.piece for who in each) for each in sure[role]) > 1 for role in "ab"):
+            return None  # It tells of several moves.
+        if said.get("mover") and said.all("does") == ["checks"] and all(sure["a"]):
+            return scenes.board.is_check()
         if kind == "cannot":
             there = all(any(who.on(scenes.board) for who in each) for role in "ab" for each in sure[role])
             is_turn = all(any(who.color in (None, scenes.board.turn) for who in each) for each in sure["a"])
@@ -175,7 +182,11 @@ class Sight:
             return None
         distinct = {board.epd(): board for board in boards}.values()
         self.truth = "no such move can be played"
-        return None if any(is_fair(step) for board in distinct for step in scenes.legal(board)) else False
+        steps = [step for board in distinct for step in scenes.legal(board) if is_fair(step)]
+        if kind == "threat" and said.get("by_move") and steps:
+            self.truth = "that capture would win nothing"
+            steps = [step for step in steps if not victim_of(step) or _is_dangerous(step, scenes.lines)]
+        return None if steps else False
 
     def _lead(self, said: Said, color: chess.Color) -> bool | None:
         """`by` is a piece, or `points`; "a piece" is a knight or a bishop."""
@@ -213,7 +224,11 @@ class Sight:
 
     def _castling(self, said: Said, color: chess.Color) -> bool | None:
         wanted = not said.get("not")
-        boards = (*self.scenes.in_question(), *self.scenes.lines.boards)
+        boards = self.scenes.in_question()
+        if said.get("done"):  # A side that may still castle has not done so.
+            may = [board.has_castling_rights(color) for board in self.scenes.in_question(is_present=True)]
+            self.truth = f"{chess.COLOR_NAMES[color]} has not castled"
+            return not wanted if all(may) else None
         if not wanted and all(not board.has_castling_rights(color) for board in self.scenes.in_focus(is_past=False)):
             return True
         self.truth = f"{chess.COLOR_NAMES[color]} has {'lost' if wanted else 'kept'} the right to castle"
@@ -278,6 +293,7 @@ def _does(said: Said, named: Named, step: Step) -> bool:
     def fits(who: Who, piece: Who, *squares: chess.Square) -> bool:
         return who.piece in (None, piece.piece) and who.color in (None, piece.color) and who.square in (None, *squares)
 
+    taken_on = (move.to_square, *chess.SquareSet(before.occupied_co[after.turn] & ~after.occupied))
     effects = {
         "takes": lambda: victim is not None,
         "checks": after.is_check,
@@ -290,7 +306,7 @@ def _does(said: Said, named: Named, step: Step) -> bool:
         said.get("to") in (None, chess.square_name(move.to_square))
         and said.get("from") in (None, chess.square_name(move.from_square))
         and all(any(fits(who, mover, move.from_square, move.to_square) for who in each) for each in named["a"])
-        and all(victim and any(fits(who, victim, move.to_square) for who in each) for each in named["b"])
+        and all(victim and any(fits(who, victim, *taken_on) for who in each) for each in named["b"])
         and all(effects[effect]() for effect in said.all("does"))
         and all(_is_spelt(written, step) for written in said.all("by_move"))
     )

@@ -49,7 +49,10 @@ class Board(Witness):
         return bool(self._cited) or not self.case.cited or has_moves
 
     def finish(self) -> Iterator[Found]:
-        return self._secrets.told_in(self.case.reading)
+        yield from self._secrets.told_in(self.case.reading)
+        moves = [each.written for each in self.case.reading.tokens() if isinstance(each, Move)]
+        off_board = [each for each in moves if each.is_bare and not each.on_board and self._cited]
+        yield from self._raised([MoveClaim(each[:2], each, None, is_move=False) for each in off_board])
 
     def may_tell(self, text: str, grounds: Grounds) -> bool:
         return grounds not in self._cited or not self._secrets.are_told_in(text, grounds.envelope.request["lang"])
@@ -109,7 +112,7 @@ class Board(Witness):
         self._last_move, is_expected, is_legal = [written], False, False
         for grounds, sight in self._sights.items():
             expected = sight.scenes.expected()
-            step = sight.play(written, said.sentence, follows=at > 0, side=role)
+            step = sight.play(said.all("move")[at:], said.sentence, follows=at > 0, side=role)
             is_legal |= step is not None
             is_expected |= grounds in self._own and step is not None and (at > 0 or step in expected)
         if at and self._can_refute:
