@@ -26,7 +26,7 @@ def request_schema(tool: AnyTool) -> Schema:
     file: Schema = {"file": {"type": "string", "description": "The id of an upload"}}
     if tool.file_options:
         file["file_options"] = plain_schema(tool.file_options) | {"description": "Only to answer a question about it"}
-    return {key: value for key, value in schema.items() if key != "required"} | {
+    return {key: value for key, value in schema.items() if key != "required" or tool.file_field} | {
         "properties": schema["properties"] | file
     }
 

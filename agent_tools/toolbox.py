@@ -19,7 +19,7 @@ from agent_tools.dialects import describe
 from agent_tools.json_input import parse_object
 from agent_tools.schemas import Schema
 from agent_tools.store import JournalPoint, Record, Store
-from agent_tools.uploads import read_upload
+from agent_tools.uploads import read_upload, with_file
 from agent_tools.versions import code_digest, release
 from specs.contract import Lang, Request
 from specs.envelope import Envelope, content_id
@@ -237,7 +237,7 @@ class Toolbox:
         return specs[0] if specs else None
 
     def _expanded(self, tool: AnyTool, given: Mapping[str, Any]) -> tuple[dict[str, Any], Provenance | None]:
-        arguments = repaired(tool.request, given)
+        arguments = repaired(tool.request, with_file(tool, given))
         file_id, options = arguments.pop("file", None), arguments.pop("file_options", None)
         if file_id is None:
             if options and (not isinstance(options, dict) or any(options.values())):

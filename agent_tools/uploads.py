@@ -20,6 +20,14 @@ def is_json(content: bytes) -> bool:
     return bool(_JSON_OPENING.match(content))
 
 
+def with_file(tool: AnyTool, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+    """With an upload's id moved from the tool's `file_field` to `file`."""
+    given = arguments.get(tool.file_field) if isinstance(arguments, Mapping) else None
+    if not isinstance(given, str) or given.lstrip().startswith("{") or arguments.get("file") is not None:
+        return arguments
+    return {name: value for name, value in arguments.items() if name != tool.file_field} | {"file": given}
+
+
 @dataclass(frozen=True)
 class FileRead:
     fields: dict[str, Any]
@@ -30,7 +38,7 @@ class FileRead:
 def read_upload(tool: AnyTool, upload: Upload, arguments: Mapping[str, Any], options: Any = None) -> FileRead:
     """An engineering tool also takes its own request as a JSON file, such as `plan.json`."""
     assert tool.read_file
-    if tool.engineering and is_json(upload.content):
+    if tool.engineering and not tool.file_field and is_json(upload.content):
         fields = repaired(tool.request, parse_object(upload.content))
         return FileRead({name: value for name, value in fields.items() if name != "lang" or name not in arguments})
     known = dict(arguments) | {"lang": arguments.get("lang") if arguments.get("lang") in LANGS else "en"}

@@ -1,20 +1,26 @@
 """Contracts of `design_building`."""
 
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import Field, model_validator
+from pydantic import Field, TypeAdapter, ValidationError, create_model, model_validator
 
 from specs.checks import Checked
 from specs.contract import COPIES, DESIGNER, FREE, Contract, Measure, Name, Request, Title
-from specs.errors import InvalidInput
-from specs.plan import AuditRequest, RoomKind
+from specs.errors import InvalidInput, NeedsInput
+from specs.places import field_place
+from specs.plan import AuditRequest, BuildingType, Climate, FireClass, FireDegree, RoomKind
 from specs.units import Unit
 from specs.wording import say
 
 MAX_PEOPLE = 500
 MAX_EXTRA_ROOMS = 30
+MAX_LISTED_ROOMS = 200
+MAX_EDITS = 50
+MAX_PLOT_CORNERS = 50
 
 CorridorKind: TypeAlias = Literal["both_sides", "one_side"]
+Shape: TypeAlias = Literal["straight", "l", "u"]
+Corner: TypeAlias = Annotated[tuple[Annotated[float, Field(ge=-1e7, le=1e7)], ...], Field(min_length=2, max_length=2)]
 
 
 class Module(Contract):
@@ -25,14 +31,62 @@ class Module(Contract):
     height_mm: Annotated[int, Measure(Unit.MM, "height")] = Field(default=2800, ge=2200, le=4000)
 
 
+class StockBlock(Module):
+    clear_height_mm: Annotated[int | None, Measure(Unit.MM, "height")] = Field(default=None, ge=2000, le=3900)
+    mass_kg: Annotated[float | None, Measure("kg", "mass")] = Field(default=None, gt=0, le=50_000)
+
+    @model_validator(mode="after")
+    def _has_a_floor(self) -> Self:
+        if self.clear_height_mm and self.clear_height_mm >= self.height_mm:
+            raise InvalidInput(say("building.clear_height"), "clear_height_mm")
+        return self
+
+
+class StockWindow(Contract):
+    width_mm: Annotated[int, Measure(Unit.MM, "window", "width")] = Field(ge=300, le=3300)
+    height_mm: Annotated[int, Measure(Unit.MM, "window", "height")] = Field(ge=300, le=3000)
+
+
+class StockDoor(Contract):
+    clear_mm: Annotated[int, Measure(Unit.MM, "door", "width")] = Field(ge=500, le=2000)
+    opening_mm: Annotated[int, Measure(Unit.MM, "door", "width")] = Field(ge=500, le=2300)
+
+    @model_validator(mode="after")
+    def _has_a_frame(self) -> Self:
+        if self.opening_mm <= self.clear_mm:
+            raise InvalidInput(say("building.opening"), "opening_mm")
+        return self
+
+
+class Catalogue(Contract):
+    """What a maker builds from. Windows and doors that it does not list are of the usual sizes."""
+
+    blocks: tuple[StockBlock, ...] = Field(min_length=1, max_length=8)
+    joint_mm: Annotated[int, Measure(Unit.MM, "joint")] = Field(default=0, ge=0, le=40, description="Between blocks")
+    windows: tuple[StockWindow, ...] = Field(default=(), max_length=20)
+    doors: tuple[StockDoor, ...] = Field(default=(), max_length=20)
+
+
 class Plot(Contract):
-    length_m: Annotated[float, Measure(Unit.M, "length")] = Field(gt=0, le=5000)
-    width_m: Annotated[float, Measure(Unit.M, "width")] = Field(gt=0, le=5000)
+    length_m: Annotated[float | None, Measure(Unit.M, "length")] = Field(default=None, gt=0, le=5000)
+    width_m: Annotated[float | None, Measure(Unit.M, "width")] = Field(default=None, gt=0, le=5000)
+    polygon_m: tuple[Corner, ...] | None = Field(
+        default=None, min_length=3, max_length=MAX_PLOT_CORNERS, description="In place of the sides: [[x,y],…]"
+    )
+
+    @model_validator(mode="after")
+    def _has_one_outline(self) -> Self:
+        if self.polygon_m and (self.length_m or self.width_m):
+            raise InvalidInput(say("building.plot"), "polygon_m")
+        if not self.polygon_m and not (self.length_m and self.width_m):
+            raise NeedsInput(say("building.plot"), "width_m" if self.length_m else "length_m")
+        return self
 
 
 class RoomGroup(Contract):
     per_room: Annotated[int, Measure(Unit.COUNT, "people", "per_room")] = Field(ge=1)
     count: Annotated[int, COPIES, Measure(Unit.COUNT, "room", "bedroom")] = Field(default=1, ge=1, le=MAX_PEOPLE)
+    ensuite: bool | None = Field(default=None, description="Default: as the building's")
 
 
 class ExtraRoom(Contract):
@@ -41,8 +95,41 @@ class ExtraRoom(Contract):
     count: Annotated[int, COPIES, Measure(Unit.COUNT, "room")] = Field(default=1, ge=1, le=MAX_EXTRA_ROOMS)
 
 
+class ListedRoom(ExtraRoom):
+    kind: RoomKind
+    occupants: Annotated[int | None, Measure(Unit.COUNT, "people")] = Field(default=None, ge=0, le=MAX_PEOPLE)
+
+
+_SWAP: dict[str, Any] = {"with": (Name | None, Field(default=None, description="For swap"))}
+
+
+class Edit(create_model("_Swap", __base__=Contract, **_SWAP)):  # type: ignore[misc]  # `with` is a keyword.
+    """`room` is a number on the plan, or a name that one room has. For `add` it is the new room's name."""
+
+    op: Literal["resize", "remove", "swap", "near", "add"]
+    room: Name = Field(min_length=1)
+    area_m2: Annotated[float | None, Measure(Unit.M2, "area")] = Field(default=None, ge=1, le=300)
+    to: Name | None = Field(default=None, description='For near and add: a room, or "entrance"')
+    kind: RoomKind | None = Field(default=None, description="For add")
+    occupants: Annotated[int | None, Measure(Unit.COUNT, "people")] = Field(default=None, ge=0, le=MAX_PEOPLE)
+
+    @model_validator(mode="after")
+    def _has_what_it_needs(self) -> Self:
+        given = {name for name, value in self.model_dump(exclude={"op", "room"}).items() if value is not None}
+        needed = {"resize": {"area_m2"}, "swap": {"with"}, "near": {"to"}, "add": {"area_m2"}}.get(self.op, set())
+        allowed = {"to", "kind", "occupants"} if self.op == "add" else set()
+        for name in sorted(needed - given):
+            raise NeedsInput(say("building.edit_lacks", op=self.op, name=name), name)
+        for name in sorted(given - needed - allowed):
+            raise InvalidInput(say("building.edit_stray", op=self.op, name=name), name)
+        return self
+
+
 class BuildingRequest(Request):
-    people: Annotated[int, Measure(Unit.COUNT, "people", "total")] = Field(ge=1, description=f"At most {MAX_PEOPLE}")
+    people: Annotated[int, Measure(Unit.COUNT, "people", "total")] = Field(
+        ge=1, description=f"Residents, staff, seats or roll. At most {MAX_PEOPLE}"
+    )
+    type: BuildingType = Field(default="dormitory", description="custom has only `rooms`, and needs no people")
     per_room: Annotated[int, Measure(Unit.COUNT, "people", "per_room")] = Field(default=3, ge=1)
     room_mix: tuple[RoomGroup, ...] = Field(
         default=(), max_length=MAX_PEOPLE, description="Filled first; the rest live per_room"
@@ -53,13 +140,52 @@ class BuildingRequest(Request):
         default=None, ge=0, description="With separate_sanitary; default half"
     )
     extra_rooms: tuple[ExtraRoom, ...] = Field(default=(), max_length=MAX_EXTRA_ROOMS)
+    rooms: tuple[ListedRoom, ...] = Field(default=(), max_length=MAX_LISTED_ROOMS, description="Beside the type's own")
+    omit: tuple[RoomKind, ...] = Field(default=(), max_length=len(RoomKind), description="Of the type's own rooms")
+    bunks: bool = False
+    edits: tuple[Edit, ...] = Field(default=(), max_length=MAX_EDITS, description="Of the layout without them")
     plot: Annotated[Plot | None, Measure("", "plot")] = Field(default=None, description="The buildable area")
-    storeys: Annotated[Literal[1, 2] | None, DESIGNER, Measure(Unit.COUNT, "storey")] = None
+    city: Name | None = Field(default=None, description="Sets the insulation")
+    climate: Climate | None = Field(default=None, description="For a city that is not listed")
+    catalogue: Catalogue | None = Field(default=None, description="Or give it as `file`")
+    storeys: Annotated[Literal[1, 2, 3] | None, DESIGNER, Measure(Unit.COUNT, "storey")] = None
+    shape: Annotated[Shape | None, DESIGNER] = None
     corridor: Annotated[CorridorKind | None, DESIGNER] = Field(default=None, description="Where it has rooms")
-    module: Annotated[Module, DESIGNER, Measure("", "block")] = Module()
-    panel_mm: Annotated[int, DESIGNER, Measure(Unit.MM, "panel")] = Field(default=100, ge=50, le=250)
+    outer_stair: Annotated[bool | None, DESIGNER] = Field(default=None, description="As the second exit")
+    fire_degree: Annotated[FireDegree | None, DESIGNER] = None
+    fire_class: Annotated[FireClass | None, DESIGNER] = None
+    module: Annotated[Module | None, DESIGNER, Measure("", "block")] = None
+    panel_mm: Annotated[int | None, DESIGNER, Measure(Unit.MM, "panel")] = Field(default=None, ge=50, le=300)
     partition_mm: Annotated[int, DESIGNER, Measure(Unit.MM, "partition")] = Field(default=80, ge=50, le=200)
     title: Annotated[Title | None, FREE] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_the_people_of_its_rooms(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict) or fields.get("type") != "custom" or fields.get("people") is not None:
+            return fields
+        try:
+            rooms = TypeAdapter(tuple[ListedRoom, ...]).validate_python(fields.get("rooms", ()))
+        except ValidationError:  # The field's own validation names the fault.
+            rooms = ()
+        return fields | {"people": max(1, sum((room.occupants or 0) * room.count for room in rooms))}
+
+    @model_validator(mode="after")
+    def _suits_its_type(self) -> Self:
+        if self.type == "custom" and not (self.rooms or self.extra_rooms):
+            raise NeedsInput(say("building.no_rooms"), "rooms")
+        if sum(room.count for room in self.rooms) > MAX_LISTED_ROOMS:
+            raise InvalidInput(say("building.extra_rooms", most=MAX_LISTED_ROOMS), "rooms")
+        for field in ("room_mix", "ensuite", "bunks") if self.type != "dormitory" else ():
+            if getattr(self, field):
+                raise InvalidInput(say("building.dormitory_only", place=field_place(field)), field)
+        listed = {"rooms": [room.kind for room in self.rooms], "edits": [edit.kind for edit in self.edits]}
+        for field, kinds in (*listed.items(), ("omit", self.omit)):
+            if any(kind and (kind.is_circulation or kind is RoomKind.UNKNOWN) for kind in kinds):
+                raise InvalidInput(say("building.circulation", place=field_place(field)), field)
+        if RoomKind.BEDROOM in self.omit and self.type == "dormitory":
+            raise InvalidInput(say("building.no_bedrooms"), "omit")
+        return self
 
     @model_validator(mode="after")
     def _adds_up(self) -> Self:
@@ -103,6 +229,21 @@ class Alternative(Contract):
     width_m: Annotated[float, Measure(Unit.M, "width", "building")]
 
 
+class BlockType(Contract):
+    """Blocks with the same walls, openings and plumbing. A mirror image is a type of its own."""
+
+    mark: str
+    count: Annotated[int, Measure(Unit.COUNT, "block")]
+    kind: RoomKind = Field(description="What most of them are used for")
+
+
+class Utilities(Contract):
+    power_kw: Annotated[float, Measure(Unit.KW, "load", "total")] = Field(description="With electric heating")
+    heat_kw: Annotated[float, Measure(Unit.KW, "heating")]
+    water_m3_day: Annotated[float, Measure("m³", "water")]
+    working: tuple[str, ...] = ()
+
+
 class _Layout(Contract):
     people: Annotated[int, Measure(Unit.COUNT, "people", "total")]
     bedrooms: Annotated[int, Measure(Unit.COUNT, "bedroom", "room")]
@@ -116,13 +257,25 @@ class _Layout(Contract):
     alternatives: Annotated[tuple[Alternative, ...], Measure("", "alternative")] = Field(
         description="Runners-up that pass"
     )
+    block_types: tuple[BlockType, ...] = ()
+    utilities: Utilities | None = None
 
 
 class Building(Checked, _Layout):
     """The layout first, then its checks."""
 
 
+class Placement(Contract):
+    """The plan is turned about its origin, which then goes to `origin_mm` on the plot."""
+
+    origin_mm: tuple[float, float]
+    angle_deg: float
+
+
 class BuildingDetail(Contract):
+    """`plan` is in the building's own coordinates, and `request` names the block that was chosen."""
+
     request: BuildingRequest
     plan: AuditRequest
     building: Building
+    placement: Placement | None = None

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self, TypeAlias
 from pydantic import Field, model_validator
 
 from specs.checks import Checked
-from specs.contract import FREE, Contract, Measure, Name, Request, Title
+from specs.contract import DESIGNER, FREE, Contract, Measure, Name, Request, Title
 from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
 from specs.places import field_place
 from specs.units import Unit
@@ -25,6 +25,9 @@ Position: TypeAlias = Annotated[tuple[Coordinate, ...], Field(min_length=2, max_
 Outline: TypeAlias = Annotated[tuple[Position, ...], Field(min_length=3, max_length=MAX_CORNERS)]
 Length: TypeAlias = Annotated[float, Field(ge=_LEAST_SIDE_MM, le=1_000_000)]
 Storey: TypeAlias = Annotated[int, Field(ge=1, le=50)]
+BuildingType: TypeAlias = Literal["dormitory", "office", "welfare", "canteen", "medical", "custom"]
+FireDegree: TypeAlias = Literal["I", "II", "III", "IV", "V"]
+FireClass: TypeAlias = Literal["C0", "C1", "C2", "C3"]
 
 
 class RoomKind(StrEnum):
@@ -41,12 +44,39 @@ class RoomKind(StrEnum):
     STORAGE = "storage"
     DUTY = "duty"
     PLANT = "plant"
+    OFFICE = "office"
+    HALL = "hall"
+    CHANGING = "changing"
+    MEDICAL = "medical"
     OTHER = "other"
     UNKNOWN = "unknown"
 
     @property
     def is_circulation(self) -> bool:
         return self in (RoomKind.CORRIDOR, RoomKind.STAIR, RoomKind.VESTIBULE)
+
+    @property
+    def is_wet(self) -> bool:
+        return self in (RoomKind.SANITARY, RoomKind.LAUNDRY)
+
+    @property
+    def must_stay_dry(self) -> bool:
+        """No wet room may stand over it."""
+        return self in (RoomKind.BEDROOM, RoomKind.KITCHEN, RoomKind.DINING)
+
+
+class Climate(Contract):
+    """As in SP 131.13330, table 5.1."""
+
+    coldest_c: Annotated[float, Measure(Unit.CELSIUS, "temperature")] = Field(ge=-70, le=8, description="Five days")
+    heating_days: Annotated[int, Measure(Unit.DAY, "heating")] = Field(ge=1, le=366)
+    mean_c: Annotated[float, Measure(Unit.CELSIUS, "temperature")] = Field(ge=-40, le=8, description="Of those days")
+
+
+class Insulation(Contract):
+    wall_mm: Annotated[int, Measure(Unit.MM, "panel")] = Field(ge=1, le=1000)
+    roof_mm: Annotated[int, Measure(Unit.MM, "roof")] = Field(ge=1, le=1000)
+    floor_mm: Annotated[int, Measure(Unit.MM, "floor")] = Field(ge=1, le=1000)
 
 
 class Room(Contract):
@@ -82,6 +112,7 @@ class Block(Contract):
     storey: Storey = 1
     polygon_mm: Outline
     height_mm: Length | None = None
+    mark: Name | None = Field(default=None, description="Of its type")
 
 
 class Door(Contract):
@@ -90,6 +121,8 @@ class Door(Contract):
     center_mm: Position | None = None
     opens_into: Name | None = None
     hinge_mm: Position | None = None
+    opening_mm: Length | None = Field(default=None, description="In the wall")
+    height_mm: Length | None = Field(default=None, description="Clear")
 
 
 class Window(Contract):
@@ -114,6 +147,18 @@ class Stair(Contract):
     tread_mm: Length
     riser_mm: float = Field(ge=50, le=1000)
     risers: int = Field(ge=1, le=100, description="In one flight")
+    flights_mm: tuple[Outline, ...] | None = Field(
+        default=None, max_length=2, description="From the lower one; each starts with its two lowest corners"
+    )
+    is_outer: bool | None = Field(default=None, description="Open, at a door from `room` to the outside")
+
+
+class Porch(Contract):
+    """The landing outside an exit of `room`."""
+
+    room: Name
+    polygon_mm: Outline
+    steps_mm: tuple[Outline, ...] = Field(default=(), max_length=20, description="Treads, from the top")
 
 
 class FireWall(Contract):
@@ -133,6 +178,16 @@ class AuditRequest(Request):
     furniture: tuple[Furnishing, ...] | None = Field(default=None, max_length=5 * MAX_ROOMS)
     stairs: tuple[Stair, ...] | None = Field(default=None, max_length=200)
     fire_walls: tuple[FireWall, ...] = Field(default=(), max_length=100)
+    porches: tuple[Porch, ...] | None = Field(default=None, max_length=200)
+    type: BuildingType | None = Field(default=None, description="Default dormitory")
+    people: Annotated[int | None, Measure(Unit.COUNT, "people", "total")] = Field(
+        default=None, ge=1, le=100_000, description="Staff, seats or roll; not for a dormitory"
+    )
+    fire_degree: Annotated[FireDegree | None, DESIGNER] = None
+    fire_class: Annotated[FireClass | None, DESIGNER] = None
+    city: Name | None = None
+    climate: Climate | None = Field(default=None, description="For a city that is not listed")
+    insulation: Annotated[Insulation | None, DESIGNER] = Field(default=None, description="Mineral wool")
     title: Annotated[Title | None, FREE] = None
 
     @model_validator(mode="after")
@@ -148,10 +203,11 @@ class AuditRequest(Request):
                 "rooms",
                 text=say("plan.outside", name=cited(OUTSIDE)),
             )
-        parts: dict[str, Sequence[Window | Furnishing | Stair] | None] = {
+        parts: dict[str, Sequence[Window | Furnishing | Stair | Porch] | None] = {
             "windows": self.windows,
             "furniture": self.furniture,
             "stairs": self.stairs,
+            "porches": self.porches,
         }
         references = [
             (f"{field}[{at}]", part.room) for field, items in parts.items() for at, part in enumerate(items or ())

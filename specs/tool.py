@@ -74,6 +74,7 @@ class Tool(Generic[RequestT, ResultT]):
         read_file: Turns the upload that the `file` argument names into request fields. It is also
             handed the call's other arguments, and gives None for one that it has used up. Under `source` it may
             give a `Provenance`.
+        file_field: The one field that its files give. An upload's id may stand in that field, in place of `file`.
         file_options: The model of the `file_options` argument, which answers `read_file`'s questions.
         phrases: How people word an engineering tool's request. Without them, only the plain phrases that
             each field's name and `Measure` give are read.
@@ -99,6 +100,7 @@ class Tool(Generic[RequestT, ResultT]):
     artifacts: Sequence[Artifact] = ()
     facts: Callable[[Any], Iterable[Fact]] | None = None
     read_file: Callable[[Upload, Mapping[str, Any]], Mapping[str, Any]] | None = None
+    file_field: str = ""
     file_options: type[Contract] | None = None
     phrases: Phrasebook | None = None
     topic: Topic[Any] | None = None

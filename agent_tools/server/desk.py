@@ -16,6 +16,7 @@ from agent_tools.store import Store
 from agent_tools.toolbox import Context, Toolbox
 from specs.envelope import ArtifactLink, Envelope
 from specs.errors import AccessDenied, NotFound, TooLarge, quoted
+from agent_tools.uploads import with_file
 from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_BOUND_SPECS
 from specs.places import tool_name
@@ -103,7 +104,7 @@ class Desk:
         return await self.office.lanes.run(lane, self._call, name, arguments)
 
     def _call(self, name: str, arguments: Mapping[str, Any]) -> Envelope:
-        self._check_file(arguments)
+        self._check_file(name, arguments)
         journal = Context.journal if self.key is OPERATOR else self.key.id
         context = Context(specs=self.bound_specs(), require_spec=self.office.require_spec, journal=journal)
         envelope = self.toolbox.call(name, arguments, context)
@@ -156,7 +157,7 @@ class Desk:
     def _add_spec(self, arguments: Mapping[str, Any]) -> Spec:
         new = validated(NewSpec, repaired(NewSpec, arguments))
         self.admit(new.tool)
-        self._check_file(new.values or {})
+        self._check_file(new.tool, new.values or {})
         spec = (
             self.toolbox.read_spec(new.tool, new.text or "")
             if new.values is None
@@ -176,7 +177,8 @@ class Desk:
         if self.key is not OPERATOR:
             self.office.keyring.grant(self.key, item_id)
 
-    def _check_file(self, arguments: Mapping[str, Any]) -> None:
+    def _check_file(self, tool: str, given: Mapping[str, Any]) -> None:
+        arguments = with_file(self.toolbox.tool(tool), given)
         if arguments.get("file") is not None:
             self.check("file", str(arguments["file"]))
 

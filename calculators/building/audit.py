@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from calculators.building import norms
+from calculators.building import climate, norms
 from calculators.building.checker import findings_of
 from calculators.building.checker.findings import Finding, as_checks
 from calculators.building.checker.survey import Space, Survey
@@ -42,22 +42,24 @@ def _measured(space: Space) -> MeasuredRoom:
 def assumptions(survey: Survey, findings: Sequence[Finding]) -> Iterator[str]:
     decided = {finding.rule for finding in findings if finding.value is not None}
     bedrooms = survey.of_kind(RoomKind.BEDROOM)
+    rating, plan = survey.rating, survey.plan
     applies = {
-        "travel": "travel_distance" in decided,
-        "compartment": "compartment_area" in decided,
+        "fire": not decided.isdisjoint(("travel_distance", "compartment_area")),
         "clear_height": any(finding.rule == "room_height" and finding.working for finding in findings),
-        "one_exit": "exit_count" in decided and survey.people <= norms.ONE_EXIT_PEOPLE,
+        "one_exit": any(finding.rule == "exit_count" and finding.limit == 1 for finding in findings),
         "short_stay": any((space.residents or 0) > norms.MOST_RESIDENTS_LONG_STAY for space in bedrooms),
         "head_count": any(space.room.occupants is None and space.residents for space in bedrooms),
         "own_coordinates": bool(survey.overlaps) and not survey.is_placed,
+        "insulation": "wall_resistance" in decided,
     }
     slots = {
-        "travel": norms.TRAVEL_M,
-        "dead_end": norms.DEAD_END_M,
-        "one": norms.COMPARTMENT_M2,
-        "two": norms.TWO_STOREY_COMPARTMENT_M2,
+        "degree": rating.degree,
+        "fire_class": rating.fire_class,
         "taken": norms.FLOOR_AND_ROOF_MM,
         "few": norms.ONE_EXIT_PEOPLE,
-        "per_room": survey.plan.per_room,
+        "area": norms.ONE_EXIT_M2,
+        "per_room": plan.per_room,
+        "conductivity": climate.WOOL_W_MK,
+        **(plan.insulation.model_dump() if plan.insulation else {}),
     }
     return (survey.words(f"assume.{key}", **slots) for key, holds in applies.items() if holds)

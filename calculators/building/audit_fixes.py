@@ -46,7 +46,7 @@ def _one_a_room(failures: Sequence[Finding]) -> list[Finding]:
     )
     first: dict[object, Finding] = {}
     for finding in ordered:
-        first.setdefault((finding.room, finding.part, finding.rule == "room_height"), finding)
+        first.setdefault((finding.room, finding.part, finding.rule.endswith("_height")), finding)
     return list(first.values())
 
 
@@ -59,11 +59,12 @@ def _mend(finding: Finding, survey: Survey, fields: Fields) -> bool:
             _enlarge(space, room, finding.limit / finding.value)
         case "room_width" | "corridor_width" | "corridor_clear_width":
             _widen(space, room, finding.limit - finding.value)
-        case "room_height":
+        case "room_height" | "route_height":
             room["height_mm"] = finding.limit
             return not finding.working  # A room cannot be higher than its block allows.
-        case "door_width" | "exit_width":
+        case "door_width" | "exit_width" if finding.part is not None:
             fields["doors"][finding.part]["width_mm"] = finding.limit
+            fields["doors"][finding.part].pop("opening_mm", None)
         case "window_area" if finding.value:
             for window in fields["windows"]:
                 if window["room"] == space.room.key:

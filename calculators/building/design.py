@@ -1,138 +1,151 @@
-"""`design_building`: the passing scheme with the fewest blocks, or the limit that rules them all out."""
+"""`design_building`: the passing layout with the fewest blocks, or the limit that rules them all out."""
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from calculators.building import norms
+from calculators.building import climate, norms
 from calculators.building.audit import assumptions
-from calculators.building.checker.findings import as_checks
-from calculators.building.layout.programme import SERVICES
-from calculators.building.layout.search import Candidate, Layout, layouts
+from calculators.building.block_types import marks_of
+from calculators.building.checker.findings import Finding, as_checks
+from calculators.building.checker.survey import Survey
+from calculators.building.layout.edits import edited
+from calculators.building.layout.kit import blocks_of
+from calculators.building.layout.programme import WOMEN_AT_WORK, Programme
+from calculators.building.layout.search import Layout, porch_outlines, ranked
+from calculators.building.layout.site import Site
+from calculators.building.layout.types import TYPES
+from calculators.building.refusals import check_head_counts, refusal, scheme_in_words
+from calculators.building.utilities import utilities_of
 from specs.building import Alternative, Building, BuildingDetail, BuildingRequest, Module, RoomsAlike
 from specs.errors import InvalidInput
 from specs.plan import RoomKind
 from specs.tool import Outcome
-from specs.vocabulary import Words
-from specs.wording import Wording, in_each_language, joined, say, say_from
+from specs.wording import say
 
 _RUNNERS_UP = 2
-_SAME_IN_EVERY_SCHEME = {"room_height"}
+_FIXTURES = ("toilets", "showers", "basins")
+
+
+def normalize(request: BuildingRequest) -> BuildingRequest:
+    """With the panel that the climate asks for, and with no catalogue the usual block."""
+    if not blocks_of(request):
+        raise InvalidInput(say("building.not_in_catalogue"), "module")
+    module = request.module or (None if request.catalogue else Module())
+    return request.model_copy(update={"module": module, "panel_mm": request.panel_mm or climate.panel_for(request)})
+
+
+def _layouts(request: BuildingRequest, most: int) -> list[Layout]:
+    """The best first. Of those with equally few blocks, that is the one with the fewest types."""
+    programme = Programme(request)
+    if not (found := ranked(programme, most)):
+        raise refusal(request)
+    if len(found) > 1 and found[1].blocks == found[0].blocks:
+        found.sort(key=lambda layout: (layout.blocks, len(marks_of(layout.survey)[1])))
+    if request.edits:
+        return [_held_to_the_brief(request, edited(programme, found[0]))]
+    return found
+
+
+def _held_to_the_brief(request: BuildingRequest, layout: Layout) -> Layout:
+    """What edits may take away, and a plan by itself does not show: places for everyone, and every fixture."""
+    survey, findings = layout.survey, list(layout.findings)
+    kind = {"dormitory": RoomKind.BEDROOM, "office": RoomKind.OFFICE, "welfare": RoomKind.CHANGING, "canteen": RoomKind.DINING}.get(request.type)
+    if kind and kind not in request.omit:
+        findings.append(Finding("residents", sum(space.room.occupants or 0 for space in survey.of_kind(kind)), request.people))
+    for placed in layout.placed:
+        for need, cell in zip(placed.run.needs, placed.cells, strict=True):
+            lacking = Counter(each.removeprefix("small_") for each in need.asked) - Counter(each.kind for each in cell.pieces)
+            findings += [Finding("furniture", lacking.total(), 0, survey.by_key[need.id].label)] if lacking else []
+    if RoomKind.SANITARY not in request.omit:
+        findings = [replace(each, value=each.value or 0) if each.rule in _FIXTURES and each.limit else each for each in findings]
+    return replace(layout, findings=findings)
 
 
 def design_building(request: BuildingRequest) -> Outcome[Building]:
-    if (most := max([request.per_room, *(group.per_room for group in request.room_mix)])) > norms.MOST_RESIDENTS:
-        slots = {"most": norms.MOST_RESIDENTS, "asked": most, "long": norms.MOST_RESIDENTS_LONG_STAY}
-        text = _refusal("per_room", **slots)
-        raise InvalidInput(text(request.lang), "per_room" if request.per_room == most else "room_mix", text=text)
-    best, *others = _ranked(request, 1 + _RUNNERS_UP) or [_refuse(request)]
+    request = normalize(request)
+    check_head_counts(request)
+    best, *others = _layouts(request, 1 + _RUNNERS_UP)
     survey, words = best.survey, best.survey.words
-    alike = Counter(
-        (space.room.name, space.kind, space.residents or 0, round(space.area_m2, 2)) for space in survey.spaces
-    )
+    marks, block_types = marks_of(survey)
     building = Building(
-        people=survey.people,
+        people=survey.people if request.type == "dormitory" else _people(request, survey),
         bedrooms=len(survey.of_kind(RoomKind.BEDROOM)),
-        storeys=len(survey.storeys),
-        module_count=len(survey.plan.modules or ()),
-        length_m=best.candidate.length_m,
-        width_m=best.candidate.width_m,
         total_area_m2=round(sum(space.area_m2 for space in survey.spaces), 2),
-        scheme=_scheme(best.candidate, words),
-        rooms=tuple(
-            RoomsAlike(name=name, kind=kind, count=count, occupants=occupants, area_m2=area_m2)
-            for (name, kind, occupants, area_m2), count in sorted(
-                alike.items(), key=lambda item: list(RoomKind).index(item[0][1])
-            )
-        ),
-        alternatives=tuple(
-            Alternative(
-                scheme=_scheme(one, words),
-                storeys=one.scheme.storeys,
-                module_count=one.blocks,
-                length_m=one.length_m,
-                width_m=one.width_m,
-            )
-            for one in (other.candidate for other in others)
-        ),
+        rooms=_rooms_alike(survey),
+        alternatives=tuple(Alternative(**_size(other)) for other in others),
+        block_types=tuple(block_types),
+        utilities=utilities_of(request, survey),
         checks=tuple(as_checks(best.findings, words)),
-        assumptions=(*assumptions(survey, best.findings), *_programme_assumptions(request, words)),
+        assumptions=(*assumptions(survey, best.findings), *_assumptions(request, best)),
+        **_size(best),
     )
-    return Outcome(building, BuildingDetail(request=request, plan=survey.plan, building=building))
+    blocks = [block.model_copy(update={"mark": mark}) for block, mark in zip(survey.plan.modules or (), marks, strict=True)]
+    chosen = Module(**best.frame.section.kit.block.model_dump(include=set(Module.model_fields)))
+    request, plan = request.model_copy(update={"module": chosen}), survey.plan.model_copy(update={"modules": tuple(blocks)})
+    return Outcome(building, BuildingDetail(request=request, plan=plan, building=building, placement=best.placement))
 
 
-def _ranked(request: BuildingRequest, most: int) -> list[Layout]:
-    """The best passing layout of each form of building; if none passes, the one with the fewest faults."""
-    passing: list[Layout] = []
-    failing: list[Layout] = []
-    for layout in layouts(request):
-        if not layout.failed:
-            passing.append(layout)
-        elif layout.failed <= _SAME_IN_EVERY_SCHEME:
-            return [layout]
-        else:
-            failing.append(layout)
-        if len(passing) == most:
-            break
-    return passing or sorted(failing, key=lambda layout: len(layout.failed))[:1]
+def _people(request: BuildingRequest, survey: Survey) -> int:
+    in_rooms = sum(space.room.occupants or 0 for space in survey.spaces)
+    return in_rooms if request.type == "custom" and request.people == 1 else request.people
 
 
-def _refuse(request: BuildingRequest) -> Layout:
-    free = request.model_copy(update={"plot": None, "storeys": None, "corridor": None})
-    if not request.plot or not (possible := [layout.candidate for layout in _ranked(free, 4)]):
-        text = _refusal("module")
-        raise InvalidInput(text(request.lang), "module", text=text)
-    plot = request.plot
-    fitting = [one for one in possible if not any(finding.fails for finding in one.on_plot(plot))]
-    needs = joined(map(_size, sorted(fitting or possible, key=lambda one: one.length_m)), "semicolon")
-    advice = _refusal("free_form" if fitting else "divide", needs=needs)
-    too_small = partial(_refusal, "plot", length=plot.length_m, width=plot.width_m)
-    text = too_small(advice=say("building.free_form", needs=needs) if fitting else advice)
-    raise InvalidInput(too_small(advice=advice)(request.lang), "plot", text=text)
+def _size(layout: Layout) -> dict[str, Any]:
+    return {
+        "scheme": scheme_in_words(layout, layout.survey.words),
+        "storeys": layout.scheme.storeys,
+        "module_count": layout.blocks,
+        "length_m": layout.outline.width / 1000,
+        "width_m": layout.outline.height / 1000,
+    }
 
 
-def _refusal(key: str, **slots: object) -> Wording:
-    """This tool's messages are in the request's language, from its own book."""
-    return say_from("building", f"refusal.{key}", **slots)
+def _rooms_alike(survey: Survey) -> tuple[RoomsAlike, ...]:
+    alike = Counter(
+        (space.kind, space.room.name, space.room.occupants or 0, round(space.area_m2, 2)) for space in survey.spaces
+    )
+    return tuple(
+        RoomsAlike(name=name, kind=kind, count=alike[kind, name, occupants, area_m2], occupants=occupants, area_m2=area_m2)
+        for kind, name, occupants, area_m2 in sorted(alike, key=lambda key: list(RoomKind).index(key[0]))
+    )
 
 
-def _size(candidate: Candidate) -> Wording:
-    scheme = in_each_language(lambda lang: _scheme(candidate, Words("building", lang)))
-    return _refusal("size", length=candidate.length_m, width=candidate.width_m, scheme=scheme)
-
-
-def _scheme(candidate: Candidate, words: Words) -> str:
-    return f"{words.count('storeys', candidate.scheme.storeys)}, {words(f'sides.{candidate.scheme.sides}')}"
-
-
-def _programme_assumptions(request: BuildingRequest, words: Words) -> Iterator[str]:
-    ratios = [
-        f"{words(f'name.{service.kind}').lower()} {words.number(service.m2_per_person)}"
-        for service in SERVICES
-        if service.m2_per_person and request.people >= service.from_people
-    ]
-    yield words("assume.ratios", ratios=words("semicolon").join(ratios))
-    if request.separate_sanitary and request.women is None:
-        yield words("assume.half_women")
-    if request.separate_sanitary:
+def _assumptions(request: BuildingRequest, layout: Layout) -> Iterator[str]:
+    words, plan = layout.survey.words, layout.survey.plan
+    rooms = [each for own in TYPES[request.type] if request.people in own.people for each in (own, *own.beside)]
+    sized = [each for each in rooms if each.m2_a_person and each.kind not in request.omit]
+    if ratios := [f"{words(f'name.{each.name}').lower()} {words.number(each.m2_a_person)}" for each in sized]:
+        yield words("assume.ratios", ratios=words("semicolon").join(ratios))
+    if len(Programme(request).sexes) > 1 and request.women is None:
+        is_at_work = request.type in ("office", "welfare")
+        yield words("assume.women_at_work", share=WOMEN_AT_WORK * 100) if is_at_work else words("assume.half_women")
+    if request.separate_sanitary and request.type == "dormitory":
         yield words("assume.unassigned_beds")
+    if request.type == "welfare":
+        yield words("assume.process")
+    if not (request.city or request.climate):
+        yield words("assume.no_city")
+    outlines = [*layout.frame.outlines, *porch_outlines(plan)]
+    if request.plot and any(each.fails for each in Site(request.plot).findings(outlines, layout.placement)):
+        yield words("assume.porches")
     yield words("assume.not_covered")
 
 
 def fixes(request: BuildingRequest) -> Iterator[dict[str, Any]]:
-    """A higher block, another form of building, or the standard block."""
-    module = request.module.model_dump() | {
-        "height_mm": max(request.module.height_mm, norms.ROOM_HEIGHT_MM + norms.FLOOR_AND_ROOF_MM)
-    }
-    higher: dict[str, Any] = {"module": module} if module != request.module.model_dump() else {}
-    changes: list[dict[str, Any]] = [
-        higher,
-        higher | {"storeys": 1},
-        {"module": Module().model_dump()},
-        {"module": Module().model_dump(), "panel_mm": 100},
-    ]
-    for change in filter(None, changes):
-        ranked = _ranked(BuildingRequest.model_validate(request.model_dump() | change), 1)
-        if ranked and not ranked[0].failed:
-            yield change
+    """A thicker panel, a higher block and a better fire rating, as far as each is needed; or another form."""
+    mended: dict[str, Any] = {}
+    if (panel_mm := climate.panel_for(request)) > (request.panel_mm or 0) and (request.city or request.climate):
+        mended["panel_mm"] = panel_mm
+    failed = [each for each in _layouts(request, 1)[0].findings if each.fails]
+    if request.module and (heights := [each.limit or 0 for each in failed if each.rule == "room_height"]):
+        mended["module"] = request.module.model_dump() | {"height_mm": int(max(heights)) + norms.FLOOR_AND_ROOF_MM}
+    if any(each.rule == "fire_storeys" for each in failed):
+        mended |= {"fire_degree": "III", "fire_class": norms.USUAL_CLASS}
+    usual = {} if request.catalogue else {"module": Module().model_dump()}
+    for change in filter(None, (mended, mended | {"outer_stair": False} if request.outer_stair else {}, mended | {"storeys": 1}, mended | usual)):
+        with suppress(InvalidInput):
+            if not _layouts(normalize(BuildingRequest.model_validate(request.model_dump() | change)), 1)[0].failed:
+                yield change

@@ -15,7 +15,8 @@ _MOST_CHANGES = 6
 def narrate_building(request: BuildingRequest, building: Building) -> str:
     words = Words("building", request.lang)
     summary = words(
-        "say.building",
+        {"dormitory": "say.building", "custom": "say.listed"}.get(request.type, "say.other"),
+        type=capitalized(words(f"type.{request.type}")),
         people=words.count("people", building.people),
         bedrooms=words.count("bedrooms", building.bedrooms),
         blocks=words.count("blocks", building.module_count),
@@ -24,6 +25,8 @@ def narrate_building(request: BuildingRequest, building: Building) -> str:
         width=building.width_m,
         area=building.total_area_m2,
     )
+    if needs := building.utilities:
+        summary += " " + words("say.utilities", power=needs.power_kw, heat=needs.heat_kw, water=needs.water_m3_day)
     others = [
         words(
             "say.alternative",
@@ -51,7 +54,9 @@ def narrate_audit(plan: AuditRequest, audit: Audit) -> str:
 
 
 def _lines(words: Words, result: Checked, summary: str, changes: list[str]) -> Iterator[str]:
-    yield words(f"verdict.{overall(result.checks)}")
+    status, undecided = overall(result.checks), {check.id for check in result.checks if check.status is Status.INFO}
+    is_partial = status is Status.PASS and undecided
+    yield words("say.pass_but", rules=words.count("rules", len(undecided))) if is_partial else words(f"verdict.{status}")
     yield summary
     failed = {check.id for check in result.checks if check.status is Status.FAIL}
     for check in result.checks:

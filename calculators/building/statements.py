@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from calculators.statement_parts import CheckStatements, of_assumptions, quoted
+from calculators.statement_parts import CheckStatements, continuing, of_assumptions, quoted
 from specs.building import Building, BuildingRequest, RoomsAlike
 from specs.checks import Status, overall
 from specs.plan import Audit, AuditRequest, MeasuredRoom, RoomKind
@@ -20,25 +20,38 @@ def of_building(request: BuildingRequest, building: Building) -> Iterator[str]:
     blocks, storeys = names.count("blocks", building.module_count), names.count("storeys", building.storeys)
     yield from checks.leading()
     yield words("size", storeys=storeys, length=building.length_m, width=building.width_m)
-    yield words("blocks", blocks=blocks, length=module.length_mm, width=module.width_mm, height=module.height_mm)
+    if module:
+        yield words("blocks", blocks=blocks, length=module.length_mm, width=module.width_mm, height=module.height_mm)
+    else:
+        yield words("blocks_of_catalogue", blocks=blocks)
+    yield words("types", count=len(building.block_types))
     yield from map(words, ("preliminary", "no_price"))
     yield from _designed_rooms(words, names, building.rooms)
     yield from _inputs(words, request)
-    if overall(building.checks) is not Status.FAIL:
+    if overall(building.checks) is not Status.FAIL and not request.edits:
         yield words("choice")
     for other in building.alternatives:
         yield words("alternative", scheme=other.scheme, blocks=names.count("blocks", other.module_count), chosen=blocks)
     yield from checks.in_full()
     yield from of_assumptions(words, building.assumptions)
+    yield from (words("working", text=continuing(each)) for each in (building.utilities.working if building.utilities else ()))
+    for each in building.block_types:
+        use = Words("fields", request.lang)(f"choice.kind.{each.kind}")
+        yield words("type", mark=each.mark, use=use, blocks=names.count("blocks", each.count))
 
 
 def _inputs(words: Words, request: BuildingRequest) -> Iterator[str]:
-    if request.ensuite:
+    if request.ensuite and all(group.ensuite is not False for group in request.room_mix):
         yield words("given.ensuite")
     elif request.separate_sanitary:
         yield words("given.separate")
-    if request.plot:
+    if request.plot and not request.plot.polygon_m:
         yield words("given.plot", length=request.plot.length_m, width=request.plot.width_m)
+    if request.city:
+        yield words("given.city", city=quoted(words, request.city))
+    if request.omit:
+        yield words("given.omit", rooms=", ".join(Words("fields", words.lang)(f"choice.kind.{kind}") for kind in request.omit))
+    yield from (words(f"given.{name}") for name in ("bunks", "edits") if getattr(request, name))
     yield words("walls", panel=request.panel_mm, partition=request.partition_mm)
 
 

@@ -7,9 +7,11 @@ from shapely import __version__ as shapely_version
 from calculators.building import audit_fixes, design, residents
 from calculators.building.audit import audit_plan
 from calculators.building.facts import facts
+from calculators.building.layout.site import on_the_plot
 from calculators.building.model import plan_ifc
 from calculators.building.narration import narrate_audit, narrate_building
 from calculators.building.reading import read_plan
+from calculators.building.reading.catalogue import read_catalogue
 from calculators.building.sheets.album import album, plans
 from calculators.building.sheets.audit_sheet import audit_sheets
 from calculators.building.sheets.schedules import schedules
@@ -24,8 +26,9 @@ from specs.tool import Artifact, Tool
 
 
 def _plan_json(detail: BuildingDetail) -> bytes:
-    """Whole millimetres are written as whole numbers."""
-    text = detail.plan.model_dump_json(exclude_none=True)
+    """On a plot that is a polygon, it is in the plot's coordinates. Whole millimetres are written as whole numbers."""
+    plan = detail.plan.model_dump(mode="json", exclude_none=True)
+    text = json.dumps(on_the_plot(plan, detail.placement) if detail.placement else plan)
     return json.dumps(json.loads(text, parse_float=_plain_number), ensure_ascii=False, separators=(",", ":")).encode()
 
 
@@ -35,13 +38,16 @@ def _plain_number(text: str) -> float:
 
 DESIGN_BUILDING = Tool(
     name="design_building",
-    description="Lay out a dormitory of block-containers with the fewest blocks, and check it against Russian norms.",
+    description="Lay out a building of block-containers with the fewest blocks, and check it against Russian norms.",
     request=BuildingRequest,
     result=Building,
     detail=BuildingDetail,
     engineering=True,
     calculate=design.design_building,
+    normalize=design.normalize,
     fixes=design.fixes,
+    read_file=read_catalogue,
+    file_field="catalogue",
     facts=lambda detail: facts(detail.plan),
     narrate=narrate_building,
     statements=of_building,

@@ -12,6 +12,7 @@ from agent_tools.agent.turn.read import Readings, brief_for
 from agent_tools.agent.turn.setting import Setting
 from agent_tools.agent.turn.state import Draft, Order, Values
 from agent_tools.arguments import repaired, validated
+from agent_tools.uploads import with_file
 from specs.brief import Reading
 from specs.envelope import Envelope, content_id
 from specs.errors import CalcgateError, InvalidInput, NeedsInput, NotFound, SpecDeviation, TooLarge, Unavailable, quoted
@@ -113,7 +114,8 @@ class Calls:
 
     def _arguments(self, tool: AnyTool, given: Mapping[str, Any]) -> Values:
         brief, supplied = self.setting.brief, supplied_by_code(tool)
-        arguments = {name: value for name, value in repaired(tool.request, given).items() if name not in supplied}
+        given = repaired(tool.request, with_file(tool, given))
+        arguments = {name: value for name, value in given.items() if name not in supplied}
         attached = dict.fromkeys(file.id for each in (*brief.earlier, brief) for file in each.files)
         if "file" in arguments and str(arguments["file"]) not in attached:
             known = ", ".join(attached) or "there is none"

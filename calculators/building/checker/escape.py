@@ -1,21 +1,23 @@
-"""Rules on corridors, doors and exits."""
+"""Rules on corridors, and on how far people walk to an exit."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
-from math import dist, inf
+from math import inf
 
 import shapely
 from shapely import Point, Polygon
 
 from calculators.building import norms
+from calculators.building.checker.exits import exits_needed, spacing
 from calculators.building.checker.findings import Finding
 from calculators.building.checker.living import least_side
 from calculators.building.checker.routes import Opening, Routes
-from calculators.building.checker.structure import flight_width
 from calculators.building.checker.survey import Space, Survey, outline
-from calculators.building.checker.widths import narrowest, sides
-from specs.plan import OUTSIDE, RoomKind
+from calculators.building.checker.widths import narrowest, sides, widest
+from calculators.building.norms import Rating
+from specs.plan import RoomKind
 
 _SHARED_WAY_MM = 3000
 """A door is in a dead end if its ways to any two exits run together for longer than crossing a corridor takes."""
@@ -23,33 +25,33 @@ _SEPARATE_EXITS = 12
 """How many of the nearest exits are looked at for a second, separate way."""
 
 
-def findings(survey: Survey) -> Iterator[Finding]:
-    routes, plan = Routes(survey), survey.plan
-    for vestibule in survey.of_kind(RoomKind.VESTIBULE):
-        if width := narrowest(vestibule.shape) if vestibule.shape else least_side(vestibule):
-            yield Finding(
-                "corridor_clear_width", width, _route_width(vestibule, survey), vestibule.label, room=vestibule.index
-            )
-    for corridor in survey.of_kind(RoomKind.CORRIDOR):
-        yield from _corridor(corridor, routes.of_space[corridor], survey)
-    # A list of doors that has no exits, or only exits, is a part of the doors, and decides nothing about routes.
-    if len({opening.leads_out for opening in routes.openings}) == 2 or all(
-        routes.of_space[space] for space in survey.spaces
-    ):
-        trapped = [space for space in survey.spaces if space not in routes.escaping]
-        yield from (Finding("way_out", 1, 0, space.label, room=space.index) for space in trapped)
-        if not trapped:
-            yield Finding("way_out", len(trapped), 0)
-        for storey in survey.storeys:
-            yield from _storey(storey, routes, survey)
-    else:
-        yield Finding("exit_count", None, None, lacks="doors", essential=plan.doors is not None)
-        yield Finding("travel_distance", None, norms.TRAVEL_M, lacks="doors")
-    yield from _doors(routes.openings, survey)
+def findings(survey: Survey, routes: Routes) -> Iterator[Finding]:
+    for space in (space for space in survey.spaces if space.kind.is_circulation):
+        height, working = survey.clear_height(space)
+        found = partial(Finding, subject=space.label, room=space.index)
+        if space.kind is not RoomKind.STAIR:
+            yield found("route_height", height, norms.ROUTE_HEIGHT_MM, working=working, lacks="height")
+        if space.kind is RoomKind.CORRIDOR:
+            yield from _corridor(space, routes.of_space[space], survey)
+        elif space.kind is RoomKind.VESTIBULE and (width := _width(space)):
+            yield found("corridor_clear_width", width, _route_width(space, survey))
+    if not routes.is_whole:
+        yield Finding("travel_distance", None, survey.rating.travel_m, lacks="doors")
+        return
+    trapped = [space for space in survey.spaces if space not in routes.escaping]
+    yield from (Finding("way_out", 1, 0, space.label, room=space.index) for space in trapped)
+    if not trapped:
+        yield Finding("way_out", len(trapped), 0)
+    for storey in survey.storeys:
+        yield from _storey(storey, routes, survey)
+
+
+def _width(space: Space) -> float | None:
+    return narrowest(space.shape) if space.shape else least_side(space)
 
 
 def _route_width(space: Space, survey: Survey) -> int:
-    return norms.CROWDED_ROUTE_WIDTH_MM if survey.people_on[space.room.storey] > norms.CROWD else norms.ROUTE_WIDTH_MM
+    return norms.CROWDED_ROUTE_WIDTH_MM if survey.load_on[space.room.storey] > norms.CROWD else norms.ROUTE_WIDTH_MM
 
 
 def _gap_beside(piece: Polygon, corridor: Polygon) -> float:
@@ -60,10 +62,20 @@ def _gap_beside(piece: Polygon, corridor: Polygon) -> float:
     return narrowest(parts[0]) if len(parts) == 1 else gap
 
 
+def _length_m(space: Space, width: float) -> float:
+    """Along its middle, round any bends."""
+    if not space.shape:
+        return space.area_m2 * 1000 / width
+    return max(sides(space.shape)[1], space.area_m2 * 1e6 / widest(space.shape)) / 1000
+
+
 def _corridor(space: Space, openings: Sequence[Opening], survey: Survey) -> Iterator[Finding]:
-    width = narrowest(space.shape) if space.shape else least_side(space)
-    found = partial(Finding, subject=space.label, room=space.index)
-    yield found("corridor_width", width, norms.CORRIDOR_WIDTH_MM, lacks="sides")
+    width, found = _width(space), partial(Finding, subject=space.label, room=space.index)
+    length_m = _length_m(space, width) if width else 0
+    is_long = length_m > norms.SHORT_CORRIDOR_M
+    yield found("corridor_width", width, norms.LONG_CORRIDOR_MM if is_long else norms.CORRIDOR_WIDTH_MM, lacks="sides")
+    if width:
+        yield found("corridor_length", length_m, norms.CORRIDOR_LENGTH_M)
     limit = _route_width(space, survey)
     in_the_way = [
         outline(item.polygon_mm, "furniture")
@@ -109,45 +121,8 @@ def _taken(openings: Sequence[Opening], space: Space, when_unplaced: float) -> f
     return leaf if facing else leaf / 2
 
 
-def _doors(openings: Sequence[Opening], survey: Survey) -> Iterator[Finding]:
-    if not openings:
-        yield Finding("door_width", None, norms.DOOR_WIDTH_MM, lacks="doors")
-    flights = {stair.room: stair.flight_width_mm for stair in survey.plan.stairs or ()}
-    inward = []
-    for opening in openings:
-        door, storey = opening.door, opening.spaces[0].room.storey
-        space = min(
-            opening.spaces,
-            key=lambda space: (space.kind.is_circulation, space.kind is RoomKind.CORRIDOR, space.area_m2),
-        )
-        found = partial(Finding, subject=space.label, room=space.index, part=opening.index)
-        if opening.is_on_route:
-            people = survey.people if storey == 1 else survey.people_on[storey]
-            limit: float = norms.CROWDED_EXIT_MM if people >= norms.CROWD else norms.DOOR_WIDTH_MM
-            if opening.leads_out and space.room.key in flights:
-                limit = max(limit, flight_width(survey))
-            yield found("exit_width", door.width_mm, limit)
-            if opening.leads_out and door.opens_into and people > norms.FREE_SWING_PEOPLE:
-                inward.append(door.opens_into != OUTSIDE)
-            elif door.opens_into and people > norms.FREE_SWING_PEOPLE and space.kind is not RoomKind.CORRIDOR:
-                inward.append(survey.by_key[door.opens_into].kind is RoomKind.CORRIDOR)
-        else:
-            is_small = space.kind in (RoomKind.SANITARY, RoomKind.STORAGE) and space.area_m2 <= norms.SMALL_STORE_M2
-            yield found("door_width", door.width_mm, norms.SMALL_ROOM_DOOR_MM if is_small else norms.DOOR_WIDTH_MM)
-        if door.center_mm:
-            gap = max(
-                (other.shape.distance(Point(door.center_mm)) for other in opening.spaces if other.shape), default=0
-            )
-            if gap > norms.DOOR_TO_ROOM_MM:
-                yield found("door_position", gap, norms.DOOR_TO_ROOM_MM)
-    if inward:
-        yield Finding("exit_swing", sum(inward), 0)
-
-
 def _storey(storey: int, routes: Routes, survey: Survey) -> Iterator[Finding]:
     exits, spaces, name = routes.exits(storey), survey.storeys[storey], survey.storey_name(storey)
-    needed = 1 if storey == 1 and survey.people <= norms.ONE_EXIT_PEOPLE else 2
-    yield Finding("exit_count", len(exits), needed, name)
     passed = [
         space
         for space in spaces
@@ -156,45 +131,35 @@ def _storey(storey: int, routes: Routes, survey: Survey) -> Iterator[Finding]:
     if not all(space.shape for space in passed) or not all(
         opening.door.center_mm for space in spaces for opening in routes.of_space[space]
     ):
-        yield Finding("travel_distance", None, norms.TRAVEL_M, name, lacks="positions")
+        yield Finding("travel_distance", None, survey.rating.travel_m, name, lacks="positions")
         return
     corridors = [space.shape for space in spaces if space.kind is RoomKind.CORRIDOR and space.shape]
-    if needed > 1 and len(exits) > 1 and corridors:
+    if exits_needed(storey, survey) > 1 and len(exits) > 1 and corridors:
         length_m = sides(shapely.convex_hull(shapely.union_all(corridors)))[1] / 1000
-        apart_m = (
-            max(dist(one.door.center_mm or (), other.door.center_mm or ()) for one, other in combinations(exits, 2))
-            / 1000
-        )
-        yield Finding(
-            "exit_spacing",
-            apart_m,
-            norms.EXIT_SPACING_SHARE * length_m,
-            name,
-            f"l ≥ {norms.EXIT_SPACING_SHARE} × {length_m:.1f}: l",
-        )
-    yield from _travel(spaces, exits, routes)
+        yield spacing(exits, norms.EXIT_SPACING_SHARE, length_m, name)
+    yield from _travel(spaces, exits, routes, survey.rating)
 
 
-def _travel(spaces: Sequence[Space], exits: Sequence[Opening], routes: Routes) -> Iterator[Finding]:
+def _travel(spaces: Sequence[Space], exits: Sequence[Opening], routes: Routes, rating: Rating) -> Iterator[Finding]:
     """From each room's best door to the nearest exit."""
-    away = {way_out: routes.distances(way_out) for way_out in exits}
+    away, in_dead_ends = {way_out: routes.distances(way_out) for way_out in exits}, Counter[Opening]()
     for space in spaces:
-        if space.kind.is_circulation or any(opening.leads_out for opening in routes.of_space[space]):
+        doors = routes.of_space[space]
+        if space.kind.is_circulation or any(door in away or (door.leads_out and space.room.storey == 1) for door in doors):
             continue
-        ways = sorted(
-            (
-                (far[door], door, way_out)
-                for way_out, far in away.items()
-                for door in routes.of_space[space]
-                if door in far
-            ),
-            key=lambda way: way[0],
-        )
+        ways = [(far[door], door, way_out) for way_out, far in away.items() for door in doors if door in far]
         if not ways:
             continue
-        near, door, nearest = ways[0]
-        yield Finding("travel_distance", near / 1000, norms.TRAVEL_M, space.label, room=space.index)
+        ways.sort(key=lambda way: way[0])
+        (near, door, nearest), found = ways[0], partial(Finding, subject=space.label, room=space.index)
+        is_minor = norms.is_minor_room(space.kind, space.area_m2)
+        travel_m = rating.minor_travel_m if is_minor else rating.travel_m
+        yield found("travel_distance", near / 1000, travel_m)
         others = [(far, way_out) for far, through, way_out in ways[1:] if through is door][:_SEPARATE_EXITS]
         shared = min(((near + far - away[nearest].get(way_out, inf)) / 2 for far, way_out in others), default=near)
-        if shared > _SHARED_WAY_MM:
-            yield Finding("dead_end", near / 1000, norms.DEAD_END_M, space.label, room=space.index)
+        is_inner = not any(other.kind.is_circulation for other in door.spaces)
+        if shared > _SHARED_WAY_MM and not (is_inner and others):
+            in_dead_ends[nearest] += space.load
+            yield found("dead_end", near / 1000, travel_m * norms.DEAD_END_SHARE)
+    if in_dead_ends:
+        yield Finding("dead_end_people", max(in_dead_ends.values()), norms.DEAD_END_PEOPLE)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from calculators.building.norms import RULES
-from specs.checks import Check, at_least, at_most, undecided, within
+from specs.checks import Check, Source, at_least, at_most, undecided, within
 from specs.vocabulary import Words
 
 _MOST_NAMES = 4
@@ -16,6 +16,7 @@ class Finding:
     """With no value the rule is undecided, and `lacks` names the data that would decide it.
 
     `room` and `part` are places in the plan's rooms, and in the list that the rule is about, such as its doors.
+    `source` is given where it is not the rule's usual one.
     """
 
     rule: str
@@ -27,6 +28,7 @@ class Finding:
     part: int | None = None
     lacks: str = ""
     essential: bool = False
+    source: Source | None = None
 
     @property
     def margin(self) -> float:
@@ -63,7 +65,7 @@ def as_checks(findings: Sequence[Finding], words: Words) -> Iterator[Check]:
                 finding.value,
                 finding.limit,
                 rule.unit,
-                source=source,
+                source=words.source(finding.source or rule.source),
                 subject=subject,
                 formula=finding.working,
                 digits=rule.digits,

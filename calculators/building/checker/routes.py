@@ -36,7 +36,7 @@ class Opening:
 
 class Routes:
     def __init__(self, survey: Survey) -> None:
-        self._survey = survey
+        self._survey, self._stairs = survey, survey.of_kind(RoomKind.STAIR)
         self.openings = [
             Opening(index, door, tuple(survey.by_key[end] for end in door.between if end != OUTSIDE))
             for index, door in enumerate(survey.plan.doors or ())
@@ -52,6 +52,18 @@ class Routes:
     def _reaches_outside(self, opening: Opening) -> bool:
         space, center = opening.spaces[0], opening.door.center_mm
         return not (center and space.shape) or self._survey.is_in_outer_wall(space, center)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """A list of doors that has no exits, or only exits, is a part of the doors, and decides nothing of routes."""
+        has_both = len({opening.leads_out for opening in self.openings}) == 2
+        return has_both or all(self.of_space[space] for space in self._survey.spaces)
+
+    def ways_out_of(self, room: Space) -> list[Opening]:
+        """A room's doors to the outside or the common route; with none, all of its doors."""
+        own = self.of_space[room]
+        direct = [each for each in own if each.leads_out or any(space.kind.is_circulation for space in each.spaces)]
+        return [each for each in direct if each not in self.blind] or own
 
     @cached_property
     def escaping(self) -> set[Space]:
@@ -73,25 +85,27 @@ class Routes:
             if space.kind is RoomKind.BEDROOM and not through_bedrooms:
                 continue
             beyond = {other for opening in self.of_space[space] for other in opening.spaces} | set(
-                self._stairs_above(space)
+                self.stairs_above(space)
             )
             waiting += beyond - reached
             reached |= beyond
         return reached
 
-    def _stairs_above(self, space: Space) -> Iterator[Space]:
-        if space.kind is RoomKind.STAIR:
-            for other in self._survey.storeys.get(space.room.storey + 1, ()):
-                if other.kind is RoomKind.STAIR and (
-                    not (space.shape and other.shape) or space.shape.intersects(other.shape)
-                ):
-                    yield other
+    def stairs_above(self, space: Space) -> Iterator[Space]:
+        for other in self._stairs if space.kind is RoomKind.STAIR else ():
+            if other.room.storey == space.room.storey + 1 and (
+                not (space.shape and other.shape) or space.shape.intersects(other.shape)
+            ):
+                yield other
 
     def exits(self, storey: int) -> list[Opening]:
         """Doors to the outside from the common route, and above the ground one door into each stair that leads out."""
         here = [opening for opening in self.openings if opening.spaces[0].room.storey == storey]
         has_route = any(space.kind.is_circulation for space in self._survey.storeys[storey])
         outer = [opening for opening in here if opening.leads_out and opening not in self.blind]
+        if storey > 1 and self._survey.plan.stairs is not None:  # With no stair behind it, a door is a balcony's.
+            with_stair = {stair.room for stair in self._survey.plan.stairs if stair.is_outer}
+            outer = [opening for opening in outer if opening.spaces[0].room.key in with_stair]
         exits = [opening for opening in outer if not has_route or self._is_shared(opening.spaces[0])]
         if storey > 1:
             stairs = {
@@ -104,6 +118,34 @@ class Routes:
             exits += [opening for stair, opening in stairs.items() if self._leads_down(stair)]
         return exits
 
+    def way_outside(self, stair: Space) -> list[Opening]:
+        """The doors from a stair's ground storey to the outside, directly or through vestibules only."""
+        waiting, seen = [(stair, list[Opening]())], {stair}
+        for space, doors in waiting:
+            for opening in self.of_space[space]:
+                if opening.leads_out and opening not in self.blind:
+                    return [*doors, opening]
+                onward = [other for other in opening.spaces if other.kind is RoomKind.VESTIBULE and other not in seen]
+                waiting += [(other, [*doors, opening]) for other in onward]
+                seen.update(onward)
+        return []
+
+    @cached_property
+    def from_stairs(self) -> set[Opening]:
+        stairs = [space for space in self._survey.storeys.get(1, ()) if space.kind is RoomKind.STAIR]
+        return {opening for stair in stairs for opening in self.way_outside(stair)}
+
+    def narrowest_mm(self, way_out: Opening) -> float:
+        """An exit's door, or the flights behind it if they are narrower."""
+        rooms = {space.room.key for space in way_out.spaces if space.kind is RoomKind.STAIR or way_out.leads_out}
+        flights = [
+            stair.flight_width_mm
+            for stair in self._survey.plan.stairs or ()
+            for own in [self._survey.by_key[stair.room]]
+            if not rooms.isdisjoint(space.room.key for space in (own, *self.stairs_above(own)))
+        ]
+        return min([way_out.door.width_mm, *flights])
+
     def _is_shared(self, space: Space) -> bool:
         """The way out for all leads through the common route or a hall, not through a bedroom, store or kitchen."""
         is_hall = space.kind.is_circulation or space.kind in (RoomKind.LOUNGE, RoomKind.DINING)
@@ -113,7 +155,7 @@ class Routes:
 
     def _leads_down(self, stair: Space) -> bool:
         below = self._survey.storeys.get(stair.room.storey - 1, ())
-        return not below or any(stair in self._stairs_above(space) for space in below if space in self.escaping)
+        return not below or any(stair in self.stairs_above(space) for space in below if space in self.escaping)
 
     def distances(self, start: Opening) -> dict[Opening, float]:
         """Walking distances in mm from one door to the others, never through a bedroom. All must be placed."""

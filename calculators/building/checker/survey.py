@@ -10,6 +10,7 @@ import shapely
 from shapely import Point, Polygon
 
 from calculators.building import norms
+from calculators.building.norms import Rating
 from specs.errors import InvalidInput, NeedsInput
 from specs.places import field_place
 from specs.plan import AuditRequest, Room, RoomKind
@@ -31,7 +32,10 @@ _KINDS = {
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """`residents` is a bedroom's head count or its beds, whichever is more; None with neither; 0 in other rooms."""
+    """`residents` is a bedroom's head count or its beds, whichever is more; None with neither; 0 in other rooms.
+
+    `load` is how many people must be able to leave it.
+    """
 
     index: int
     room: Room
@@ -39,6 +43,7 @@ class Space:
     shape: Polygon | None
     area_m2: float
     residents: int | None
+    load: int
 
     @property
     def kind(self) -> RoomKind:
@@ -65,22 +70,23 @@ def outline(points: Sequence[Sequence[float]], field: str) -> Polygon:
 class Survey:
     def __init__(self, plan: AuditRequest) -> None:
         self.plan = plan
-        self.words = Words("building", plan.lang)
+        self.words, self.type = Words("building", plan.lang), plan.type or "dormitory"
         self.furniture = [
             (item, _KINDS.get(item.kind.casefold().replace("_", " "), (item.kind, 1))) for item in plan.furniture or ()
         ]
         self.beds: Counter[str] = Counter()
         for item, (kind, count) in self.furniture:
             self.beds[item.room] += count * (kind == "bed")
+        self.has_beds = any(self.beds.values())
         self.spaces = [self._space(index, room) for index, room in enumerate(plan.rooms)]
         self.by_key = {space.room.key: space for space in self.spaces}
         self.storeys: dict[int, list[Space]] = defaultdict(list)
         for space in sorted(self.spaces, key=lambda space: space.room.storey):
             self.storeys[space.room.storey].append(space)
         self.people = sum(space.residents or 0 for space in self.spaces)
-        self.people_on = {
-            storey: sum(space.residents or 0 for space in spaces) for storey, spaces in self.storeys.items()
-        }
+        self.load_on = {storey: sum(space.load for space in spaces) for storey, spaces in self.storeys.items()}
+        self.load = sum(self.load_on.values())
+        self.rating = Rating(plan.fire_degree or norms.USUAL_DEGREE, plan.fire_class or norms.USUAL_CLASS)
 
     def _space(self, index: int, room: Room) -> Space:
         shape = outline(room.polygon_mm, f"rooms[{index}].polygon_mm") if room.polygon_mm else None
@@ -102,9 +108,34 @@ class Survey:
         if room.kind is not RoomKind.BEDROOM:
             residents = 0
         label = f"{room.name} {room.id}" if room.id and room.id not in room.name else room.name
-        return Space(
-            index, room, label if label[:1].isalpha() else self.words("room", name=label), shape, areas[0], residents
-        )
+        label = label if label[:1].isalpha() else self.words("room", name=label)
+        load = norms.evacuation_load(self.type, room.kind, residents or room.occupants or 0, areas[0])
+        return Space(index, room, label, shape, areas[0], residents, load)
+
+    def clear_height(self, space: Space) -> tuple[float | None, str]:
+        """With its working, where it follows from the blocks."""
+        stated, block_mm = space.room.height_mm, self.block_heights.get(space.room.storey)
+        if not block_mm or (stated and stated < block_mm):
+            return stated, ""
+        return block_mm - norms.FLOOR_AND_ROOF_MM, f"{block_mm:g} − {norms.FLOOR_AND_ROOF_MM}"
+
+    @cached_property
+    def block_heights(self) -> dict[int, float]:
+        """The lowest block of each storey."""
+        blocks = sorted(self.plan.modules or (), key=lambda block: -(block.height_mm or 0))
+        return {block.storey: block.height_mm for block in blocks if block.height_mm}
+
+    @cached_property
+    def glazing_m2(self) -> dict[str, float]:
+        """By room. A placed window must be in its own room's wall, with no other room behind it."""
+        found: dict[str, float] = defaultdict(float)
+        for window in self.plan.windows or ():
+            space, center = self.by_key[window.room], window.center_mm
+            if not (center and space.shape) or (
+                self.is_in_outer_wall(space, center) and window.width_mm <= space.shape.length / 2
+            ):
+                found[window.room] += window.width_mm * window.height_mm / 1e6
+        return found
 
     def of_kind(self, kind: RoomKind) -> list[Space]:
         return [space for space in self.spaces if space.kind is kind]
@@ -118,11 +149,13 @@ class Survey:
             return False
         if abs(outward) < 1 or space.shape.contains(Point(center)):  # Given on the inner face, or inside.
             across = Point(center).buffer(_BEYOND_WALL_MM, quad_segs=1)
-            return not any(other is not space for other in self._rooms_at(space.room.storey, across))
+            return not any(other is not space for other in self.rooms_at(space.room.storey, across))
         beyond = complex(*center) + outward / abs(outward) * _BEYOND_WALL_MM
-        return not self._rooms_at(space.room.storey, Point(beyond.real, beyond.imag))
+        return not self.rooms_at(space.room.storey, Point(beyond.real, beyond.imag))
 
-    def _rooms_at(self, storey: int, shape: shapely.Geometry) -> list[Space]:
+    def rooms_at(self, storey: int, shape: shapely.Geometry) -> list[Space]:
+        if storey not in self._trees:
+            return []
         drawn, tree = self._trees[storey]
         return [drawn[at] for at in sorted(tree.query(shape, predicate="intersects"))]
 
@@ -155,8 +188,13 @@ class Survey:
 
     @cached_property
     def shells(self) -> dict[int, shapely.Geometry]:
-        """Each storey's blocks as one shape."""
+        """Each storey's blocks as one shape, with their joints closed."""
         blocks = defaultdict(list)
         for at, block in enumerate(self.plan.modules or ()):
             blocks[block.storey].append(outline(block.polygon_mm, f"modules[{at}].polygon_mm"))
-        return {storey: shapely.union_all(shapes) for storey, shapes in blocks.items()}
+        return {storey: closed(shapes) for storey, shapes in blocks.items()}
+
+
+def closed(blocks: Sequence[Polygon]) -> shapely.Geometry:
+    grown = shapely.buffer(blocks, norms.HALF_JOINT_MM, join_style="mitre")
+    return shapely.union_all(grown).buffer(-norms.HALF_JOINT_MM, join_style="mitre").simplify(0.01)

@@ -19,6 +19,16 @@ def sides(shape: Polygon) -> tuple[float, float]:
     return short, long
 
 
+def extent(shape: Polygon, direction: complex) -> tuple[float, float]:
+    """How far a shape reaches back and forward along a direction, from the origin.
+
+    >>> extent(shapely.box(100, 200, 400, 900), 2j)
+    (200.0, 900.0)
+    """
+    reaches = [(complex(*corner) * abs(direction) / direction).real for corner in shape.exterior.coords]
+    return round(min(reaches), 3), round(max(reaches), 3)
+
+
 def widest(shape: Polygon) -> float:
     """The diameter of the largest circle that fits: an entrance passage does not make a room narrow.
 

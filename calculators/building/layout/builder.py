@@ -1,323 +1,211 @@
-"""Turns packed rows into a plan in whole millimetres: rooms to their inner faces, doors, windows and furniture.
+"""Turns packed runs into a plan in whole millimetres: rooms to their inner faces, doors, windows and furniture."""
 
-The corridor runs along x. The row with the stairs lies below it, from y = 0.
-"""
-
-from collections.abc import Iterator, Sequence
+from cmath import phase
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
-from math import ceil
+from math import degrees
 from typing import Any
 
 from calculators.building import norms
-from calculators.building.layout import walls
-from calculators.building.layout.furnishing import Piece, furnish, wanted
-from calculators.building.layout.programme import BATHROOM_DEPTH_MM, BATHROOM_WIDTH_MM, Need, Programme
-from calculators.building.layout.rows import WELL_MM, Row, Section, blocks_in, flight_width_mm
-from calculators.building.layout.walls import NoPlace, Span
-from calculators.drafting.model import Box, Point
-from specs.plan import OUTSIDE, AuditRequest, RoomKind
+from calculators.building.layout.cells import BATHROOM_DOOR_Y, SIDE_DOOR_Y, Cell
+from calculators.building.layout.cores import WELL_MM, Cores, Flights, flights_for
+from calculators.building.layout.corridors import Corridors
+from calculators.building.layout.draft import Draft, point
+from calculators.building.layout.frame import Frame
+from calculators.building.layout.furnishing import Piece
+from calculators.building.layout.needs import Need
+from calculators.building.layout.packing import Packing, Placed, is_mirrored
+from calculators.drafting.model import Box
+from specs.plan import OUTSIDE, Room, RoomKind
 from specs.vocabulary import Words
 
-WINDOW_HEIGHT_MM, SMALL_WINDOW_MM = 1400, 600
-_LEAST_WINDOW_MM = 600
-_VESTIBULE_MM = 1500
-_EXIT_MM, _BATHROOM_DOOR_MM = 900, 700
-_APPROACH_MM = 100
-_TWO_DOORS_MM = 10_000
-_SWINGS_OUT_M2 = 45
-_EASY_RISER_MM, _EASY_TREAD_MM = 150, 300
-_DAYLIT = {RoomKind.BEDROOM, RoomKind.KITCHEN, RoomKind.DINING, RoomKind.LOUNGE, RoomKind.DUTY, RoomKind.OTHER}
+PLINTH_MM = 450
+_PORCH_TREADS, _PORCH_TREAD_MM = 2, 300
+_OUTER_FLIGHT_MM = 1000
+_OUTER_LANDING_MM = 1400
 
 
 @dataclass(frozen=True)
-class _Cell:
-    """A room's place in a row. `outward` is the direction in y from the corridor to its window."""
+class _Axes:
+    """A room's own coordinates, from its inner corner at the corridor."""
 
-    need: Need
-    storey: int
-    span: Span
-    face_y: int
-    outward: int
-    hall: str = ""
-    doors: tuple[int, ...] = ()
-    bathroom_left: bool = False
+    origin: complex
+    x: complex
+    y: complex
 
-    def point(self, x: float, y: float) -> Point:
-        return self.span.start + x, self.face_y + self.outward * y
+    def at(self, x: float, y: float) -> complex:
+        return self.origin + self.x * x + self.y * y
+
+    def corners(self, box: Box) -> list[complex]:
+        return [self.at(*corner) for corner in box.corners]
+
+
+def outer_stair_outline(frame: Frame) -> Box:
+    """At the far gable of a straight building."""
+    wing, flights = frame.wings[0], _outer_flights(frame)
+    end, middle = frame.end_of(wing), frame.section.band // 2
+    reach = _OUTER_LANDING_MM + flights.run_mm + flights.width_mm
+    return wing.box((end, end + reach), (middle - flights.width_mm - WELL_MM // 2, middle + flights.width_mm + WELL_MM // 2))
+
+
+def _outer_flights(frame: Frame) -> Flights:
+    return flights_for(frame.section.kit.block.height_mm + PLINTH_MM, _OUTER_FLIGHT_MM)
 
 
 class Builder:
-    """One attempt, with the corridor's blocks starting `porch_mm` before the rows."""
+    """`numbered` are the packing's runs with the numbers that their rooms got."""
 
-    def __init__(self, programme: Programme, sections: Sequence[Section], corridor_blocks: int, porch_mm: int) -> None:
-        request = self._request = programme.request
-        self._programme, self._sections = programme, sections
-        self._words, self._panel, self._depth = Words("building", request.lang), request.panel_mm, programme.depth_mm
-        self._length, self._width = request.module.length_mm, request.module.width_mm
-        self._storeys, self._flight = len(sections[0]), flight_width_mm(request.people)
-        self._exit_mm = norms.CROWDED_EXIT_MM if request.people >= norms.CROWD else _EXIT_MM
-        self._cuts = list(
-            accumulate((blocks_in(section[0][0]) * self._width for section in sections), initial=porch_mm)
-        )
-        self._row_joints = list(range(porch_mm, self._cuts[-1] + 1, self._width))
-        self._corridor_joints = [at * self._length for at in range(corridor_blocks + 1)]
-        self._joints = sorted({*self._row_joints, *self._corridor_joints})
-        self._plan: dict[str, list[dict[str, Any]]] = {
-            name: [] for name in ("rooms", "modules", "doors", "windows", "furniture", "stairs")
-        }
-        self._numbered = 0
+    def __init__(self, packing: Packing, cores: Cores, words: Words, before: Sequence[Room] = ()) -> None:
+        self._packing, self._cores, self._words, self._frame = packing, cores, words, packing.frame
+        self._section, self._kit, self._placed = packing.frame.section, packing.frame.section.kit, packing.placed
+        on_the_ground = sum(len(each.run.needs) + each.run.kind.is_circulation for each in self._placed if each.storey == 1)
+        most_rooms = 10 ** (len(before[0].key) - 1) - 1 if before else max(on_the_ground, packing.frame.bays) + 10
+        kept = [need.id for each in self._placed for need in each.run.needs]
+        self._draft = Draft(self._kit, most_rooms, before, kept)
+        self._corridors = Corridors(self._frame, self._draft, words("name.corridor"), self._kit.leaf(cores.exit_mm))
+        self.numbered: list[Placed] = []
 
-    def build(self) -> AuditRequest:
-        """Raises `NoPlace`. Doors are placed before anything is drawn, since that is where an attempt fails."""
-        storeys = [(storey, self._halls(storey)) for storey in range(1, self._storeys + 1)]
-        cells = [[self._with_doors(cell, halls) for cell in self._cells(storey)] for storey, halls in storeys]
-        digits = max(
-            2,
-            len(
-                str(
-                    max(
-                        len(own) * (1 + self._request.ensuite) + len(halls)
-                        for own, (_, halls) in zip(cells, storeys, strict=True)
-                    )
-                )
-            ),
-        )
-        for (storey, halls), own in zip(storeys, cells, strict=True):
-            self._numbered = storey * 10**digits
-            self._add_blocks(storey)
-            ids = self._add_halls(storey, halls)
-            for cell in own:
-                self._add_cell(replace(cell, hall=ids[int(cell.hall)]))
-        top = len(self._sections[0][0]) * self._length + self._width
-        fire_walls = [{"line_mm": [(x, 0), (x, top)]} for x in self._cuts[1:-1]]
-        return AuditRequest.model_validate(
-            self._plan | {"fire_walls": fire_walls, "lang": self._request.lang, "title": self._request.title}
-        )
+    def build(self, *, has_outer_stair: bool) -> dict[str, Any]:
+        blocks = [block.grown(-self._kit.half_joint).corners for block in self._frame.blocks()]
+        for storey in range(1, self._packing.storeys + 1):
+            height_mm = self._kit.block.height_mm
+            self._draft.parts["modules"] += [{"storey": storey, "polygon_mm": each, "height_mm": height_mm} for each in blocks]
+            self._corridors.draw(storey, has_far_window=not has_outer_stair)
+            here = [self._with_numbers(each) for each in self._placed if each.storey == storey]
+            for at, placed in enumerate(here):
+                for need, cell in zip(placed.run.needs, placed.cells, strict=True):
+                    self._add_cell(placed, need, cell)
+                if placed.side_doors[1]:
+                    self._add_side_door(placed, here[at + 1])
+            self.numbered += here
+        self._corridors.draw_fire_walls()
+        if has_outer_stair:
+            self._add_outer_stair()
+        return self._draft.parts
 
-    def _rows(self, storey: int) -> Iterator[tuple[int, int, Row]]:
-        """Each row's side, its start in x, and its runs."""
-        for start, section in zip(self._cuts, self._sections, strict=False):
-            yield from ((side, start, row) for side, row in enumerate(section[storey - 1]))
+    def _with_numbers(self, placed: Placed) -> Placed:
+        needs = [replace(need, id=need.id or self._draft.number(placed.storey, need.name)) for need in placed.run.needs]
+        return replace(placed, run=replace(placed.run, needs=tuple(needs)))
 
-    def _halls(self, storey: int) -> list[tuple[RoomKind, Span]]:
-        """The corridor, cut by the fire walls, and on the ground its vestibules."""
-        first, last, partition = self._panel, self._corridor_joints[-1] - self._panel, self._request.partition_mm
-        front, back = [], []
-        if storey == 1:
-            front = [(RoomKind.VESTIBULE, Span(first, first + _VESTIBULE_MM))]
-            first += _VESTIBULE_MM + partition
-            if self._storeys == 1 and self._request.people > norms.ONE_EXIT_PEOPLE:
-                back = [(RoomKind.VESTIBULE, Span(last - _VESTIBULE_MM, last))]
-                last -= _VESTIBULE_MM + partition
-        ends = [first, *(x + side * self._panel for x in self._cuts[1:-1] for side in (-1, 1)), last]
-        return [*front, *((RoomKind.CORRIDOR, Span(*pair)) for pair in zip(ends[::2], ends[1::2], strict=True)), *back]
+    def _axes(self, placed: Placed, cell: Cell) -> _Axes:
+        (wing, row), sign = self._frame.rows[placed.row], -1 if is_mirrored(self._frame, placed.row) else 1
+        left = row.start + (placed.start if sign > 0 else placed.bays.stop) * self._kit.bay
+        outward = -1 if row.is_front else 1
+        across = self._frame.across(row)[0] + outward * self._section.corridor_wall
+        return _Axes(wing.point(left + sign * cell.span.start, across), wing.along * sign, wing.across * outward)
 
-    def _cells(self, storey: int) -> Iterator[_Cell]:
-        for side, start, row in sorted(self._rows(storey), key=lambda row: -row[0]):
-            face_y = self._length + self._width + self._panel if side else self._length - self._panel
-            for run in row:
-                width = self._programme.room_width_mm(run.blocks, len(run.rooms))
-                for at, need in enumerate(run.rooms):
-                    left = start + self._panel + at * (width + self._request.partition_mm)
-                    right = start + run.blocks * self._width - self._panel if at == len(run.rooms) - 1 else left + width
-                    yield _Cell(need, storey, Span(left, right), face_y, 1 if side else -1)
-                start += run.blocks * self._width
+    def _add_cell(self, placed: Placed, need: Need, cell: Cell) -> None:
+        axes, room = self._axes(placed, cell), Box(0, 0, cell.span.length, self._section.room_depth)
+        corners = axes.corners(room)
+        if need.kind is RoomKind.VESTIBULE:
+            self._add_entrance(need, axes, room)
+        elif cell.bathroom:
+            self._add_with_bathroom(placed.storey, need, axes, room, cell.bathroom)
+        else:
+            self._draft.add_room(need.id, need.name, need.kind, placed.storey, corners, need.occupants)
+        for center in cell.doors:
+            self._add_corridor_door(placed, need, cell, axes, center - cell.span.start)
+        for center, pane in cell.windows:
+            self._draft.add_window(need.id, pane, axes.at(center - cell.span.start, room.top + self._kit.panel // 2))
+        self._add_furniture(need.id, axes, cell.pieces)
+        if need.kind is RoomKind.STAIR and placed.storey < self._packing.storeys:
+            self._add_stair(need.id, axes, room, is_up_on_the_left=self._is_lobby_on_the_right(placed))
 
-    def _door_width(self, need: Need) -> int:
-        return {RoomKind.STAIR: self._flight, RoomKind.VESTIBULE: self._exit_mm}.get(need.kind, norms.DOOR_WIDTH_MM)
+    def _add_corridor_door(self, placed: Placed, need: Need, cell: Cell, axes: _Axes, x: int) -> None:
+        """It swings into the room, unless more people must leave that than may pull a door toward them."""
+        wing, half = self._frame.rows[placed.row][0], self._section.corridor_wall // 2
+        center, to_hinge = axes.at(x, -half), axes.x if x >= cell.span.length / 2 else -axes.x
+        corridor = self._corridors.key_at(placed.storey, wing, ((center - wing.origin) / wing.along).real)
+        area_m2 = cell.span.length * self._section.room_depth / 1e6
+        load = max(need.load, norms.evacuation_load("dormitory", need.kind, 0, area_m2))
+        if load > norms.FREE_SWING_PEOPLE:
+            self._draft.add_door(need.id, corridor, cell.leaf, center, -axes.y * (self._section.corridor_wall - half), to_hinge)
+        else:
+            self._draft.add_door(corridor, need.id, cell.leaf, center, axes.y * half, to_hinge)
 
-    def _has_bathroom(self, cell: _Cell) -> bool:
-        return self._request.ensuite and cell.need.kind is RoomKind.BEDROOM
+    def _add_side_door(self, placed: Placed, after: Placed) -> None:
+        """Into a lobby, or else into the later room."""
+        (wing, row), leaf = self._frame.rows[placed.row], self._kit.leaf(placed.side_doors[1])
+        axes, y = self._axes(placed, placed.cells[0]), SIDE_DOOR_Y
+        if self._cores.flights and RoomKind.STAIR in (placed.run.kind, after.run.kind):  # By the foot of the stair.
+            y = max(self._section.room_depth - self._cores.flights.width_mm - self._cores.flights.run_mm, leaf.opening_mm // 2 + 200)
+        joint = wing.point(row.start + after.start * self._kit.bay, 0)
+        center = joint + wing.across * ((axes.at(0, y) - joint) / wing.across).real
+        behind, ahead, sign = (after, placed, -1) if placed.run.kind is RoomKind.VESTIBULE else (placed, after, 1)
+        to_face = wing.along * sign * self._kit.inner_wall
+        self._draft.add_door(behind.run.needs[0].id, ahead.run.needs[0].id, leaf, center, to_face, axes.y)
 
-    def _is_far_stair(self, cell: _Cell) -> bool:
-        return cell.span.end + self._panel == self._cuts[-1]
+    def _add_furniture(self, key: str, axes: _Axes, pieces: Iterable[Piece]) -> None:
+        for kind, box, facing in pieces:
+            facing_deg = round(degrees(phase(axes.at(facing.real, facing.imag) - axes.origin))) % 360
+            corners = [*map(point, axes.corners(box))]
+            self._draft.parts["furniture"].append({"room": key, "kind": kind, "polygon_mm": corners, "facing_deg": facing_deg})
 
-    def _passage(self, cell: _Cell) -> Span:
-        """The strip of a stair beside its flights, on the side of the building's middle."""
-        flights, (left, right) = 2 * self._flight + WELL_MM, cell.span
-        return Span(left, right - flights) if self._is_far_stair(cell) else Span(left + flights, right)
-
-    def _with_doors(self, cell: _Cell, halls: Sequence[tuple[RoomKind, Span]]) -> _Cell:
-        (left, right), kind = cell.span, cell.need.kind
-        bathroom = BATHROOM_WIDTH_MM + self._request.partition_mm
-        options = (
-            [(Span(left, right - bathroom), False), (Span(left + bathroom, right), True)]
-            if self._has_bathroom(cell)
-            else [(cell.span, False)]
-        )
-        wish = right if kind is RoomKind.SANITARY else (left + right) // 2
-        if kind is RoomKind.STAIR:
-            wish = sum(self._passage(cell)) // 2
-        # Only a service room may open onto a vestibule.
-        allowed = [(at, span) for at, (hall, span) in enumerate(halls) if hall is RoomKind.CORRIDOR]
-        if kind is not RoomKind.BEDROOM and not kind.is_circulation:
-            allowed += [(at, span) for at, (hall, span) in enumerate(halls) if hall is RoomKind.VESTIBULE]
-        for at, hall in allowed:
-            if hall.end <= left or hall.start >= right:
-                continue
-            for wall, bathroom_left in options:
-                spans = walls.between_posts(Span(max(wall.start, hall.start), min(wall.end, hall.end)), self._joints)
-                wishes = (
-                    (left + self._width // 2, right - self._width // 2) if cell.span.length > _TWO_DOORS_MM else (wish,)
-                )
-                centers = [
-                    center for near in wishes if (center := walls.door_center(spans, self._door_width(cell.need), near))
-                ]
-                if centers:
-                    return replace(cell, hall=str(at), doors=tuple(centers), bathroom_left=bathroom_left)
-        raise NoPlace
-
-    def _add_blocks(self, storey: int) -> None:
-        length, width = self._length, self._width
-        boxes = [Box(left, length, right, length + width) for left, right in pairwise(self._corridor_joints)]
-        for side, start, row in self._rows(storey):
-            bottom = side * (length + width)
-            boxes += [
-                Box(x, bottom, x + width, bottom + length) for x in range(start, start + blocks_in(row) * width, width)
-            ]
-        height = self._request.module.height_mm
-        self._plan["modules"] += [{"storey": storey, "polygon_mm": box.corners, "height_mm": height} for box in boxes]
-
-    def _add_room(self, name: str, kind: RoomKind, storey: int, corners: Sequence[Point], occupants: int = 0) -> str:
-        self._numbered += 1
-        room = {"id": str(self._numbered), "name": name, "kind": kind, "storey": storey, "occupants": occupants}
-        self._plan["rooms"].append(room | {"polygon_mm": corners})
-        return str(self._numbered)
-
-    def _add_door(self, behind: str, ahead: str, width: int, center: Point, hinge: Point) -> None:
-        """The leaf swings into the space `ahead`; its hinge is on that face of the wall."""
-        self._plan["doors"].append(
-            {"between": (behind, ahead), "width_mm": width, "center_mm": center, "opens_into": ahead, "hinge_mm": hinge}
-        )
-
-    def _add_halls(self, storey: int, halls: Sequence[tuple[RoomKind, Span]]) -> list[str]:
-        bottom, top = self._length + self._panel, self._length + self._width - self._panel
-        middle, end = (bottom + top) // 2, self._corridor_joints[-1]
-        ids = [
-            self._add_room(self._words(f"name.{kind}"), kind, storey, Box(span.start, bottom, span.end, top).corners)
-            for kind, span in halls
-        ]
-        spaces = [
-            (OUTSIDE, None, Span(0, 0)),
-            *((key, *hall) for key, hall in zip(ids, halls, strict=True)),
-            (OUTSIDE, None, Span(end, end)),
-        ]
-        for (one, one_kind, (_, left)), (other, other_kind, (right, _)) in pairwise(spaces):
-            center = ((left + right) // 2, middle)
-            if {one_kind, other_kind} == {None, RoomKind.CORRIDOR}:
-                room = one if one_kind else other
-                self._plan["windows"].append(
-                    {"room": room, "width_mm": 1200, "height_mm": WINDOW_HEIGHT_MM, "center_mm": center}
-                )
-            elif one_kind is None or (one_kind, other_kind) == (RoomKind.VESTIBULE, RoomKind.CORRIDOR):
-                self._add_door(other, one, self._exit_mm, center, (left, middle + self._exit_mm // 2))
-            else:  # A fire door swings toward the next section's exit, which stands just behind it.
-                self._add_door(one, other, self._exit_mm, center, (right, middle + self._exit_mm // 2))
-        return ids
-
-    def _add_cell(self, cell: _Cell) -> None:
-        need, width, depth = cell.need, cell.span.length, self._depth
-        name = need.name if need.kind is RoomKind.OTHER else self._words(f"name.{need.name}")
-        corners, solid = list(Box(0, 0, width, depth).corners), []
-        if self._has_bathroom(cell):
-            wide, deep = BATHROOM_WIDTH_MM + self._request.partition_mm, BATHROOM_DEPTH_MM + self._request.partition_mm
-            corners[:2] = (
-                [(0, deep), (wide, deep), (wide, 0), (width, 0)]
-                if cell.bathroom_left
-                else [(0, 0), (width - wide, 0), (width - wide, deep), (width, deep)]
-            )
-            solid = [Box(0, 0, wide, deep) if cell.bathroom_left else Box(width - wide, 0, width, deep)]
-        name = self._words(f"users.{need.users}", name=name) if need.users else name
-        key = self._add_room(name, need.kind, cell.storey, [cell.point(*corner) for corner in corners], need.occupants)
-        area_m2 = (width * depth - sum(box.width * box.height for box in solid)) / 1e6
-
-        doorways, leaf = [], self._door_width(need)
-        swings_out = need.kind in (RoomKind.DINING, RoomKind.LOUNGE, RoomKind.OTHER) and area_m2 > _SWINGS_OUT_M2
-        for x in (center - cell.span.start for center in cell.doors):
-            hinge = cell.point(x + (leaf if x >= width / 2 else -leaf) // 2, -2 * self._panel if swings_out else 0)
-            behind, ahead = (key, cell.hall) if swings_out else (cell.hall, key)
-            self._add_door(behind, ahead, leaf, cell.point(x, -self._panel), hinge)
-            doorways.append(Box(x - leaf // 2, 0, x + leaf // 2, leaf + _APPROACH_MM))
-        if solid:
-            doorways.append(self._add_bathroom(cell, key))
-        self._add_outer_wall(cell, key, area_m2)
-        if need.kind is RoomKind.STAIR and cell.storey == 1:
-            self._add_stair(key)
-        pieces = furnish(Box(0, 0, width, depth), *wanted(need, area_m2), tuple(solid), tuple(doorways))
-        if pieces is None:
-            raise NoPlace
-        self._add_furniture(cell, key, pieces)
-
-    def _add_outer_wall(self, cell: _Cell, key: str, area_m2: float) -> None:
-        kind, y = cell.need.kind, self._depth + self._panel // 2
-        if kind.is_circulation and cell.storey == 1:
-            leaf, wall = self._door_width(cell.need), self._passage(cell) if kind is RoomKind.STAIR else cell.span
-            center = walls.door_center(walls.between_posts(wall, self._row_joints), leaf, sum(wall) // 2)
-            if center is None:
-                raise NoPlace
-            x = center - cell.span.start
-            self._add_door(key, OUTSIDE, leaf, cell.point(x, y), cell.point(x - leaf // 2, self._depth + self._panel))
-            return
-        height = WINDOW_HEIGHT_MM if kind in _DAYLIT or kind is RoomKind.STAIR else SMALL_WINDOW_MM
-        total_mm = area_m2 * 1e4 * norms.WINDOW_TO_FLOOR_PCT / height if kind in _DAYLIT else 2 * height
-        openings = walls.windows(walls.between_posts(cell.span, self._row_joints), total_mm, _LEAST_WINDOW_MM)
-        if kind in _DAYLIT and openings:  # A deep room's short wall takes taller windows.
-            needed = ceil(total_mm * height / sum(width for _, width in openings) / 100) * 100
-            height = max(height, min(needed, self._request.module.height_mm - 2 * norms.FLOOR_AND_ROOF_MM))
-        for center, width in openings:
-            window = {
-                "room": key,
-                "width_mm": width,
-                "height_mm": height,
-                "center_mm": cell.point(center - cell.span.start, y),
-            }
-            self._plan["windows"].append(window)
-
-    def _add_bathroom(self, cell: _Cell, bedroom: str) -> Box:
-        """Returns the part of the bedroom that stays free before the bathroom's door."""
-        wide, deep, leaf, partition = (
-            BATHROOM_WIDTH_MM,
-            BATHROOM_DEPTH_MM,
-            _BATHROOM_DOOR_MM,
-            self._request.partition_mm,
-        )
-
-        def x(from_wall: float) -> float:
-            return from_wall if cell.bathroom_left else cell.span.length - from_wall
-
-        def box(near: float, bottom: float, far: float, top: float) -> Box:
-            return Box(min(x(near), x(far)), bottom, max(x(near), x(far)), top)
-
-        corners = [cell.point(*corner) for corner in box(0, 0, wide, deep).corners]
-        key = self._add_room(self._words("name.bathroom"), RoomKind.SANITARY, cell.storey, corners)
-        top = deep - walls.JAMB_MM
-        self._add_door(
-            bedroom, key, leaf, cell.point(x(wide + partition // 2), top - leaf // 2), cell.point(x(wide), top)
-        )
-        facing = 0 if cell.bathroom_left else 180
+    def _add_with_bathroom(self, storey: int, need: Need, axes: _Axes, room: Box, bathroom: Box) -> None:
+        """Drawn as if the bathroom were on the left."""
+        axes = axes if bathroom.left == 0 else _Axes(axes.at(room.right, 0), -axes.x, axes.y)
+        wide, deep, partition, key = bathroom.width, bathroom.height, self._kit.partition, f"{need.id}.1"
+        corners = [(0, deep + partition), (wide + partition, deep + partition), (wide + partition, 0), *room.corners[1:]]
+        self._draft.add_room(need.id, need.name, need.kind, storey, [axes.at(*each) for each in corners], need.occupants)
+        self._draft.add_room(key, self._words("name.bathroom"), RoomKind.SANITARY, storey, axes.corners(Box(0, 0, wide, deep)))
+        center, leaf = axes.at(wide + partition // 2, BATHROOM_DOOR_Y), self._kit.leaf(norms.SMALL_ROOM_DOOR_MM)
+        self._draft.add_door(key, need.id, leaf, center, axes.x * (partition - partition // 2), axes.y)
         fixtures = (
-            ("shower", box(0, 0, 900, 900)),
-            ("toilet", box(0, 900, 650, 1500)),
-            ("basin", box(0, 1500, 450, 2100)),
+            Piece("shower", Box(0, 0, 900, 900), 1j),
+            Piece("basin", Box(0, 1000, 400, 1550), 1),
+            Piece("toilet", Box(wide // 2 - 300, deep - 650, wide // 2 + 300, deep), -1j),
         )
-        self._add_furniture(cell, key, [Piece(kind, place, facing) for kind, place in fixtures])
-        return box(wide + partition, 0, wide + partition + leaf, deep + partition + leaf)
+        self._add_furniture(key, axes, fixtures)
 
-    def _add_stair(self, key: str) -> None:
-        height = self._request.module.height_mm
-        risers = ceil(height / 2 / _EASY_RISER_MM)
-        room_for_treads = self._depth - 2 * self._flight
-        while (tread := min(_EASY_TREAD_MM, room_for_treads // (risers - 1))) < norms.TREAD_MM and height / 2 / (
-            risers - 1
-        ) <= norms.RISER_MM:
-            risers -= 1
-        stair = {"room": key, "flight_width_mm": self._flight, "tread_mm": max(tread, norms.TREAD_MM), "risers": risers}
-        self._plan["stairs"].append(stair | {"riser_mm": round(height / 2 / risers, 1)})
+    def _add_entrance(self, need: Need, axes: _Axes, room: Box) -> None:
+        """A lobby, a vestibule behind it, and outside a porch with steps."""
+        draft, kit, leaf, middle = self._draft, self._kit, self._kit.leaf(need.door_mm), room.width // 2
+        inner = room.top - max(norms.VESTIBULE_DEPTH_MM, leaf.clear_mm + norms.VESTIBULE_MARGIN_MM)
+        name = self._words("name.vestibule")
+        key = draft.number(1, name)
+        draft.add_room(need.id, need.name, need.kind, 1, axes.corners(room._replace(top=inner - kit.partition)))
+        draft.add_room(key, name, need.kind, 1, axes.corners(room._replace(bottom=inner)))
+        half = kit.partition // 2
+        draft.add_door(need.id, key, leaf, axes.at(middle, inner - half), axes.y * half, -axes.x)
+        face, half = room.top + kit.panel, kit.panel // 2
+        draft.add_door(key, OUTSIDE, leaf, axes.at(middle, face - half), axes.y * half, -axes.x)
+        side = -(-norms.PORCH_LEAVES * leaf.clear_mm // 100) * 100
+        landing = Box(middle - side / 2, face, middle + side / 2, face + side)
+        treads = [
+            landing._replace(bottom=landing.top + step * _PORCH_TREAD_MM, top=landing.top + (step + 1) * _PORCH_TREAD_MM)
+            for step in range(_PORCH_TREADS)
+        ]
+        outline, *steps = ([*map(point, axes.corners(box))] for box in (landing, *treads))
+        draft.parts["porches"].append({"room": key, "polygon_mm": outline, "steps_mm": steps})
 
-    def _add_furniture(self, cell: _Cell, key: str, pieces: Sequence[Piece]) -> None:
-        for piece in pieces:
-            corners = [cell.point(*corner) for corner in piece.box.corners]
-            self._plan["furniture"].append(
-                {"room": key, "kind": piece.kind, "polygon_mm": corners, "facing_deg": piece.facing_deg}
-            )
+    def _is_lobby_on_the_right(self, stair: Placed) -> bool:
+        ground = next(each for each in self._placed if (each.row, each.start) == (stair.row, stair.start))
+        return bool(ground.side_doors[1]) != is_mirrored(self._frame, stair.row)
+
+    def _add_stair(self, key: str, axes: _Axes, room: Box, *, is_up_on_the_left: bool) -> None:
+        """Each flight stands against a side wall, and so in a block of its own. They turn at the outer wall."""
+        flights = self._cores.flights
+        assert flights
+        turn = room.top - flights.width_mm
+        left, right = (0, flights.width_mm), (room.right - flights.width_mm, room.right)
+        up, back = (left, right) if is_up_on_the_left else (right, left)
+        self._add_flights(key, flights, axes, (up, back), (turn - flights.run_mm, turn))
+
+    def _add_outer_stair(self) -> None:
+        frame, kit, wing, flights = self._frame, self._kit, self._frame.wings[0], _outer_flights(self._frame)
+        key, half = self._corridors.key_at(2, wing, wing.corridor.end), kit.panel // 2
+        center = wing.point(wing.corridor.end - kit.half_joint - half, self._corridors.middle())
+        self._draft.add_door(key, OUTSIDE, kit.leaf(self._cores.exit_mm), center, wing.along * half, wing.across)
+        axes = _Axes(wing.point(frame.end_of(wing), frame.section.band // 2), wing.across, wing.along)
+        near, far = WELL_MM // 2, WELL_MM // 2 + flights.width_mm
+        ends = (_OUTER_LANDING_MM, _OUTER_LANDING_MM + flights.run_mm)
+        self._add_flights(key, flights, axes, ((-far, -near), (near, far)), ends)
+        self._draft.parts["stairs"][-1]["is_outer"] = True
+
+    def _add_flights(self, key: str, flights: Flights, axes: _Axes, sides: Sequence[Sequence[float]], ends: Sequence[float]) -> None:
+        outlines = [
+            [point(axes.at(x, y)) for x, y in ((left, low), (right, low), (right, high), (left, high))]
+            for (left, right), (low, high) in zip(sides, (ends, ends[::-1]), strict=True)
+        ]
+        sizes = {"flight_width_mm": flights.width_mm, "tread_mm": flights.tread_mm, "riser_mm": flights.riser_mm}
+        self._draft.parts["stairs"].append({"room": key, **sizes, "risers": flights.risers, "flights_mm": outlines})

@@ -6,131 +6,163 @@ A room's own coordinates run along the corridor (x) and away from it (y), from i
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from calculators.building.layout.programme import FIXTURE_WALL_MM, Need
 from calculators.drafting.model import Box
-from specs.plan import RoomKind
 
-_STEP_MM = 100
-_FREE_STEP_MM = 300
-_FREE_STANDING = ("dining_table", "bed", "cooker")
+AISLE_MM = 600
+_CHAIR_MM, _CHAIR_GAP_MM = 420, 30
+_SEATING_MM = _CHAIR_MM + _CHAIR_GAP_MM
+_PULL_OUT_MM = 450
 
 
 @dataclass(frozen=True)
-class Size:
-    """Along the wall, out from it, and the space that must stay free in front."""
+class Item:
+    """Its size along the wall and out from it, and the floor that must stay free before it and its chairs."""
 
     along: int
     out: int
-    clear: int = 600
+    clear: int = AISLE_MM
+    chairs: int = 0
+    may_be_under_a_window: bool = False
 
 
-SIZES = {
-    "bed": Size(2000, 800),
-    "table": Size(800, 600),
-    "wardrobe": Size(800, 550),
-    "toilet": Size(FIXTURE_WALL_MM["toilet"], 1200, 300),
-    "shower": Size(FIXTURE_WALL_MM["shower"], 900, 500),
-    "basin": Size(FIXTURE_WALL_MM["basin"], 450),
-    "cooker": Size(600, 600, 900),
-    "sink": Size(800, 600, 900),
-    "worktop": Size(1000, 600, 900),
-    "fridge": Size(600, 600, 900),
-    "dining_table": Size(1700, 1200),
-    "sofa": Size(1800, 800),
-    "washer": Size(650, 600, 900),
-    "rack": Size(1200, 500, 800),
-    "desk": Size(1400, 700, 900),
-    "boiler": Size(800, 800, 900),
+ITEMS = {
+    "bed": Item(2000, 800, may_be_under_a_window=True),
+    "bunk": Item(2000, 800),
+    "table": Item(1100, 550, chairs=2, may_be_under_a_window=True),
+    "small_table": Item(700, 550, chairs=1, may_be_under_a_window=True),
+    "wardrobe": Item(800, 550),
+    "toilet": Item(900, 1200, 800),
+    "shower": Item(900, 900, 800),
+    "basin": Item(650, 450),
+    "bench": Item(900, 400, may_be_under_a_window=True),
+    "locker": Item(660, 500, 1000),
+    "cooker": Item(600, 600, 900),
+    "sink": Item(800, 600, 900),
+    "worktop": Item(1000, 600, 900, may_be_under_a_window=True),
+    "fridge": Item(600, 600, 900),
+    "sofa": Item(1800, 800, may_be_under_a_window=True),
+    "washer": Item(650, 600, 900),
+    "rack": Item(1200, 500, 800),
+    "desk": Item(1200, 600, chairs=1, may_be_under_a_window=True),
+    "cabinet": Item(800, 400),
+    "couch": Item(1900, 700, 800),
+    "boiler": Item(800, 800, 900),
 }
+DINING_TABLE = Item(1200, 800, chairs=2)
+"""It stands free, with its chairs on both sides."""
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
+    """`facing` is a unit vector from its back to its front."""
+
     kind: str
     box: Box
-    facing_deg: int
+    facing: complex
 
 
-def wanted(need: Need, area_m2: float) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """What a room must hold, and what it gets if there is space."""
-    lots = max(1, round(area_m2 / 13))
-    extras: dict[RoomKind, tuple[str, ...]] = {
-        RoomKind.BEDROOM: ("table", *["wardrobe"] * ((need.occupants + 1) // 2)),
-        RoomKind.KITCHEN: (
-            *("fridge", "worktop", "sink", "worktop", "cooker") * lots,
-            *["dining_table"] * lots,
-            "table",
-        ),
-        RoomKind.DINING: ("dining_table",) * 3 * lots,
-        RoomKind.LOUNGE: ("sofa", "table", "sofa") * lots,
-        RoomKind.LAUNDRY: ("washer", "washer", "washer", "sink", "worktop") * lots,
-        RoomKind.DRYING: ("rack",) * 6 * lots,
-        RoomKind.STORAGE: ("rack",) * 6 * lots,
-        RoomKind.DUTY: ("desk", "sofa", "wardrobe"),
-        RoomKind.OTHER: ("desk", "wardrobe") * lots,
-        RoomKind.PLANT: ("boiler", "boiler", "rack") * lots,
-    }
-    return ("bed",) * need.occupants + need.fixtures, extras.get(need.kind, ())
+class _Wall(NamedTuple):
+    start: complex
+    along: complex
+    out: complex
+    length: float
+
+    def box(self, near: float, far: float, low: float, high: float) -> Box:
+        return box_between(self.start + self.along * near + self.out * low, self.start + self.along * far + self.out * high)
+
+    def reach(self, box: Box) -> float:
+        return max(((complex(*corner) - self.start) / self.along).real for corner in box.corners[::2])
+
+
+def box_between(one: complex, other: complex) -> Box:
+    (left, right), (bottom, top) = sorted((one.real, other.real)), sorted((one.imag, other.imag))
+    return Box(left, bottom, right, top)
 
 
 @lru_cache(maxsize=4096)
 def furnish(
-    room: Box, needed: tuple[str, ...], optional: tuple[str, ...], solid: tuple[Box, ...], doorways: tuple[Box, ...]
+    room: Box, needed: tuple[str, ...], extras: tuple[str, ...], solid: tuple[Box, ...], doorways: tuple[Box, ...]
 ) -> tuple[Piece, ...] | None:
-    """Pieces along the walls, from the window end; None if a needed one does not fit."""
-    pieces: list[Piece] = []
-    bodies, kept_free, full = list(solid), list(doorways), set()
-    # The wall away from the door fills first; a table starts on the other one.
-    left_first = doorways[0].center[0] >= room.center[0]
-    for at, kind in enumerate((*needed, *optional)):
-        spots = (
-            _spots(room, SIZES[kind], left_first != (kind == "table"), free_standing=kind in _FREE_STANDING)
-            if kind not in full
-            else ()
-        )
-        for body, front, facing in spots:
-            if (
-                room.holds(body)
-                and room.holds(front)
-                and _is_clear(body, bodies)
-                and _is_clear(body, kept_free)
-                and _is_clear(front, bodies)
-            ):
-                pieces.append(Piece(kind, body, facing))
-                bodies.append(body)
-                kept_free.append(front)
-                break
-        else:
-            if at < len(needed):
-                return None
+    """None if a needed piece does not fit. Walls fill from the window end, first the one away from the door."""
+    floor, full = _Floor(room, solid, doorways), set[str]()
+    if not all(map(floor.add, needed)):
+        return None
+    for kind in extras:
+        if kind not in full and not floor.add(kind):
             full.add(kind)
-    return tuple(pieces)
+    return tuple(floor.pieces)
 
 
-def _is_clear(box: Box, others: Sequence[Box]) -> bool:
-    return not any(map(box.overlaps, others))
+class _Floor:
+    def __init__(self, room: Box, solid: Sequence[Box], doorways: Sequence[Box]) -> None:
+        self._room, self.pieces = room, list[Piece]()
+        self._bodies, self._kept_free = [(box, 1 + 0j if box.left == 0 else -1 + 0j) for box in solid], list(doorways)
+        left, right = _Wall(room.top * 1j, -1j, 1, room.top), _Wall(complex(room.right, room.top), -1j, -1, room.top)
+        sides = (left, right) if doorways[0].center[0] >= room.center[0] else (right, left)
+        self._walls = (*sides, _Wall(room.top * 1j, 1, -1j, room.right), _Wall(0, 1, 1j, room.right))
+        self._islands = self._grid()
+
+    def add(self, kind: str) -> bool:
+        if kind == "dining_table":
+            return self._add_island()
+        item = ITEMS[kind]
+        out = item.out + (_SEATING_MM if item.chairs else 0)
+        for wall in self._walls:
+            if wall.out == -1j and not item.may_be_under_a_window:
+                continue
+            for near in self._starts(wall, item):
+                far = near + item.along
+                body, front = wall.box(near, far, 0, out), wall.box(near, far, out, out + item.clear)
+                if self._takes(body, front) and not self._pinches(body, wall.out):
+                    self._bodies.append((body, wall.out))
+                    self._kept_free.append(front)
+                    self.pieces.append(Piece(kind.removeprefix("small_"), wall.box(near, far, 0, item.out), wall.out))
+                    self.pieces += _chairs(wall, near, item, item.out)
+                    return True
+        return False
+
+    def _starts(self, wall: _Wall, item: Item) -> list[float]:
+        """A piece stands in a corner, or up against something, or an aisle's width past it."""
+        ends = {wall.reach(box) for box in (*(box for box, _ in self._bodies), *self._kept_free)}
+        ends |= {wall.reach(box) + AISLE_MM for box, facing in self._bodies if facing == -wall.out}
+        return sorted(start for start in {0, *ends} if 0 <= start <= wall.length - item.along)
+
+    def _takes(self, body: Box, front: Box) -> bool:
+        if not self._room.holds(front) or any(map(body.overlaps, self._kept_free)):
+            return False
+        return not any(body.overlaps(box) or front.overlaps(box) for box, _ in self._bodies)
+
+    def _pinches(self, body: Box, facing: complex) -> bool:
+        """Whether it leaves less than an aisle to something on the opposite wall."""
+        around = body.grown(AISLE_MM)
+        return any(around.overlaps(box) for box, other in self._bodies if other == -facing)
+
+    def _grid(self) -> Iterator[Box]:
+        """Places for free-standing tables with their chairs, in rows from the window, each row centred."""
+        room, length, depth = self._room, DINING_TABLE.along, DINING_TABLE.out + 2 * _SEATING_MM
+        columns = int((room.width + AISLE_MM) // (length + AISLE_MM))
+        first = (room.width - columns * (length + AISLE_MM) + AISLE_MM) // 2 if columns > 1 else room.right - length
+        for top in range(int(room.top) - _PULL_OUT_MM, depth + _PULL_OUT_MM - 1, -(depth + AISLE_MM + 100)):
+            for column in range(columns):
+                left = first + column * (length + AISLE_MM)
+                yield Box(left, top - depth, left + length, top)
+
+    def _add_island(self) -> bool:
+        for body in self._islands:
+            around = Box(body.left, body.bottom - _PULL_OUT_MM, body.right, body.top + _PULL_OUT_MM)
+            if self._takes(body, around):
+                self._bodies.append((body, 0))
+                self._kept_free.append(body.grown(AISLE_MM))
+                table = body._replace(bottom=body.bottom + _SEATING_MM, top=body.top - _SEATING_MM)
+                self.pieces.append(Piece("dining_table", table, 1j))
+                for y, out in ((table.top, 1j), (table.bottom, -1j)):
+                    self.pieces += _chairs(_Wall(complex(table.left, y), 1, out, 0), 0, DINING_TABLE, 0)
+                return True
+        return False
 
 
-def _spots(room: Box, size: Size, left_first: bool, *, free_standing: bool) -> Iterator[tuple[Box, Box, int]]:
-    left, bottom, right, top = map(int, room)
-    tops = range(top, bottom + size.along - 1, -_STEP_MM)
-    for at_left in (left_first, not left_first):
-        for y in tops:
-            if at_left:
-                yield (
-                    Box(left, y - size.along, left + size.out, y),
-                    Box(left + size.out, y - size.along, left + size.out + size.clear, y),
-                    0,
-                )
-            else:
-                yield (
-                    Box(right - size.out, y - size.along, right, y),
-                    Box(right - size.out - size.clear, y - size.along, right - size.out, y),
-                    180,
-                )
-    if free_standing:  # With an aisle all round, but for the window's wall.
-        for x in range(left + size.clear, right - size.out, _FREE_STEP_MM):
-            for y in tops[:: _FREE_STEP_MM // _STEP_MM]:
-                body = Box(x, y - size.along, x + size.out, y)
-                yield body, body.grown(size.clear)._replace(top=min(top, y + size.clear)), 0
+def _chairs(wall: _Wall, near: float, table: Item, edge: int) -> Iterator[Piece]:
+    for seat in range(table.chairs):
+        left = near + table.along * (2 * seat + 1) // (2 * table.chairs) - _CHAIR_MM // 2
+        yield Piece("chair", wall.box(left, left + _CHAIR_MM, edge + _CHAIR_GAP_MM, edge + _SEATING_MM), -wall.out)

@@ -1,173 +1,115 @@
-"""Which rooms a dormitory needs, and how many blocks each takes. No norm gives the areas: they are assumptions."""
+"""Which rooms a brief needs."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 from math import ceil
 
 from calculators.building import norms
+from calculators.building.layout.needs import Need, Place, Suite
+from calculators.building.layout.types import BY_KIND, BY_NAME, TYPES, FitOut, RoomType
 from specs.building import BuildingRequest
 from specs.plan import RoomKind
+from specs.vocabulary import Words
 
-BATHROOM_WIDTH_MM, BATHROOM_DEPTH_MM = 1400, 2100
-PASSAGE_MM = 1100
-FIXTURE_WALL_MM = {"toilet": 900, "shower": 900, "basin": 600}
-ENTRANCE_MM = 1000
-"""The end of a sanitary room's wall that its door keeps clear."""
-_LONGEST_RUN = 5
-_DAY_ROOMS_FROM = 13
-
-
-@dataclass(frozen=True)
-class Service:
-    kind: RoomKind
-    from_people: int
-    m2_per_person: float
-    may_go_upstairs: bool = False
-
-
-SERVICES = (
-    Service(RoomKind.DUTY, 21, 0),
-    Service(RoomKind.PLANT, 9, 0.1),
-    Service(RoomKind.KITCHEN, 1, 0.6),
-    Service(RoomKind.DINING, _DAY_ROOMS_FROM, 0.6),
-    Service(RoomKind.LOUNGE, _DAY_ROOMS_FROM, 0.3, may_go_upstairs=True),
-    Service(RoomKind.LAUNDRY, 9, 0.15, may_go_upstairs=True),
-    Service(RoomKind.DRYING, _DAY_ROOMS_FROM, 0.15),
-    Service(RoomKind.STORAGE, _DAY_ROOMS_FROM, 0.2, may_go_upstairs=True),
-)
-
-
-@dataclass(frozen=True)
-class Need:
-    """A room to be. `name` is a key of the vocabulary, or for `OTHER` the client's own words."""
-
-    kind: RoomKind
-    name: str
-    occupants: int = 0
-    fixtures: tuple[str, ...] = ()
-    users: str = ""
-
-
-@dataclass(frozen=True)
-class Run:
-    """Blocks joined side by side with no walls between them, and cut into equal rooms."""
-
-    blocks: int
-    rooms: tuple[Need, ...]
-    may_go_upstairs: bool = False
-
-    @property
-    def kind(self) -> RoomKind:
-        return self.rooms[0].kind
-
-
-def single(kind: RoomKind, blocks: int) -> Run:
-    return Run(blocks, (Need(kind, kind),))
+SHARED_TOILET_PEOPLE = 15
+"""SP 44, 5.17."""
+WOMEN_AT_WORK = 0.3
+"""SP 44, 5.2."""
+_BY_SEX = ("office", "welfare", "canteen")
+_PEOPLE_A_M2 = 1.6
+"""Of the floor of a listed kitchen, for its sinks and cookers."""
 
 
 class Programme:
+    """`suites` are all rooms but the shared sanitary ones, whose number depends on the block and the storeys."""
+
     def __init__(self, request: BuildingRequest) -> None:
-        self.request = request
-        self.depth_mm = request.module.length_mm - 2 * request.panel_mm
+        self.request, self.words = request, Words("building", request.lang)
+        self.sexes = self._sexes()
+        self.suites = [*self._bedrooms(), *self._of_the_type(), *self._listed()]
+        self.load = sum(need.load for suite in self.suites for need in suite.needs)
 
-    def room_width_mm(self, blocks: int, rooms: int = 1) -> int:
+    def _sexes(self) -> dict[str, float]:
+        """The share of each group that has sanitary rooms of its own."""
         request = self.request
-        return (blocks * request.module.width_mm - 2 * request.panel_mm - (rooms - 1) * request.partition_mm) // rooms
+        if not (request.separate_sanitary or (request.type in _BY_SEX and request.people > SHARED_TOILET_PEOPLE)):
+            return {"": 1}
+        usual = WOMEN_AT_WORK if request.type in ("office", "welfare") else 0.5
+        women = usual if request.women is None else request.women / request.people
+        return {sex: share for sex, share in (("men", 1 - women), ("women", women)) if share}
 
-    def blocks_for(self, width_mm: float, rooms: int = 1) -> int:
-        blocks = 1
-        while self.room_width_mm(blocks, rooms) < width_mm:
-            blocks += 1
-        return blocks
+    def name(self, key: str, sex: str = "") -> str:
+        return self.words(f"users.{sex}", name=self.name(key)) if sex else self.words(f"name.{key}")
 
-    def bedrooms(self) -> list[int]:
-        """The residents of each bedroom, the fullest first. The last may have fewer than `per_room`."""
-        rooms = [group.per_room for group in self.request.room_mix for _ in range(group.count)]
-        full, rest = divmod(self.request.people - sum(rooms), self.request.per_room)
-        return sorted([*rooms, *[self.request.per_room] * full, *[rest] * bool(rest)], reverse=True)
-
-    def _bedroom_width_mm(self, occupants: int) -> float:
-        area_mm2, least_mm = occupants * norms.AREA_PER_PERSON_M2 * 1e6, norms.ROOM_WIDTH_MM
-        if self.request.ensuite:
-            bathroom_mm = BATHROOM_WIDTH_MM + self.request.partition_mm
-            area_mm2 += bathroom_mm * (BATHROOM_DEPTH_MM + self.request.partition_mm)
-            least_mm = bathroom_mm + PASSAGE_MM
-        return max(least_mm, area_mm2 / self.depth_mm)
-
-    def bedroom_runs(self, bedrooms: Sequence[int], most_rooms: int) -> list[Run]:
-        """Cut bedrooms from runs of up to `most_rooms` rooms, with the fewest blocks and then the shortest runs."""
-        runs = []
-        for occupants, count in Counter(bedrooms).items():
-            need, width_mm = Need(RoomKind.BEDROOM, "bedroom", occupants), self._bedroom_width_mm(occupants)
-            sizes = {rooms: self.blocks_for(width_mm, rooms) for rooms in range(1, most_rooms + 1)}
-            cuts = [rooms for rooms, blocks in sizes.items() if rooms == 1 or blocks <= _LONGEST_RUN]
-            best: list[tuple[int, int, int]] = [(0, 0, 0)]  # For n rooms: blocks, minus the runs, the last run's rooms.
-            for total in range(1, count + 1):
-                best.append(
-                    min(
-                        (best[total - cut][0] + sizes[cut], best[total - cut][1] - 1, cut)
-                        for cut in cuts
-                        if cut <= total
-                    )
-                )
-            while count:
-                cut = best[count][2]
-                runs.append(Run(sizes[cut], (need,) * cut))
-                count -= cut
-        return runs
-
-    def services(self, people: int, *, is_first: bool) -> Iterator[Run]:
-        """The shared rooms of one fire section. The duty room stands once, at the main entrance."""
-        for service in SERVICES:
-            if self.request.people >= service.from_people and (is_first or service.kind is not RoomKind.DUTY):
-                blocks = self.blocks_for(people * service.m2_per_person * 1e6 / self.depth_mm)
-                yield Run(blocks, (Need(service.kind, service.kind),), service.may_go_upstairs)
-
-    def extras(self) -> list[Run]:
-        return [
-            Run(self.blocks_for(room.area_m2 * 1e6 / self.depth_mm), (Need(RoomKind.OTHER, room.name),))
-            for room in self.request.extra_rooms
-            for _ in range(room.count)
-        ]
-
-    def sanitary(self, residents: int, *, is_ground: bool) -> list[Run]:
-        """For one storey of one section: a block a room, with its fixtures along one wall."""
+    def _bedrooms(self) -> Iterator[Suite]:
+        """The last one may have fewer than `per_room`."""
         request = self.request
-        women = request.people / 2 if request.women is None else request.women
-        shares = (
-            {"men": 1 - women / request.people, "women": women / request.people}
-            if request.separate_sanitary
-            else {"": 1}
-        )
-        runs = []
-        rooms: list[tuple[str, tuple[str, ...]]]
-        for users, share in shares.items():
-            if request.ensuite:  # Only the day rooms still need one.
-                rooms = [("toilets", ("toilet", "basin"))] * (
-                    is_ground and (request.people >= _DAY_ROOMS_FROM or bool(users))
-                )
-            else:
-                sets = ceil(round(residents * share, 6) / norms.RESIDENTS_PER_FIXTURE)
-                rooms = self._sanitary_rooms(max(sets, is_ground and share > 0))
-            runs += [
-                Run(1, (Need(RoomKind.SANITARY, name, fixtures=fixtures, users=users),))
-                for name, fixtures in rooms
-                if share
-            ]
-        return runs
+        if request.type != "dormitory":
+            return
+        rooms = [(group.per_room, group.ensuite) for group in request.room_mix for _ in range(group.count)]
+        full, rest = divmod(request.people - sum(occupants for occupants, _ in rooms), request.per_room)
+        rooms += [(request.per_room, None)] * full + ([(rest, None)] if rest else [])
+        for occupants, ensuite in rooms:
+            need = self.room(RoomKind.BEDROOM, self.name("bedroom"), occupants * norms.AREA_PER_PERSON_M2, occupants)
+            yield Suite((replace(need, has_bathroom=request.ensuite if ensuite is None else ensuite),))
 
-    def _sanitary_rooms(self, sets: int) -> list[tuple[str, tuple[str, ...]]]:
-        """Toilets apart from showers, unless that takes more blocks."""
+    def _of_the_type(self) -> Iterator[Suite]:
+        request = self.request
+        wanted = [each for each in TYPES[request.type] if request.people in each.people]
+        alone = sum(each.serves for each in wanted if each.is_single and each.kind is RoomKind.OFFICE)
+        for room_type in (each for each in wanted if each.kind not in request.omit):
+            people = request.people - (alone if room_type.name == "office" else 0)
+            kept = [room_type, *(each for each in room_type.beside if each.kind not in request.omit)]
+            for sex, count in (self._by_sex(people) if room_type.is_by_sex else {"": people}).items():
+                for served in [min(count, room_type.serves)] if room_type.is_single else shares(count, room_type.serves):
+                    yield Suite(tuple(self._typical(each, served, sex) for each in kept), room_type.place)
 
-        def rooms(name: str, *kinds: str) -> list[tuple[str, tuple[str, ...]]]:
-            fitting = max(1, (self.depth_mm - ENTRANCE_MM) // sum(FIXTURE_WALL_MM[kind] for kind in kinds))
-            count = ceil(sets / fitting)
-            shares = [len(range(room, sets, count)) for room in range(count)]
-            return [(name, tuple(kind for kind in kinds for _ in range(share))) for share in shares]
+    def _by_sex(self, people: int) -> dict[str, int]:
+        women = round(people * self.sexes.get("women", 0))
+        counts = {sex: women if sex == "women" else people - women for sex in self.sexes}
+        return {sex: count for sex, count in counts.items() if count}
 
-        return min(
-            rooms("toilets", "toilet", "basin") + rooms("showers", "shower"),
-            rooms("washroom", "shower", "toilet", "basin"),
-            key=len,
-        )
+    def _typical(self, room_type: RoomType, served: int, sex: str) -> Need:
+        area_m2, occupants = max(room_type.least_m2, served * room_type.m2_a_person), ceil(round(served * room_type.present, 6))
+        fit_out = BY_NAME.get(room_type.name) or BY_KIND.get(room_type.kind, FitOut())
+        need = self._furnished(room_type.kind, self.name(room_type.name, sex), area_m2, occupants, fit_out, served)
+        return replace(need, door_mm=room_type.door_mm and max(room_type.door_mm, need.door_mm))
+
+    def _listed(self) -> Iterator[Suite]:
+        for extra in self.request.extra_rooms:
+            yield from [Suite((self.room(RoomKind.OTHER, extra.name, extra.area_m2, 0),))] * extra.count
+        for room in self.request.rooms:
+            place = Place.GROUND if room.kind in (RoomKind.KITCHEN, RoomKind.LAUNDRY) else Place.ANY
+            yield from [Suite((self.room(room.kind, room.name, room.area_m2, room.occupants),), place)] * room.count
+
+    def room(self, kind: RoomKind, name: str, area_m2: float, occupants: int | None) -> Need:
+        """A room with the usual furniture of its kind. A bedroom with no head count has one resident."""
+        if kind is not RoomKind.BEDROOM:
+            served = round(area_m2 * _PEOPLE_A_M2) if kind is RoomKind.KITCHEN else occupants or 0
+            need = self._furnished(kind, name, area_m2, occupants or 0, BY_KIND.get(kind, FitOut()), served)
+            is_asked_for = kind is RoomKind.OFFICE
+            return need if is_asked_for else replace(need, furniture=need.furniture[:2], extras=need.furniture[2:] + need.extras)
+        residents = 1 if occupants is None else occupants
+        pairs, odd = divmod(residents, 2)
+        beds = ("bunk",) * pairs + ("bed",) * odd if self.request.bunks else ("bed",) * residents
+        furniture = beds + ("table",) * pairs + ("small_table",) * odd + ("wardrobe",) * (pairs + odd)
+        return Need(kind, name, area_m2, residents, residents, furniture)
+
+    def _furnished(self, kind: RoomKind, name: str, area_m2: float, occupants: int, fit_out: FitOut, served: int) -> Need:
+        furniture = fit_out.once + tuple(item for item, users in fit_out.each for _ in range(ceil(served / users)))
+        load = norms.evacuation_load(self.request.type, kind, occupants, area_m2)
+        door_mm = norms.CROWDED_EXIT_MM if load >= norms.CROWD else norms.DOOR_WIDTH_MM
+        return Need(kind, name, area_m2, occupants, load, furniture, fit_out.extras, door_mm)
+
+
+def shares(people: int, most: int) -> list[int]:
+    """Full rooms, and two that share the rest: no room is tiny, and more people never need less floor.
+
+    >>> shares(5, 5), shares(11, 5), shares(19, 5)
+    ([5], [5, 3, 3], [5, 5, 5, 4])
+    """
+    if people <= most:
+        return [people]
+    full = ceil(people / most) - 2
+    rest = people - full * most
+    return [*[most] * full, rest - rest // 2, rest // 2]

@@ -1,124 +1,230 @@
-"""Tries the schemes in the order of their block counts, and has the checker judge each."""
+"""Tries the ways to build a programme in the order of their block counts, and has the checker judge each."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import count, product
 from math import ceil
+from typing import NamedTuple
 
+from calculators.building import climate, norms
 from calculators.building.checker import findings_of
 from calculators.building.checker.findings import Finding
 from calculators.building.checker.survey import Survey
-from calculators.building.layout.builder import Builder
+from calculators.building.layout.builder import Builder, outer_stair_outline
+from calculators.building.layout.cores import Cores
+from calculators.building.layout.frame import MOST_SHORT, Frame, Framer
+from calculators.building.layout.kit import CrossSection, cross_sections, kits
+from calculators.building.layout.needs import Group, Need
+from calculators.building.layout.packing import Packing, Placed
 from calculators.building.layout.programme import Programme
-from calculators.building.layout.rows import Scheme, Section, blocks_in, sections
-from calculators.building.layout.walls import NoPlace
-from specs.building import BuildingRequest, Plot
-from specs.checks import within
-from specs.plan import AuditRequest
+from calculators.building.layout.site import Site, around
+from calculators.building.layout.sizing import NoFit, groups_of
+from calculators.building.norms import Rating
+from calculators.drafting.model import Box
+from specs.building import Placement, Shape
+from specs.plan import AuditRequest, Room, RoomKind
 
 _ROOMS_A_RUN = (4, 2, 1)
-_PORCH_STEP_MM = 100
-_PORCH_TRIES = 24
-_MOST_SPARE = 2
-_MENDED_BY_LENGTH = {"exit_spacing"}
+_MOST_FAILURES = 3
+"""Of one scheme. A larger frame seldom mends what the checker has refused."""
+_SPARE_SHARE, _SPARE_BAYS = 0.35, 8
+_WIDE_CORRIDOR_MM = 1900
+_MOST_FIRST_BAYS = 120
+_SAME_IN_EVERY_SCHEME = {"room_height", "wall_resistance", "area_per_place", "residents_per_room", "medical_area"}
 
 
-@dataclass(frozen=True)
-class Candidate:
-    scheme: Scheme
-    sections: Sequence[Section]
-    corridor_blocks: int
-    has_extra_corridor: bool
-    length_m: float
-    width_m: float
+class Scheme(NamedTuple):
+    """A way to build. With `is_lone` there is one way out, and `most_rooms` may be cut from one run of blocks."""
+
+    section: CrossSection
+    shape: Shape
+    storeys: int
+    has_outer_stair: bool
+    is_lone: bool
+    most_rooms: int
 
     @property
-    def blocks(self) -> int:
-        rows = sum(blocks_in(row) for section in self.sections for storey in section for row in storey)
-        return rows + self.corridor_blocks * self.scheme.storeys
-
-    def on_plot(self, plot: Plot) -> list[Finding]:
-        """The building is turned if its long side has to follow the plot's."""
-        sides = [plot.length_m, plot.width_m]
-        sides.sort(reverse=self.length_m >= self.width_m)
-        if within(self.length_m, plot.length_m) and within(self.width_m, plot.width_m):
-            sides = [plot.length_m, plot.width_m]
-        return [Finding("plot_length", self.length_m, sides[0]), Finding("plot_width", self.width_m, sides[1])]
+    def form(self) -> tuple[object, ...]:
+        """What a customer would call another building."""
+        return self.section.kit, self.section.sides, self.section.is_inside, self.shape, self.storeys
 
 
 @dataclass(frozen=True)
 class Layout:
-    candidate: Candidate
+    scheme: Scheme
+    frame: Frame
+    placed: Sequence[Placed]
     survey: Survey
     findings: Sequence[Finding]
+    placement: Placement | None
 
     @property
+    def blocks(self) -> int:
+        return self.frame.block_count * self.scheme.storeys
+
+    @property
+    def outline(self) -> Box:
+        return around(self.frame.outlines).grown(-self.scheme.section.kit.half_joint)
+
+    @cached_property
     def failed(self) -> set[str]:
         return {finding.rule for finding in self.findings if finding.fails}
 
 
-def layouts(request: BuildingRequest) -> Iterator[Layout]:
-    """Every scheme that can be built on the plot, the fewest blocks first, whether or not it passes.
+class Attempt:
+    """One scheme for one programme. Raises `NoFit` if its blocks cannot hold the rooms or a stair."""
 
-    Once a form of building (its sides and storeys) has passed, its larger variants are left out.
-    """
-    programme, order = Programme(request), count()
-    waiting: list[tuple[tuple[int, ...], Candidate]] = []
-    seen: set[tuple[object, ...]] = set()
-    passed: set[tuple[int, int]] = set()
+    def __init__(self, programme: Programme, scheme: Scheme, site: Site | None) -> None:
+        request, self.programme, self.scheme, self.site = programme.request, programme, scheme, site
+        usual = "III" if scheme.storeys > 2 else norms.USUAL_DEGREE
+        self._rating = Rating(request.fire_degree or usual, request.fire_class or norms.USUAL_CLASS)
+        self.cores = Cores(scheme.section, scheme.storeys, programme.load, self._rating, programme.words)
+        areas_m2 = self._rating.compartments_m2
+        self._framer = Framer(scheme.section, areas_m2[min(scheme.storeys, len(areas_m2)) - 1])
 
-    def offer(scheme: Scheme, *, extra_corridor: bool = False) -> None:
-        candidate = _candidate(programme, scheme, extra_corridor)
-        if candidate and (key := (*candidate.sections, extra_corridor)) not in seen:
-            seen.add(key)
-            if not request.plot or not any(finding.fails for finding in candidate.on_plot(request.plot)):
-                heapq.heappush(waiting, ((candidate.blocks, scheme.storeys, -scheme.sides, next(order)), candidate))
+    def frames(self, groups: Sequence[Group], *, is_on_the_plot: bool = True) -> Iterator[Frame]:
+        """Those that may hold the groups, the smallest first, and of equal ones the most compact."""
+        framer, needed = self._framer, sum(group.all_bays for group in groups)
+        makers: list[Callable[[int, int], Frame | None]] = [framer.straight]
+        if self.scheme.shape != "straight":
+            make = framer.l_shaped if self.scheme.shape == "l" else framer.u_shaped
+            most = min(_MOST_FIRST_BAYS, needed // self.scheme.storeys // self.scheme.section.sides + _SPARE_BAYS * 2)
+            makers = [partial(make, first) for first in range(most)]
+        sized = heapq.merge(*(self._growing(make, needed) for make in makers), key=_size)
+        return (frame for frame in sized if not (self.site and is_on_the_plot) or self.site.takes(self.outlines(frame)))
 
+    def _growing(self, make: Callable[[int, int], Frame | None], needed: int) -> Iterator[Frame]:
+        storeys, sides = self.scheme.storeys, self.scheme.section.sides
+        if not (least := next(filter(None, (make(bays, 0) for bays in range(1, 2 * _SPARE_BAYS))), None)):
+            return
+        step = sides * (2 if self.scheme.shape == "u" else 1)
+        start = max(1, (ceil(needed / storeys) - least.bays) // step)
+        most = max(least.bays, needed / storeys * (1 + _SPARE_SHARE) + self._core_bays(least) / storeys) + _SPARE_BAYS * step / 2
+        for bays in count(start):
+            for frame in filter(None, (make(bays, short) for short in range(MOST_SHORT, -1, -1))):
+                if frame.bays > most:
+                    return
+                if frame.bays * storeys >= needed + self._core_bays(frame):
+                    yield frame
+
+    def _core_bays(self, frame: Frame) -> int:
+        return sum(choices[0].all_bays for choices, _ in self._cores(frame))
+
+    def _cores(self, frame: Frame) -> list[tuple[list[Group], complex]]:
+        *wishes, last = self.cores.wishes(frame, is_lone=self.scheme.is_lone)
+        ending = self.cores.without_stair() if self.scheme.has_outer_stair else self.cores.with_stair()[::-1]
+        return [*((self.cores.with_stair(), wish) for wish in wishes), (ending, last)]
+
+    def outlines(self, frame: Frame) -> list[Box]:
+        boxes = [box.grown(-self.scheme.section.kit.half_joint) for box in frame.outlines]
+        return [*boxes, outer_stair_outline(frame)] if self.scheme.has_outer_stair else boxes
+
+    def packed(self, frame: Frame, arrange: Callable[[Packing], bool]) -> Packing | None:
+        packing, programme = Packing(frame, self.scheme.storeys), self.programme
+        if not all(packing.pin(choices, 1, near, is_front=True) for choices, near in self._cores(frame)) or not arrange(packing):
+            return None
+        is_dormitory = programme.request.type == "dormitory" and RoomKind.LOUNGE not in programme.request.omit
+        small = programme.room(RoomKind.STORAGE, programme.name("storage"), 0, 0)
+        large = programme.room(RoomKind.LOUNGE, programme.name("lounge"), 0, 0) if is_dormitory else None
+        spare = Need(RoomKind.OTHER, programme.name("spare"))
+        return packing if packing.use_up(spare if RoomKind.STORAGE in programme.request.omit else small, large or spare) else None
+
+    def judged(self, packing: Packing, before: Sequence[Room] = (), fallback: Placement | None = None) -> Layout:
+        """`fallback` is where a building stands that no longer fits its plot."""
+        request, builder = self.programme.request, Builder(packing, self.cores, self.programme.words, before)
+        parts = builder.build(has_outer_stair=self.scheme.has_outer_stair)
+        facts = {name: getattr(request, name) for name in ("lang", "title", "type", "city", "climate")}
+        facts |= {"fire_degree": self._rating.degree, "fire_class": self._rating.fire_class}
+        facts |= {"people": None if request.type == "dormitory" else request.people, "insulation": climate.insulation_of(request)}
+        survey = Survey(AuditRequest.model_validate(parts | facts))
+        findings, outlines, placement = findings_of(survey), self.outlines(packing.frame), None
+        if self.site:
+            placement = self.site.placement([*outlines, *porch_outlines(survey.plan)]) or self.site.placement(outlines) or fallback
+            findings += self.site.findings(outlines, placement)
+        return Layout(self.scheme, packing.frame, builder.numbered, survey, findings, placement)
+
+    def is_crowded_upstairs(self, packing: Packing) -> bool:
+        """For an outer stair."""
+        people = sum(need.load for each in packing.placed if each.storey > 1 for need in each.run.needs)
+        return self.scheme.has_outer_stair and people > self._rating.outer_stair_people
+
+
+def porch_outlines(plan: AuditRequest) -> list[Box]:
+    points = [[*each.polygon_mm, *(corner for step in each.steps_mm for corner in step)] for each in plan.porches or ()]
+    return [around([Box(x, y, x, y) for x, y in corners]) for corners in points]
+
+
+def _size(frame: Frame) -> tuple[float, ...]:
+    box = around(frame.outlines)
+    return frame.block_count, max(box.width, box.height)
+
+
+def _schemes(programme: Programme, shapes: Sequence[Shape]) -> Iterator[Scheme]:
+    request = programme.request
     all_sides = {None: (2, 1), "both_sides": (2,), "one_side": (1,)}[request.corridor]
-    for sides, storeys, most_rooms in product(
-        all_sides, [request.storeys] if request.storeys else (1, 2), _ROOMS_A_RUN
-    ):
-        offer(Scheme(sides, storeys, most_rooms))
+    most_storeys = 3 if request.fire_degree in (None, "I", "II", "III") and request.fire_class in (None, "C0", "C1") else 2
+    all_storeys = [request.storeys] if request.storeys else [2] if request.outer_stair else range(1, most_storeys + 1)
+    has_a_crowd = any(need.load >= norms.CROWD for suite in programme.suites for need in suite.needs)
+    corridor_mm = _WIDE_CORRIDOR_MM if has_a_crowd else norms.LONG_CORRIDOR_MM
+    for kit, sides, shape, storeys in product(kits(request), all_sides, shapes, all_storeys):
+        may_be_outer = storeys == 2 and shape == "straight" and request.outer_stair is not False
+        ways_out = [(True, False)] * may_be_outer + [(False, False)] * (not (may_be_outer and request.outer_stair))
+        if programme.load <= norms.ONE_EXIT_PEOPLE and shape == "straight" and not request.outer_stair:
+            ways_out.insert(0, (False, True))
+        for section, way_out in product(cross_sections(kit, sides, corridor_mm), ways_out):
+            if shape == "straight" or not section.is_inside:
+                yield from (Scheme(section, shape, storeys, *way_out, most_rooms) for most_rooms in _ROOMS_A_RUN)
+
+
+def layouts(programme: Programme, shapes: Sequence[Shape], site: Site | None) -> Iterator[Layout]:
+    """What can be built on the plot, the fewest blocks first, whether or not it passes.
+
+    Once a form of building has passed, its larger variants are left out.
+    """
+    waiting: list[tuple[tuple[float, ...], Frame, Attempt, list[Group], Iterator[Frame], int]] = []
+    order, seen, passed = count(), set[tuple[object, ...]](), set[tuple[object, ...]]()
+
+    def offer(attempt: Attempt, groups: list[Group], frames: Iterator[Frame], failures: int) -> None:
+        if failures < _MOST_FAILURES and (frame := next(frames, None)):
+            scheme = attempt.scheme
+            rank = (frame.block_count * scheme.storeys, scheme.storeys, -scheme.section.sides, scheme.has_outer_stair, next(order))
+            heapq.heappush(waiting, (rank, frame, attempt, groups, frames, failures))
+
+    for scheme in _schemes(programme, shapes):
+        with suppress(NoFit):
+            groups = groups_of(programme, scheme.section, scheme.storeys, scheme.most_rooms)
+            if (key := (*scheme[:-1], sum(group.all_bays for group in groups), len(groups))) not in seen:
+                seen.add(key)
+                attempt = Attempt(programme, scheme, site)
+                offer(attempt, groups, attempt.frames(groups), 0)
     while waiting:
-        candidate = heapq.heappop(waiting)[1]
-        if (form := (candidate.scheme.sides, candidate.scheme.storeys)) in passed:
+        _, frame, attempt, groups, frames, failures = heapq.heappop(waiting)
+        if attempt.scheme.form in passed:
             continue
-        if plan := _built(programme, candidate):
-            survey = Survey(plan)
-            layout = Layout(
-                candidate, survey, [*findings_of(survey), *(candidate.on_plot(request.plot) if request.plot else ())]
-            )
-            if layout.failed & _MENDED_BY_LENGTH and candidate.scheme.spare < _MOST_SPARE:
-                offer(replace(candidate.scheme, spare=candidate.scheme.spare + 1))
-            if not layout.failed:
-                passed.add(form)
-            yield layout
-        elif not candidate.has_extra_corridor:
-            offer(candidate.scheme, extra_corridor=True)
+        packing = attempt.packed(frame, partial(Packing.arrange, groups=groups))
+        if packing and attempt.is_crowded_upstairs(packing) and not programme.request.outer_stair:
+            continue
+        if packing:
+            yield (layout := attempt.judged(packing))
+            if layout.failed <= _SAME_IN_EVERY_SCHEME:
+                passed.add(attempt.scheme.form)
+        offer(attempt, groups, frames, failures + bool(packing))
 
 
-def _rows_mm(programme: Programme, packed: Sequence[Section]) -> int:
-    return sum(blocks_in(section[0][0]) for section in packed) * programme.request.module.width_mm
+def ranked(programme: Programme, most: int, *, is_on_the_plot: bool = True) -> list[Layout]:
+    """The best passing layout of each form of building; if none passes, the one with the fewest faults.
 
-
-def _candidate(programme: Programme, scheme: Scheme, extra_corridor: bool) -> Candidate | None:
-    if not (packed := sections(programme, scheme)):
-        return None
-    module = programme.request.module
-    corridor_blocks = ceil(_rows_mm(programme, packed) / module.length_mm) + extra_corridor
-    width_mm = scheme.sides * module.length_mm + module.width_mm
-    return Candidate(
-        scheme, packed, corridor_blocks, extra_corridor, corridor_blocks * module.length_mm / 1000, width_mm / 1000
-    )
-
-
-def _built(programme: Programme, candidate: Candidate) -> AuditRequest | None:
-    """The corridor's blocks slide along the rows until no post stands in a doorway. They start out centred."""
-    slack = candidate.corridor_blocks * programme.request.module.length_mm - _rows_mm(programme, candidate.sections)
-    step = max(_PORCH_STEP_MM, slack // _PORCH_TRIES // 10 * 10)
-    for porch_mm in sorted({*range(0, slack, step), slack // 2, slack}, key=lambda porch: abs(porch - slack // 2)):
-        with suppress(NoPlace):
-            return Builder(programme, candidate.sections, candidate.corridor_blocks, porch_mm).build()
-    return None
+    An L or a U takes more blocks than a straight wing, so it is tried only where that does not fit the plot.
+    """
+    request, passing, failing = programme.request, list[Layout](), list[Layout]()
+    site = Site(request.plot) if request.plot and is_on_the_plot else None
+    shapes: list[Shape] = [request.shape] if request.shape else ["straight", "l", "u"] if site else ["straight"]
+    for layout in layouts(programme, shapes, site):
+        (failing if layout.failed else passing).append(layout)
+        is_hopeless = layout.failed and layout.failed <= _SAME_IN_EVERY_SCHEME and not request.catalogue
+        if len(passing) == most or is_hopeless:
+            break
+    return passing or sorted(failing, key=lambda layout: len(layout.failed))[:1]
