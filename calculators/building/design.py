@@ -115,7 +115,7 @@ def _rooms_alike(survey: Survey) -> tuple[RoomsAlike, ...]:
 
 def _assumptions(request: BuildingRequest, layout: Layout) -> Iterator[str]:
     words, plan = layout.survey.words, layout.survey.plan
-    rooms = [each for own in TYPES[request.type] if request.people in own.people for each in (own, *own.beside)]
+    rooms = [each for each in TYPES[request.type] if request.people in each.people]
     sized = [each for each in rooms if each.m2_a_person and each.kind not in request.omit]
     if ratios := [f"{words(f'name.{each.name}').lower()} {words.number(each.m2_a_person)}" for each in sized]:
         yield words("assume.ratios", ratios=words("semicolon").join(ratios))
@@ -128,6 +128,8 @@ def _assumptions(request: BuildingRequest, layout: Layout) -> Iterator[str]:
         yield words("assume.process")
     if not (request.city or request.climate):
         yield words("assume.no_city")
+    if layout.outline.width > norms.THROUGH_PASSAGE_M * 1000:
+        yield words("assume.long", length=norms.THROUGH_PASSAGE_M)
     outlines = [*layout.frame.outlines, *porch_outlines(plan)]
     if request.plot and any(each.fails for each in Site(request.plot).findings(outlines, layout.placement)):
         yield words("assume.porches")

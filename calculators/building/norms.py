@@ -71,6 +71,8 @@ OUTER_STAIR = _evacuation("7.1.2")
 USUAL_DEGREE: FireDegree = "IV"
 USUAL_CLASS: FireClass = "C1"
 TABLED_STOREYS = 5
+THROUGH_PASSAGE_M = 100
+"""SP 4.13130, 8.1.12."""
 _DEGREES = ("I", "II", "III", "IV", "V")
 _COMPARTMENTS_M2 = (
     ("I", "C0", (6000, 5000, 5000, 5000, 5000)),

@@ -157,8 +157,7 @@ def _travel(spaces: Sequence[Space], exits: Sequence[Opening], routes: Routes, r
         yield found("travel_distance", near / 1000, travel_m)
         others = [(far, way_out) for far, through, way_out in ways[1:] if through is door][:_SEPARATE_EXITS]
         shared = min(((near + far - away[nearest].get(way_out, inf)) / 2 for far, way_out in others), default=near)
-        is_inner = not any(other.kind.is_circulation for other in door.spaces)
-        if shared > _SHARED_WAY_MM and not (is_inner and others):
+        if shared > _SHARED_WAY_MM and (door.adjoins_the_route or not others):
             in_dead_ends[nearest] += space.load
             yield found("dead_end", near / 1000, travel_m * norms.DEAD_END_SHARE)
     if in_dead_ends:

@@ -64,7 +64,7 @@ def _passing(opening: Opening, survey: Survey, routes: Routes) -> int:
     if opening.is_on_route:
         storey = opening.spaces[0].room.storey
         return survey.load if storey == 1 else survey.load_on[storey]
-    return max((space.load for space in opening.spaces if opening in routes.ways_out_of(space)), default=0)
+    return max((space.load for space in opening.spaces if space.load and opening in routes.ways_out_of(space)), default=0)
 
 
 def _door(opening: Opening, survey: Survey, routes: Routes) -> Iterator[Finding]:

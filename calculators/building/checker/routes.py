@@ -29,7 +29,11 @@ class Opening:
     def leads_out(self) -> bool:
         return len(self.spaces) == 1
 
-    @property
+    @cached_property
+    def adjoins_the_route(self) -> bool:
+        return self.leads_out or any(space.kind.is_circulation for space in self.spaces)
+
+    @cached_property
     def is_on_route(self) -> bool:
         return all(space.kind.is_circulation for space in self.spaces)
 
@@ -62,8 +66,7 @@ class Routes:
     def ways_out_of(self, room: Space) -> list[Opening]:
         """A room's doors to the outside or the common route; with none, all of its doors."""
         own = self.of_space[room]
-        direct = [each for each in own if each.leads_out or any(space.kind.is_circulation for space in each.spaces)]
-        return [each for each in direct if each not in self.blind] or own
+        return [each for each in own if each.adjoins_the_route and each not in self.blind] or own
 
     @cached_property
     def escaping(self) -> set[Space]:

@@ -22,7 +22,7 @@ _BATHROOM_WIDTHS_MM = Span(1100, 1400)
 _PASSAGE_MM = 1020
 SIDE_DOOR_Y = 1500
 _APPROACH_MM = 100
-_TWO_DOORS_MM = 10_000
+_TWO_DOORS_MM, _DINING_TWO_DOORS_MM = 10_000, 4000
 _BLOCK_M2 = 13
 _WIDE_PANE_M2, _DAYLIGHT_PANE_M2 = 2.5, 1
 
@@ -89,8 +89,9 @@ def _cell(section: CrossSection, need: Need, span: Span, around: Surroundings, b
         solid = (Box(max(walled.left, 0), 0, min(walled.right, room.right), walled.top),)
         taken = int(solid[0].width)
         wall = Span(span.start + taken, span.end) if is_left else Span(span.start, span.end - taken)
-    area_m2 = (room.width * room.height - sum(box.width * box.height for box in solid)) / 1e6
-    free_mm = min(room.width, room.height - (BATHROOM_DEPTH_MM + kit.partition if bathroom else 0))
+    corner = solid[0] if solid else Box(0, 0, 0, 0)
+    area_m2 = (room.width * room.height - corner.width * corner.height) / 1e6
+    free_mm = max(min(room.width, room.height - corner.height), min(room.width - corner.width, room.height))
     if area_m2 < need.area_m2 or (need.kind is RoomKind.BEDROOM and free_mm < norms.ROOM_WIDTH_MM):
         return None
     leaf = kit.leaf(need.door_mm)
@@ -119,14 +120,19 @@ def _bathroom(section: CrossSection, span: Span, *, is_left: bool) -> Box | None
 
 
 def _doors(need: Need, leaf: Leaf, free: list[Span], span: Span, *, is_left: bool) -> tuple[int, ...] | None:
-    """A crowded or a long room has one at each end."""
+    """A crowded or a long room must have one at each end, and a dining room has where it can."""
     if not need.door_mm:
         return ()
-    has_two = need.load >= norms.CROWD or span.length > _TWO_DOORS_MM
+    is_shared = need.kind is RoomKind.DINING and span.length > _DINING_TWO_DOORS_MM
+    needs_two = need.load >= norms.CROWD or span.length > _TWO_DOORS_MM
+    has_two = needs_two or is_shared
     wishes = tuple(span) if has_two else (span.start if is_left else span.end,)
+    if need.kind is RoomKind.STAIR:  # Between the flights, so that its leaf is in the way of neither.
+        wishes = (sum(span) // 2,)
     centers = {center for near in wishes if (center := openings.door_center(free, leaf.opening_mm, near))}
-    is_apart = not has_two or (centers and max(centers) - min(centers) > span.length / 2)
-    return tuple(sorted(centers)) if centers and is_apart else None
+    if centers and max(centers) - min(centers) > span.length / 2:
+        return tuple(sorted(centers))
+    return (min(centers),) if centers and not needs_two else None
 
 
 def _windows(section: CrossSection, need: Need, outer: list[Span], area_m2: float) -> list[tuple[int, Pane]] | None:

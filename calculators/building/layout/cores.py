@@ -81,12 +81,12 @@ class Cores:
         if is_lone:
             yield first.point(frame.end_of(first) / 2 - section.kit.bay, -section.depth / 2)
             return
-        to_the_door = section.depth + section.band
-        apart = max(2 * (self._rating.travel_m * 1000 - to_the_door) - section.kit.bay, _CORE_BAYS * section.kit.bay)
+        bay = section.kit.bay  # A core may have to stand a bay from its point.
+        apart = max(2 * (self._rating.travel_m * 1000 - section.depth - bay), _CORE_BAYS * bay)
         needed = ceil(self._storey_load / self._rating.people_a_metre * 1000 / self.exit_mm)
         total = sum(map(frame.end_of, frame.wings))
         for wing in frame.wings:
-            start, end = 0 if wing is first else -section.width, frame.end_of(wing)
+            start, end = bay // 2 if wing is first else -section.width, frame.end_of(wing) - bay // 2
             parts = max(ceil((end - start) / apart), ceil(needed * end / total))
             for part in range(0 if wing is first else 1, parts + 1):
                 yield wing.point(start + (end - start) * part / parts, -section.depth / 2)

@@ -131,7 +131,8 @@ class Framer:
         length = 2 * section.width + court * bay
         corridor = Span(0, length // section.corridor_pitch * section.corridor_pitch)
         front = min(length, corridor.end + self._recess) // bay
-        if court < _LEAST_COURT_BAYS or ceil(length / bay) > self._most_bays:
+        is_post_in_the_way = 0 < (length - section.depth) % section.corridor_pitch < section.band
+        if court < _LEAST_COURT_BAYS or is_post_in_the_way or ceil(length / bay) > self._most_bays:
             return None
         rows = (Row(0, front, is_front=True), Row(section.width, court, is_front=False))[: section.sides]
         branches = [self._branch(section.depth, 1, bays, short), self._branch(length - section.depth, -1, bays, short)]

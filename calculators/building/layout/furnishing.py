@@ -125,7 +125,7 @@ class _Floor:
     def _starts(self, wall: _Wall, item: Item) -> list[float]:
         """A piece stands in a corner, or up against something, or an aisle's width past it."""
         ends = {wall.reach(box) for box in (*(box for box, _ in self._bodies), *self._kept_free)}
-        ends |= {wall.reach(box) + AISLE_MM for box, facing in self._bodies if facing == -wall.out}
+        ends |= {wall.reach(box) + AISLE_MM for box, facing in self._bodies if facing != wall.out}
         return sorted(start for start in {0, *ends} if 0 <= start <= wall.length - item.along)
 
     def _takes(self, body: Box, front: Box) -> bool:
@@ -134,9 +134,10 @@ class _Floor:
         return not any(body.overlaps(box) or front.overlaps(box) for box, _ in self._bodies)
 
     def _pinches(self, body: Box, facing: complex) -> bool:
-        """Whether it leaves less than an aisle to something on the opposite wall."""
+        """Whether it leaves less than an aisle to something on the opposite wall, or shuts in the door's corner."""
         around = body.grown(AISLE_MM)
-        return any(around.overlaps(box) for box, other in self._bodies if other == -facing)
+        others = (box for box, other in self._bodies if other == -facing or (other != facing and 1j in (other, facing)))
+        return any(map(around.overlaps, others))
 
     def _grid(self) -> Iterator[Box]:
         """Places for free-standing tables with their chairs, in rows from the window, each row centred."""

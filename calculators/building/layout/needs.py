@@ -38,12 +38,12 @@ class Need:
 
 
 class Place(Enum):
-    """Where in the building rooms belong. They are placed in this order."""
+    """Where in the building rooms belong."""
 
     RISER = auto()
     """On every storey, one over another."""
     MAIN = auto()
-    """Wherever they fit, before the rooms that are spread out."""
+    """Wherever they fit, before all other rooms."""
     ENTRANCE = auto()
     GROUND = auto()
     BY_RISER = auto()
@@ -77,11 +77,15 @@ class Run:
 
 @dataclass(frozen=True)
 class Group:
-    """Runs that are placed as one: each floor's from its own offset in bays, with a door from each run to the next."""
+    """Runs that are placed as one: each floor's from its own offset in bays.
+
+    If it `is_linked`, a door leads from each run to the next.
+    """
 
     floors: tuple[tuple[Run, ...], ...]
     place: Place = Place.ANY
     offsets: tuple[int, ...] = (0, 0, 0)
+    is_linked: bool = True
 
     @cached_property
     def bays(self) -> int:

@@ -1,10 +1,12 @@
 """Gives each run of rooms its bays in a frame."""
 
+from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from calculators.building import norms
 from calculators.building.layout.cells import Cell, Surroundings, cells_of
@@ -17,8 +19,8 @@ from specs.plan import RoomKind
 _CLUSTER = 3
 """So many sanitary blocks stand together, and share their risers."""
 _LONGEST_SPARE = 3
-_MISFIT_BAYS = 4
-"""What it is worth, in bays of distance, to leave a gap beside a room that the main rooms fill exactly."""
+THRIFTS = (3, 1000)
+"""How many bays further a room goes to keep the place of a bedroom or office run: first for a good plan, then at all costs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,8 @@ class Packing:
         self._slots: dict[tuple[int, int], list[Placed | None]] = {
             (storey, at): [None] * row.bays for storey in range(1, storeys + 1) for at, (_, row) in enumerate(frame.rows)
         }
+        self._taken = {key: [-1, len(slots)] for key, slots in self._slots.items()}
+        self._pitch, self._thrift = 1, 0
 
     @property
     def placed(self) -> list[Placed]:
@@ -89,7 +93,7 @@ class Packing:
                 return None
         found = []
         for level, (floor, offset) in enumerate(zip(group.floors, group.offsets, strict=False), storey):
-            doors = [0, *(_door_between(*floor[at : at + 2]) for at in range(len(floor) - 1)), 0]
+            doors = [0, *(_door_between(*pair) if group.is_linked else 0 for pair in pairwise(floor)), 0]
             place = start + offset
             for at, run in enumerate(floor):
                 side_doors = (doors[at], doors[at + 1])
@@ -115,29 +119,35 @@ class Packing:
     def _put(self, found: Iterable[Placed]) -> None:
         for each in found:
             self._slots[each.storey, each.row][each.start : each.bays.stop] = [each] * each.run.bays
+            for bay in each.bays:
+                insort(self._taken[each.storey, each.row], bay)
 
-    def pin(self, choices: Sequence[Group], storey: int, near: complex, *, pitch: int = 1, is_forced: bool = False, is_front: bool = False) -> bool:
-        """Puts one of the choices at the free place that is nearest to a point.
-
-        With a `pitch`, it rather leaves a multiple of so many bays free before it. `is_front` keeps it to the front rows.
-        """
+    def pin(self, choices: Sequence[Group], storey: int, near: complex, *, is_forced: bool = False, is_front: bool = False) -> bool:
+        """Puts one of the choices at the free place that is nearest to a point. `is_front` keeps it to the front rows."""
         bay, best = self.frame.section.kit.bay, None
+        least = self._thrift * (choices[0].bays // self._pitch) * len(choices[0].floors)
         for row, start in sorted(self.points, key=lambda place: abs(self.points[place] - near)):
-            cost = abs(self.points[row, start] - near) / bay
-            if best and cost >= best[0]:
+            distance = abs(self.points[row, start] - near) / bay
+            if best and distance + least >= best[0]:
                 break
             if self._slots[storey, row][start] or (is_front and not self.frame.rows[row][1].is_front):
                 continue
-            cost += _MISFIT_BAYS if self._free_before(storey, row, start) % pitch else 0
             for group in choices:
+                cost = distance + (self._thrift * self._loss(group, storey, row, start) if self._thrift else 0)
                 if (not best or cost < best[0]) and (found := self._tried(group, storey, row, start, is_forced=is_forced)):
                     best = (cost, found)
         self._put(best[1] if best else ())
         return best is not None
 
-    def _free_before(self, storey: int, row: int, start: int) -> int:
-        slots = self._slots[storey, row]
-        return next((start - at - 1 for at in range(start - 1, -1, -1) if slots[at]), start)
+    def _loss(self, group: Group, storey: int, row: int, start: int) -> int:
+        """How many fewer of the commonest runs the free stretches take, with a group at this place."""
+        lost, pitch = 0, self._pitch
+        for level in range(storey, storey + len(group.floors)):
+            taken = self._taken[level, row]
+            at = bisect_left(taken, start)
+            before, after = start - taken[at - 1] - 1, taken[at] - start
+            lost += (before + after) // pitch - before // pitch - max(after - group.bays, 0) // pitch
+        return lost
 
     def _free(self) -> Iterator[tuple[int, int, int]]:
         """From the ground up, and the back rows first, since no core cuts them. A bay may be taken meanwhile."""
@@ -176,21 +186,41 @@ class Packing:
                 return [new]
         return None
 
-    def arrange(self, groups: Sequence[Group]) -> bool:
+    def arrange(self, groups: Sequence[Group], thrift: int) -> bool:
         """Spreads the shared rooms through the building, and fills the rest with bedrooms or offices."""
         loose = [group for group in groups if group.place is Place.ANY]
-        pitch = Counter(group.bays for group in loose if group.first.kind.must_stay_dry or group.bays > 1).most_common(1)
-        if self.fill(group for group in groups if group.place is Place.MAIN):
-            return False
-        for group, storey, near in self._wishes(groups):
-            storeys = [storey, *range(1, self.storeys + 1)] if group.place is Place.UPSTAIRS else [storey]
-            if not any(self.pin([group], each, near, pitch=pitch[0][0] if pitch else 1) for each in storeys):
-                return False
+        widths = Counter(group.bays for group in loose if group.bays > 1)
+        self._pitch, self._thrift = (widths.most_common(1)[0][0], thrift) if widths else (1, 0)
         fillers = [group for group in loose if group.bays == 1 and not group.first.needs[0].is_daylit]
-        left = self.fill(group for group in loose if group not in fillers)
+        loose = [group for group in loose if group not in fillers]
+        for place in self._recessed():
+            if fillers and (found := self._tried(fillers[-1], *place)):
+                self._put(found)
+                fillers.pop()
+        wishes = sorted(self._wishes(groups), key=lambda wish: -wish[0].bays)
+        if not all(self._grant(*wish) for wish in wishes):
+            return False
+        left = self.fill(loose)
         with suppress(NoFit):
             return not self.fill(part for group in left for part in self._apart(group)) and not self.fill(fillers)
         return False
+
+    def _recessed(self) -> Iterator[tuple[int, int, int]]:
+        """End bays that the corridor passes only in part. A store suits them: a bedroom would need an odd door."""
+        bay = self.frame.section.kit.bay
+        for (storey, row), slots in self._slots.items():
+            wing, own = self.frame.rows[row]
+            yield from [(storey, row, 0)] if own.start < wing.corridor.start else ()
+            yield from [(storey, row, own.bays - 1)] if own.start + len(slots) * bay > wing.corridor.end else ()
+
+    def _grant(self, group: Group, storey: int, near: complex) -> bool:
+        """A cluster is taken apart if it finds no place, or if no bay may be lost."""
+        storeys = [storey, *range(1, self.storeys + 1)] if group.place is Place.UPSTAIRS else [storey]
+        is_whole = group.is_linked or self._thrift < THRIFTS[-1]
+        if is_whole and any(self.pin([group], each, near) for each in storeys):
+            return True
+        stacks = [Group(tuple((run,) for run in stack)) for stack in zip(*group.floors, strict=True)]
+        return not group.is_linked and all(self.pin([stack], storey, near) for stack in stacks)
 
     def _apart(self, group: Group) -> list[Group]:
         """Rooms that found no place as one run, or only at a gable, which takes from their width."""
@@ -208,8 +238,13 @@ class Packing:
         clusters = -(-len(wet) // _CLUSTER) or 1
         risers = [line[len(line) * (2 * at + 1) // (2 * clusters)] for at in range(clusters)]
         for point in dark[:clusters]:
-            risers[risers.index(min((each for each in risers if each not in dark), key=lambda each: abs(each - point)))] = point
-        yield from ((group, 1, risers[at % clusters]) for at, group in enumerate(wet))
+            risers.remove(min(risers, key=lambda each: abs(each - point)))  # noqa: B023
+        risers += dark[:clusters]
+        for at, near in enumerate(risers):
+            for height in {len(group.floors) for group in wet[at::clusters]}:
+                stacks = [group.floors for group in wet[at::clusters] if len(group.floors) == height]
+                floors = tuple(tuple(run for (run,) in level) for level in zip(*stacks, strict=True))
+                yield Group(floors, is_linked=False), 1, near
         for place in (Place.ENTRANCE, Place.GROUND, Place.BY_RISER, Place.UPSTAIRS):
             own = [group for group in groups if group.place is place]
             totals, seen = Counter(group.first.needs[0].name for group in own), Counter[str]()

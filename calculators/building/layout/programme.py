@@ -55,14 +55,28 @@ class Programme:
 
     def _of_the_type(self) -> Iterator[Suite]:
         request = self.request
-        wanted = [each for each in TYPES[request.type] if request.people in each.people]
-        alone = sum(each.serves for each in wanted if each.is_single and each.kind is RoomKind.OFFICE)
-        for room_type in (each for each in wanted if each.kind not in request.omit):
-            people = request.people - (alone if room_type.name == "office" else 0)
-            kept = [room_type, *(each for each in room_type.beside if each.kind not in request.omit)]
-            for sex, count in (self._by_sex(people) if room_type.is_by_sex else {"": people}).items():
-                for served in [min(count, room_type.serves)] if room_type.is_single else shares(count, room_type.serves):
-                    yield Suite(tuple(self._typical(each, served, sex) for each in kept), room_type.place)
+        wanted = [each for each in TYPES[request.type] if request.people in each.people and each.kind not in request.omit]
+        in_own_offices = sum(each.serves for each in wanted if each.is_single and each.kind is RoomKind.OFFICE)
+        rooms = {
+            each.name: list(self._rooms_of(each, request.people - (in_own_offices if each.name == "office" else 0)))
+            for each in wanted
+        }
+        for room_type in wanted:
+            beyond = rooms.get(room_type.opens_into, [])
+            for need in rooms[room_type.name]:
+                first = replace(need, door_mm=need.door_mm or norms.DOOR_WIDTH_MM)
+                yield Suite((first, beyond.pop(0)) if beyond else (first,), room_type.place)
+
+    def _rooms_of(self, room_type: RoomType, people: int) -> Iterator[Need]:
+        for sex, count in (self._by_sex(people) if room_type.is_by_sex else {"": people}).items():
+            most = min(room_type.serves, ceil(count / 2) if count >= room_type.halved_from else count)
+            if room_type.is_single:
+                served = [most]
+            elif room_type.kind is RoomKind.OFFICE:
+                served = [min(most, count - first) for first in range(0, count, most)]
+            else:
+                served = shares(count, most)
+            yield from (self._typical(room_type, each, sex) for each in served)
 
     def _by_sex(self, people: int) -> dict[str, int]:
         women = round(people * self.sexes.get("women", 0))

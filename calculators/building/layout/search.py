@@ -17,8 +17,8 @@ from calculators.building.layout.builder import Builder, outer_stair_outline
 from calculators.building.layout.cores import Cores
 from calculators.building.layout.frame import MOST_SHORT, Frame, Framer
 from calculators.building.layout.kit import CrossSection, cross_sections, kits
-from calculators.building.layout.needs import Group, Need
-from calculators.building.layout.packing import Packing, Placed
+from calculators.building.layout.needs import Group, Need, Place
+from calculators.building.layout.packing import THRIFTS, Packing, Placed
 from calculators.building.layout.programme import Programme
 from calculators.building.layout.site import Site, around
 from calculators.building.layout.sizing import NoFit, groups_of
@@ -33,6 +33,9 @@ _MOST_FAILURES = 3
 _SPARE_SHARE, _SPARE_BAYS = 0.35, 8
 _WIDE_CORRIDOR_MM = 1900
 _MOST_FIRST_BAYS = 120
+_MOST_ASPECT = 2
+_OUTER_STAIR_LOAD = 200
+"""With more people in all, too many are upstairs for an outer stair."""
 _SAME_IN_EVERY_SCHEME = {"room_height", "wall_resistance", "area_per_place", "residents_per_room", "medical_area"}
 
 
@@ -92,17 +95,19 @@ class Attempt:
         if self.scheme.shape != "straight":
             make = framer.l_shaped if self.scheme.shape == "l" else framer.u_shaped
             most = min(_MOST_FIRST_BAYS, needed // self.scheme.storeys // self.scheme.section.sides + _SPARE_BAYS * 2)
-            makers = [partial(make, first) for first in range(most)]
-        sized = heapq.merge(*(self._growing(make, needed) for make in makers), key=_size)
-        return (frame for frame in sized if not (self.site and is_on_the_plot) or self.site.takes(self.outlines(frame)))
+            makers = [partial(make, first) for first in range(1, most)]
+        sized = heapq.merge(*(self._growing(make, needed, max(group.bays for group in groups)) for make in makers), key=_size)
+        if self.site and is_on_the_plot:
+            return (frame for frame in sized if self.site.takes(self.outlines(frame)))
+        return filter(_is_in_proportion, sized)
 
-    def _growing(self, make: Callable[[int, int], Frame | None], needed: int) -> Iterator[Frame]:
+    def _growing(self, make: Callable[[int, int], Frame | None], needed: int, widest: int) -> Iterator[Frame]:
         storeys, sides = self.scheme.storeys, self.scheme.section.sides
         if not (least := next(filter(None, (make(bays, 0) for bays in range(1, 2 * _SPARE_BAYS))), None)):
             return
         step = sides * (2 if self.scheme.shape == "u" else 1)
         start = max(1, (ceil(needed / storeys) - least.bays) // step)
-        most = max(least.bays, needed / storeys * (1 + _SPARE_SHARE) + self._core_bays(least) / storeys) + _SPARE_BAYS * step / 2
+        most = max(least.bays, needed / storeys * (1 + _SPARE_SHARE) + self._core_bays(least) / storeys) + (_SPARE_BAYS / 2 + widest) * step
         for bays in count(start):
             for frame in filter(None, (make(bays, short) for short in range(MOST_SHORT, -1, -1))):
                 if frame.bays > most:
@@ -122,9 +127,14 @@ class Attempt:
         boxes = [box.grown(-self.scheme.section.kit.half_joint) for box in frame.outlines]
         return [*boxes, outer_stair_outline(frame)] if self.scheme.has_outer_stair else boxes
 
-    def packed(self, frame: Frame, arrange: Callable[[Packing], bool]) -> Packing | None:
-        packing, programme = Packing(frame, self.scheme.storeys), self.programme
-        if not all(packing.pin(choices, 1, near, is_front=True) for choices, near in self._cores(frame)) or not arrange(packing):
+    def packed(self, frame: Frame, arrange: Callable[[Packing], bool], halls: Sequence[Group] = ()) -> Packing | None:
+        """The cores at the ends come first, then the `halls`, then the cores between them, and then the rest."""
+        packing, programme, cores = Packing(frame, self.scheme.storeys), self.programme, self._cores(frame)
+
+        def pinned(some: Sequence[tuple[list[Group], complex]]) -> bool:
+            return all(packing.pin(choices, 1, near, is_front=True) for choices, near in some)
+
+        if not pinned([cores[0], *cores[1:][-1:]]) or packing.fill(halls) or not pinned(cores[1:-1]) or not arrange(packing):
             return None
         is_dormitory = programme.request.type == "dormitory" and RoomKind.LOUNGE not in programme.request.omit
         small = programme.room(RoomKind.STORAGE, programme.name("storage"), 0, 0)
@@ -157,6 +167,12 @@ def porch_outlines(plan: AuditRequest) -> list[Box]:
     return [around([Box(x, y, x, y) for x, y in corners]) for corners in points]
 
 
+def _is_in_proportion(frame: Frame) -> bool:
+    """Unless a plot asks for it, no wing is a mere stub."""
+    box = around(frame.outlines)
+    return len(frame.wings) == 1 or max(box.width, box.height) <= _MOST_ASPECT * min(box.width, box.height)
+
+
 def _size(frame: Frame) -> tuple[float, ...]:
     box = around(frame.outlines)
     return frame.block_count, max(box.width, box.height)
@@ -170,7 +186,8 @@ def _schemes(programme: Programme, shapes: Sequence[Shape]) -> Iterator[Scheme]:
     has_a_crowd = any(need.load >= norms.CROWD for suite in programme.suites for need in suite.needs)
     corridor_mm = _WIDE_CORRIDOR_MM if has_a_crowd else norms.LONG_CORRIDOR_MM
     for kit, sides, shape, storeys in product(kits(request), all_sides, shapes, all_storeys):
-        may_be_outer = storeys == 2 and shape == "straight" and request.outer_stair is not False
+        is_few = request.outer_stair is None and programme.load <= _OUTER_STAIR_LOAD
+        may_be_outer = storeys == 2 and shape == "straight" and bool(request.outer_stair or is_few)
         ways_out = [(True, False)] * may_be_outer + [(False, False)] * (not (may_be_outer and request.outer_stair))
         if programme.load <= norms.ONE_EXIT_PEOPLE and shape == "straight" and not request.outer_stair:
             ways_out.insert(0, (False, True))
@@ -204,9 +221,11 @@ def layouts(programme: Programme, shapes: Sequence[Shape], site: Site | None) ->
         _, frame, attempt, groups, frames, failures = heapq.heappop(waiting)
         if attempt.scheme.form in passed:
             continue
-        packing = attempt.packed(frame, partial(Packing.arrange, groups=groups))
+        halls = [group for group in groups if group.place is Place.MAIN]
+        tries = (attempt.packed(frame, partial(Packing.arrange, groups=groups, thrift=thrift), halls) for thrift in THRIFTS)
+        packing = next(filter(None, tries), None)
         if packing and attempt.is_crowded_upstairs(packing) and not programme.request.outer_stair:
-            continue
+            packing = None
         if packing:
             yield (layout := attempt.judged(packing))
             if layout.failed <= _SAME_IN_EVERY_SCHEME:
@@ -217,14 +236,18 @@ def layouts(programme: Programme, shapes: Sequence[Shape], site: Site | None) ->
 def ranked(programme: Programme, most: int, *, is_on_the_plot: bool = True) -> list[Layout]:
     """The best passing layout of each form of building; if none passes, the one with the fewest faults.
 
-    An L or a U takes more blocks than a straight wing, so it is tried only where that does not fit the plot.
+    An L or a U takes more blocks than a straight wing, so unasked it is tried only where that does not fit the plot.
     """
     request, passing, failing = programme.request, list[Layout](), list[Layout]()
     site = Site(request.plot) if request.plot and is_on_the_plot else None
-    shapes: list[Shape] = [request.shape] if request.shape else ["straight", "l", "u"] if site else ["straight"]
-    for layout in layouts(programme, shapes, site):
-        (failing if layout.failed else passing).append(layout)
-        is_hopeless = layout.failed and layout.failed <= _SAME_IN_EVERY_SCHEME and not request.catalogue
-        if len(passing) == most or is_hopeless:
-            break
-    return passing or sorted(failing, key=lambda layout: len(layout.failed))[:1]
+    rounds: list[list[Shape]] = [[request.shape]] if request.shape else [["straight"], ["l", "u"]]
+    for shapes in rounds if site else rounds[:1]:
+        for layout in layouts(programme, shapes, site):
+            (failing if layout.failed else passing).append(layout)
+            if layout.failed and layout.failed <= _SAME_IN_EVERY_SCHEME and not request.catalogue:
+                return [layout]
+            if len(passing) == most:
+                break
+        if passing:
+            return passing
+    return sorted(failing, key=lambda layout: len(layout.failed))[:1]

@@ -7,10 +7,11 @@ from math import ceil
 from calculators.building import norms
 from calculators.building.layout.cells import cells_of, in_the_open
 from calculators.building.layout.kit import CrossSection
-from calculators.building.layout.needs import Group, Need, Place, Run, Suite
+from calculators.building.layout.needs import Group, Need, Place, Run
 from calculators.building.layout.programme import Programme
 from specs.plan import RoomKind
 
+_CUT = (RoomKind.BEDROOM, RoomKind.OFFICE)
 _LONGEST_RUN = 5
 _MOST_BAYS_FOR_FURNITURE = 5
 UPSTAIRS_SHARE = 1.2
@@ -43,20 +44,36 @@ def runs_of(section: CrossSection, needs: Sequence[Need]) -> tuple[Run, ...]:
 def groups_of(programme: Programme, section: CrossSection, storeys: int, most_rooms: int) -> list[Group]:
     """Up to `most_rooms` like bedrooms or offices are cut from one run."""
     groups = list(_sanitary(programme, section, storeys))
-    for suite, count in Counter(programme.suites).items():
-        if suite.needs[0].kind in (RoomKind.BEDROOM, RoomKind.OFFICE):
-            groups += [Group(((run,),)) for run in _cut(section, suite, count, most_rooms)]
-        else:
-            groups += [Group((runs_of(section, suite.needs),), suite.place)] * count
+    counts = Counter(programme.suites)
+    cut = Counter({suite.needs[0]: count for suite, count in counts.items() if suite.needs[0].kind in _CUT})
+    groups += [Group(((run,),)) for run in _all_cut(section, cut, most_rooms)]
+    for suite, count in counts.items():
+        groups += [] if suite.needs[0].kind in _CUT else [Group((runs_of(section, suite.needs),), suite.place)] * count
     return groups
 
 
-def _cut(section: CrossSection, suite: Suite, count: int, most_rooms: int) -> Iterator[Run]:
+def _all_cut(section: CrossSection, counts: Counter[Need], most_rooms: int) -> list[Run]:
+    """A last room that is not full is cut as the full ones are, if that takes no more blocks: like runs pack better."""
+    runs = {need: list(_cut(section, need, count, most_rooms)) for need, count in counts.items()}
+    for odd in (need for need, count in counts.items() if count == 1):
+        larger = [need for need in runs if need.area_m2 > odd.area_m2 and (need.name, need.has_bathroom) == (odd.name, odd.has_bathroom)]
+        if not larger or odd not in runs or sum(len(run.needs) for run in runs[odd]) > 1:
+            continue
+        full = max(larger, key=counts.__getitem__)
+        if sum(len(run.needs) for run in runs[full]) == counts[full]:
+            *others, last = _cut(section, full, counts[full] + 1, most_rooms)
+            if sum(run.bays for run in (*others, last)) <= sum(run.bays for run in (*runs[full], *runs[odd])):
+                runs[full] = [*others, Run(last.bays, (*last.needs[:-1], odd))]
+                del runs[odd]
+    return [run for own in runs.values() for run in own]
+
+
+def _cut(section: CrossSection, need: Need, count: int, most_rooms: int) -> Iterator[Run]:
     """With the fewest blocks, and then the shortest runs."""
-    runs = {1: run_for(section, suite.needs)}
+    runs = {1: run_for(section, (need,))}
     for rooms in range(2, min(most_rooms, count) + 1):
         for bays in range(min(runs[1].bays * rooms - 1, _LONGEST_RUN), 0, -1):
-            if cells_of(section, run := Run(bays, suite.needs * rooms), in_the_open(section, bays)):
+            if cells_of(section, run := Run(bays, (need,) * rooms), in_the_open(section, bays)):
                 runs[rooms] = run
     best = [(0, 0, 0)]  # For so many rooms: the blocks, minus the runs, and the rooms of the last run.
     for total in range(1, count + 1):
@@ -80,7 +97,7 @@ def _sanitary(programme: Programme, section: CrossSection, storeys: int) -> Iter
     for sex, share in programme.sexes.items():
         sets = ceil(round(people * share / min(users["toilet"], users["basin"]), 6))
         if not people and (request.people >= _DAY_ROOMS_FROM or sex):  # Only the day rooms still need one.
-            yield Group((tuple(_blocks(programme, section, "toilets", sex, 1)),), Place.RISER)
+            yield from (Group(((run,),), Place.RISER) for run in _blocks(programme, section, "toilets", sex, 1))
         choices = [("toilets", "showers"), ("washroom",)] if sharing else [("toilets",)]
         options = [[run for name in names for run in _blocks(programme, section, name, sex, sets)] for names in choices]
         fewest = min(options, key=lambda runs: sum(run.bays for run in runs))

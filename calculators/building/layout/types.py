@@ -15,7 +15,8 @@ class RoomType:
     Attributes:
         present: The share of those whom it serves that are in it at once.
         is_single: There is one such room, however many the people are.
-        beside: Rooms that adjoin each one, and are sized for the same people.
+        halved_from: From so many people there are at least two, so that they can face each other.
+        opens_into: The name of the rooms of which one adjoins each of these, with a door between.
     """
 
     name: str
@@ -29,7 +30,8 @@ class RoomType:
     is_single: bool = False
     is_by_sex: bool = False
     door_mm: int = norms.DOOR_WIDTH_MM
-    beside: tuple["RoomType", ...] = ()
+    halved_from: int = MAX_PEOPLE + 1
+    opens_into: str = ""
 
 
 def _from(people: int) -> range:
@@ -81,15 +83,8 @@ TYPES: dict[str, tuple[RoomType, ...]] = {
         RoomType("plant", Kind.PLANT, Place.BY_RISER, people=_from(21)),
     ),
     "welfare": (
-        RoomType(
-            "changing",
-            Kind.CHANGING,
-            m2_a_person=1.3,
-            serves=20,
-            present=1,
-            is_by_sex=True,
-            beside=(RoomType("showers", Kind.SANITARY, door_mm=0),),
-        ),
+        RoomType("changing", Kind.CHANGING, m2_a_person=1.3, serves=20, present=1, is_by_sex=True, opens_into="showers"),
+        RoomType("showers", Kind.SANITARY, serves=20, is_by_sex=True, door_mm=0),
         RoomType("drying", Kind.DRYING, Place.GROUND, m2_a_person=0.25, least_m2=4, serves=100),  # SP 44, table 3
         RoomType("warming", Kind.LOUNGE, Place.ENTRANCE, m2_a_person=0.1, least_m2=4, serves=250),  # The same
         _MEALS,
@@ -97,6 +92,7 @@ TYPES: dict[str, tuple[RoomType, ...]] = {
         _PLANT,
     ),
     "canteen": (
+        RoomType("galley", Kind.KITCHEN, Place.MAIN, m2_a_person=0.6, least_m2=12, serves=150, opens_into="dining_hall"),
         RoomType(
             "dining_hall",
             Kind.DINING,
@@ -104,13 +100,11 @@ TYPES: dict[str, tuple[RoomType, ...]] = {
             m2_a_person=norms.CANTEEN_PLACE_M2[0],
             serves=norms.LARGE_HALL_PEOPLE,
             present=1,
-            beside=(
-                RoomType("galley", Kind.KITCHEN, m2_a_person=0.6, least_m2=12),
-                RoomType("pantry", Kind.STORAGE, m2_a_person=0.15),
-            ),
+            halved_from=40,
         ),
-        RoomType("dishes", Kind.OTHER, Place.BY_RISER, m2_a_person=0.15, serves=150, people=_from(31)),
-        RoomType("staff", Kind.CHANGING, Place.GROUND, people=_from(31)),
+        RoomType("pantry", Kind.STORAGE, Place.ENTRANCE, m2_a_person=0.15, serves=150),
+        RoomType("dishes", Kind.OTHER, Place.ENTRANCE, m2_a_person=0.15, serves=150, people=_from(31)),
+        RoomType("staff", Kind.CHANGING, Place.ENTRANCE, people=_from(31)),
         _CLEANING,
         RoomType("plant", Kind.PLANT, Place.BY_RISER, people=_from(31)),
     ),
@@ -153,7 +147,7 @@ BY_KIND = {
     Kind.HALL: FitOut(extras=("dining_table",) * 3),
     Kind.CHANGING: FitOut(extras=("locker",) * 8),
     Kind.MEDICAL: _TREATMENT,
-    Kind.SANITARY: FitOut(once=("toilet", "basin"), extras=("shower", "bench", "shower", "toilet", "basin")),
+    Kind.SANITARY: FitOut(once=("toilet", "basin"), extras=("shower", "shower", "bench", "toilet")),
 }
 BY_NAME = {
     "dining": FitOut(each=(("dining_table", 12),)),

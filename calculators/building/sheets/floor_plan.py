@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import shapely
 from shapely import Polygon
 
-from calculators.building.layout.rows import WELL_MM
-from calculators.building.layout.walls import POST_MM
+from calculators.building.layout.cores import WELL_MM
+from calculators.building.layout.kit import POST_MM
 from calculators.building.sheets import symbols
 from calculators.building.sheets.grid import FIRST_CHAIN_MM, Grid, bounds
 from calculators.building.sheets.room_labels import room_label
