@@ -76,6 +76,7 @@ class Calculation:
                     name=file.name, media_type=file.media_type, url=f"/v1/results/{self.id}/artifacts/{file.name}"
                 )
                 for file in tool.artifacts
+                if file.is_offered(outcome.detail or result)
             ),
             spec=self.spec.id if self.spec else None,
             versions=self.versions,

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -22,7 +23,7 @@ from agent_tools.store import JournalPoint, Record, Store
 from agent_tools.uploads import read_upload, with_file
 from agent_tools.versions import code_digest, release
 from specs.contract import Lang, Request
-from specs.envelope import Envelope, content_id
+from specs.envelope import Envelope, content_id, is_preview
 from specs.errors import AccessDenied, InvalidInput, NotFound, SpecDeviation, TooLarge, quoted
 from specs.files import Provenance
 from specs.guard import GuardRequest, GuardVerdict, Mode
@@ -36,7 +37,7 @@ from validators.anchor.as_spec import brief_as_spec
 from validators.reply import Grounds, check_reply
 
 _RENDERING = threading.Lock()
-"""matplotlib is not thread-safe."""
+"""matplotlib and ezdxf are not thread-safe."""
 _MOST_CACHED_FACTS = 40_000
 """Of the results that the guard keeps ready."""
 
@@ -179,7 +180,7 @@ class Toolbox:
                 f"This result has no artifact {quoted(name)}. It has: {', '.join(offered) or 'none'}.",
                 text=say("missing.artifact", name=cited(name)),
             )
-        with _RENDERING:
+        with nullcontext() if is_preview(artifact.media_type) else _RENDERING:
             content = self._store.artifact(result_id, name) or artifact.render(_detail(tool, record))
             self._store.add_artifact(result_id, name, content)
         return content

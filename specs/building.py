@@ -4,11 +4,12 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, TypeAdapter, ValidationError, create_model, model_validator
 
+from specs.catalogue import Catalogue, Module, Price
 from specs.checks import Checked
 from specs.contract import COPIES, DESIGNER, FREE, Contract, Measure, Name, Request, Title
 from specs.errors import InvalidInput, NeedsInput
 from specs.places import field_place
-from specs.plan import AuditRequest, BuildingType, Climate, FireClass, FireDegree, RoomKind
+from specs.plan import AuditRequest, BuildingType, Climate, FireClass, FireDegree, PaperSize, RoomKind
 from specs.units import Unit
 from specs.wording import say
 
@@ -21,50 +22,6 @@ MAX_PLOT_CORNERS = 50
 CorridorKind: TypeAlias = Literal["both_sides", "one_side"]
 Shape: TypeAlias = Literal["straight", "l", "u"]
 Corner: TypeAlias = Annotated[tuple[Annotated[float, Field(ge=-1e7, le=1e7)], ...], Field(min_length=2, max_length=2)]
-
-
-class Module(Contract):
-    """A block-container's outer size."""
-
-    length_mm: Annotated[int, Measure(Unit.MM, "length")] = Field(default=6000, ge=4000, le=12_500)
-    width_mm: Annotated[int, Measure(Unit.MM, "width")] = Field(default=2400, ge=2000, le=3600)
-    height_mm: Annotated[int, Measure(Unit.MM, "height")] = Field(default=2800, ge=2200, le=4000)
-
-
-class StockBlock(Module):
-    clear_height_mm: Annotated[int | None, Measure(Unit.MM, "height")] = Field(default=None, ge=2000, le=3900)
-    mass_kg: Annotated[float | None, Measure("kg", "mass")] = Field(default=None, gt=0, le=50_000)
-
-    @model_validator(mode="after")
-    def _has_a_floor(self) -> Self:
-        if self.clear_height_mm and self.clear_height_mm >= self.height_mm:
-            raise InvalidInput(say("building.clear_height"), "clear_height_mm")
-        return self
-
-
-class StockWindow(Contract):
-    width_mm: Annotated[int, Measure(Unit.MM, "window", "width")] = Field(ge=300, le=3300)
-    height_mm: Annotated[int, Measure(Unit.MM, "window", "height")] = Field(ge=300, le=3000)
-
-
-class StockDoor(Contract):
-    clear_mm: Annotated[int, Measure(Unit.MM, "door", "width")] = Field(ge=500, le=2000)
-    opening_mm: Annotated[int, Measure(Unit.MM, "door", "width")] = Field(ge=500, le=2300)
-
-    @model_validator(mode="after")
-    def _has_a_frame(self) -> Self:
-        if self.opening_mm <= self.clear_mm:
-            raise InvalidInput(say("building.opening"), "opening_mm")
-        return self
-
-
-class Catalogue(Contract):
-    """What a maker builds from. Windows and doors that it does not list are of the usual sizes."""
-
-    blocks: tuple[StockBlock, ...] = Field(min_length=1, max_length=8)
-    joint_mm: Annotated[int, Measure(Unit.MM, "joint")] = Field(default=0, ge=0, le=40, description="Between blocks")
-    windows: tuple[StockWindow, ...] = Field(default=(), max_length=20)
-    doors: tuple[StockDoor, ...] = Field(default=(), max_length=20)
 
 
 class Plot(Contract):
@@ -148,6 +105,7 @@ class BuildingRequest(Request):
     city: Name | None = Field(default=None, description="Sets the insulation")
     climate: Climate | None = Field(default=None, description="For a city that is not listed")
     catalogue: Catalogue | None = Field(default=None, description="Or give it as `file`")
+    delivery_km: Annotated[float | None, Measure("km", "delivery")] = Field(default=None, ge=0, le=20_000)
     storeys: Annotated[Literal[1, 2, 3] | None, DESIGNER, Measure(Unit.COUNT, "storey")] = None
     shape: Annotated[Shape | None, DESIGNER] = None
     corridor: Annotated[CorridorKind | None, DESIGNER] = Field(default=None, description="Where it has rooms")
@@ -157,6 +115,7 @@ class BuildingRequest(Request):
     module: Annotated[Module | None, DESIGNER, Measure("", "block")] = None
     panel_mm: Annotated[int | None, DESIGNER, Measure(Unit.MM, "panel")] = Field(default=None, ge=50, le=300)
     partition_mm: Annotated[int, DESIGNER, Measure(Unit.MM, "partition")] = Field(default=80, ge=50, le=200)
+    sheet: Annotated[PaperSize | None, FREE] = Field(default=None, description="Default A3")
     title: Annotated[Title | None, FREE] = None
 
     @model_validator(mode="before")
@@ -227,6 +186,7 @@ class Alternative(Contract):
     module_count: Annotated[int, Measure(Unit.COUNT, "block")]
     length_m: Annotated[float, Measure(Unit.M, "length", "building")]
     width_m: Annotated[float, Measure(Unit.M, "width", "building")]
+    price: Price | None = Field(default=None, exclude_if=lambda price: price is None)
 
 
 class BlockType(Contract):
@@ -259,6 +219,7 @@ class _Layout(Contract):
     )
     block_types: tuple[BlockType, ...] = ()
     utilities: Utilities | None = None
+    price: Price | None = None
 
 
 class Building(Checked, _Layout):

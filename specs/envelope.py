@@ -36,6 +36,11 @@ class Envelope(Contract):
     source: Provenance | None = Field(default=None, exclude_if=lambda source: source is None)
 
 
+def is_preview(media_type: str) -> bool:
+    """A picture for a page or a chat. It is quick to draw, and waits for no document."""
+    return media_type in ("image/svg+xml", "image/png")
+
+
 def content_id(prefix: str, content: object) -> str:
     """An id that depends on the content alone: raw bytes, or JSON in any key order.
 

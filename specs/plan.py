@@ -26,6 +26,7 @@ Outline: TypeAlias = Annotated[tuple[Position, ...], Field(min_length=3, max_len
 Length: TypeAlias = Annotated[float, Field(ge=_LEAST_SIDE_MM, le=1_000_000)]
 Storey: TypeAlias = Annotated[int, Field(ge=1, le=50)]
 BuildingType: TypeAlias = Literal["dormitory", "office", "welfare", "canteen", "medical", "custom"]
+PaperSize: TypeAlias = Literal["A3", "A2", "A1"]
 FireDegree: TypeAlias = Literal["I", "II", "III", "IV", "V"]
 FireClass: TypeAlias = Literal["C0", "C1", "C2", "C3"]
 
@@ -113,6 +114,7 @@ class Block(Contract):
     polygon_mm: Outline
     height_mm: Length | None = None
     mark: Name | None = Field(default=None, description="Of its type")
+    mass_kg: Annotated[float | None, Measure("kg", "mass")] = Field(default=None, gt=0, le=50_000)
 
 
 class Door(Contract):
@@ -136,7 +138,7 @@ class Furnishing(Contract):
     room: Name
     kind: Name = Field(description="toilet, shower, basin and bed are counted")
     polygon_mm: Outline | None = None
-    facing_deg: Literal[0, 90, 180, 270] | None = None
+    facing_deg: float | None = Field(default=None, ge=0, lt=360)
 
 
 class Stair(Contract):
@@ -188,6 +190,7 @@ class AuditRequest(Request):
     city: Name | None = None
     climate: Climate | None = Field(default=None, description="For a city that is not listed")
     insulation: Annotated[Insulation | None, DESIGNER] = Field(default=None, description="Mineral wool")
+    sheet: Annotated[PaperSize | None, FREE] = None
     title: Annotated[Title | None, FREE] = None
 
     @model_validator(mode="after")
@@ -259,3 +262,4 @@ class AuditDetail(Contract):
     plan: AuditRequest
     audit: Audit
     failing_rooms: tuple[int, ...]
+    is_whole: bool = Field(default=False, description="It is a modular building that can be drawn")

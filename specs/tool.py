@@ -31,11 +31,15 @@ class Outcome(Generic[ResultT]):
 
 @dataclass(frozen=True)
 class Artifact:
-    """A file that is rendered on first request, from the stored detail (or the result, with no detail)."""
+    """A file that is rendered on first request, from the stored detail (or the result, with no detail).
+
+    `is_offered` tells from the same whether a result has this file.
+    """
 
     name: str
     media_type: str
     render: Callable[[Any], bytes]
+    is_offered: Callable[[Any], bool] = lambda detail: True
 
     def __post_init__(self) -> None:
         if not _FILE_NAME.fullmatch(self.name):

@@ -70,14 +70,19 @@ def locate_profile(profile: str, folder: Path | None = None) -> tuple[Path | Non
 
 
 def save_artifacts(toolbox: "Toolbox", envelope: "Envelope", folder: Path) -> str:
-    """Write a result's files, and say where they are."""
+    """Write a result's files, and say where they are. Previews come first, and a terminal shows the progress."""
+    from rich.console import Console
+
+    from specs.envelope import is_preview
     from specs.errors import InvalidInput, Unavailable
     from specs.wording import cited, say
 
     saved, left_out = [], ""
-    for link in envelope.artifacts:
+    links, progress = sorted(envelope.artifacts, key=lambda link: not is_preview(link.media_type)), Console(stderr=True)
+    for number, link in enumerate(links, 1):
         try:
-            content = toolbox.artifact(envelope.id, link.name)
+            with progress.status(f"Drawing {link.name}, {number} of {len(links)}"):
+                content = toolbox.artifact(envelope.id, link.name)
         except Unavailable as error:  # One file may need an extra that the others do not.
             left_out += f"\n{link.name} was left out. {error.message}"
             continue

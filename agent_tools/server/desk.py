@@ -14,7 +14,7 @@ from agent_tools.schemas import Schema
 from agent_tools.server.lanes import Lanes
 from agent_tools.store import Store
 from agent_tools.toolbox import Context, Toolbox
-from specs.envelope import ArtifactLink, Envelope
+from specs.envelope import ArtifactLink, Envelope, is_preview
 from specs.errors import AccessDenied, NotFound, TooLarge, quoted
 from agent_tools.uploads import with_file
 from specs.guard import GuardRequest, GuardVerdict
@@ -137,7 +137,8 @@ class Desk:
         office, links = self.office, (await self.result(result_id)).artifacts
         content = await office.lanes.run(QUICK, office.store.artifact, result_id, name)
         if content is None:
-            content = await office.lanes.run(_DRAWING, lambda: office.holding([result_id]).artifact(result_id, name))
+            lane = _PREVIEWS if any(link.name == name and is_preview(link.media_type) for link in links) else _DRAWING
+            content = await office.lanes.run(lane, lambda: office.holding([result_id]).artifact(result_id, name))
         return next(link for link in links if link.name == name), content
 
     async def guard(self, arguments: Mapping[str, Any]) -> GuardVerdict:

@@ -6,6 +6,7 @@ from calculators.building import climate, norms
 from calculators.building.checker import findings_of
 from calculators.building.checker.findings import Finding, as_checks
 from calculators.building.checker.survey import Space, Survey
+from calculators.building.structure import is_drawable
 from specs.checks import rounded_apart, within
 from specs.plan import Audit, AuditDetail, AuditRequest, MeasuredRoom, RoomKind
 from specs.tool import Outcome
@@ -22,7 +23,7 @@ def audit_plan(plan: AuditRequest) -> Outcome[Audit]:
         assumptions=tuple(assumptions(survey, findings)),
     )
     failing = sorted({finding.room for finding in findings if finding.fails and finding.room is not None})
-    return Outcome(audit, AuditDetail(plan=plan, audit=audit, failing_rooms=tuple(failing)))
+    return Outcome(audit, AuditDetail(plan=plan, audit=audit, failing_rooms=tuple(failing), is_whole=is_drawable(plan)))
 
 
 def _measured(space: Space) -> MeasuredRoom:
@@ -54,7 +55,7 @@ def assumptions(survey: Survey, findings: Sequence[Finding]) -> Iterator[str]:
     }
     slots = {
         "degree": rating.degree,
-        "fire_class": rating.fire_class,
+        "fire_class": survey.words("fire_class", number=rating.fire_class[1]),
         "taken": norms.FLOOR_AND_ROOF_MM,
         "few": norms.ONE_EXIT_PEOPLE,
         "area": norms.ONE_EXIT_M2,

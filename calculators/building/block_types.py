@@ -10,7 +10,7 @@ from calculators.building.checker.survey import Survey
 from specs.building import BlockType
 from specs.plan import RoomKind
 
-_PLUMBED = ("toilet", "shower", "basin", "sink")
+PLUMBED = ("toilet", "shower", "basin", "sink")
 _REACH_MM = 30
 """A door between two blocks is in both, also across a joint's gap."""
 
@@ -59,7 +59,7 @@ def _features(survey: Survey) -> Iterator[_Feature]:
         yield _Feature(storey, ("door", door.width_mm), [door.center_mm or ()])
     for window in plan.windows or ():
         yield _Feature(storeys[window.room], ("window", window.width_mm, window.height_mm), [window.center_mm or ()])
-    for item in (item for item in plan.furniture or () if item.kind in _PLUMBED):
+    for item in (item for item in plan.furniture or () if item.kind in PLUMBED):
         yield _Feature(storeys[item.room], (item.kind,), [_middle(item.polygon_mm or ())])
     for stair in (stair for stair in plan.stairs or () if not stair.is_outer):
         yield from (_Feature(storeys[stair.room], ("flight",), [_middle(each)]) for each in stair.flights_mm or ())

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from calculators.building import climate, norms
@@ -17,15 +18,20 @@ from calculators.building.layout.programme import WOMEN_AT_WORK, Programme
 from calculators.building.layout.search import Layout, porch_outlines, ranked
 from calculators.building.layout.site import Site
 from calculators.building.layout.types import TYPES
+from calculators.building.pricing import Costing
+from calculators.building.reading.catalogue import logo_of
 from calculators.building.refusals import check_head_counts, refusal, scheme_in_words
+from calculators.building.structure import Structure
 from calculators.building.utilities import utilities_of
-from specs.building import Alternative, Building, BuildingDetail, BuildingRequest, Module, RoomsAlike
+from specs.building import Alternative, Building, BuildingDetail, BuildingRequest, RoomsAlike
+from specs.catalogue import Module
 from specs.errors import InvalidInput
 from specs.plan import RoomKind
 from specs.tool import Outcome
 from specs.wording import say
 
 _RUNNERS_UP = 2
+_MOST_PRICED = 24
 _FIXTURES = ("toilets", "showers", "basins")
 
 
@@ -33,20 +39,36 @@ def normalize(request: BuildingRequest) -> BuildingRequest:
     """With the panel that the climate asks for, and with no catalogue the usual block."""
     if not blocks_of(request):
         raise InvalidInput(say("building.not_in_catalogue"), "module")
+    if request.catalogue:
+        logo_of(request.catalogue)
     module = request.module or (None if request.catalogue else Module())
     return request.model_copy(update={"module": module, "panel_mm": request.panel_mm or climate.panel_for(request)})
 
 
 def _layouts(request: BuildingRequest, most: int) -> list[Layout]:
-    """The best first. Of those with equally few blocks, that is the one with the fewest types."""
-    programme = Programme(request)
-    if not (found := ranked(programme, most)):
+    """The best first: the cheapest where there are prices; else that with the fewest blocks, and then types."""
+    programme, is_priced = Programme(request), bool(request.catalogue and request.catalogue.has_prices)
+    if not (found := ranked(programme, _MOST_PRICED if is_priced else most)):
         raise refusal(request)
-    if len(found) > 1 and found[1].blocks == found[0].blocks:
+    if is_priced:
+        found = sorted(found, key=lambda layout: _cost(request, layout))[:most]
+    elif len(found) > 1 and found[1].blocks == found[0].blocks:
         found.sort(key=lambda layout: (layout.blocks, len(marks_of(layout.survey)[1])))
     if request.edits:
         return [_held_to_the_brief(request, edited(programme, found[0]))]
     return found
+
+
+def costing_of(request: BuildingRequest, structure: Structure) -> Costing | None:
+    is_priced = request.catalogue and request.catalogue.has_prices
+    return Costing(structure, request.catalogue, request.delivery_km) if request.catalogue and is_priced else None
+
+
+def _cost(request: BuildingRequest, layout: Layout) -> tuple[int, Decimal]:
+    """What has no price is not free, so a layout with less of that comes first."""
+    costing = costing_of(request, Structure(layout.survey.plan))
+    assert costing
+    return len({line.quantity.key for line in costing.lines if line.sum is None}), costing.total
 
 
 def _held_to_the_brief(request: BuildingRequest, layout: Layout) -> Layout:
@@ -75,12 +97,12 @@ def design_building(request: BuildingRequest) -> Outcome[Building]:
         bedrooms=len(survey.of_kind(RoomKind.BEDROOM)),
         total_area_m2=round(sum(space.area_m2 for space in survey.spaces), 2),
         rooms=_rooms_alike(survey),
-        alternatives=tuple(Alternative(**_size(other)) for other in others),
+        alternatives=tuple(Alternative(**_size(request, other)) for other in others),
         block_types=tuple(block_types),
-        utilities=utilities_of(request, survey),
+        utilities=utilities_of(survey, best.frame.section.kit.panel),
         checks=tuple(as_checks(best.findings, words)),
         assumptions=(*assumptions(survey, best.findings), *_assumptions(request, best)),
-        **_size(best),
+        **_size(request, best),
     )
     blocks = [block.model_copy(update={"mark": mark}) for block, mark in zip(survey.plan.modules or (), marks, strict=True)]
     chosen = Module(**best.frame.section.kit.block.model_dump(include=set(Module.model_fields)))
@@ -93,8 +115,10 @@ def _people(request: BuildingRequest, survey: Survey) -> int:
     return in_rooms if request.type == "custom" and request.people == 1 else request.people
 
 
-def _size(layout: Layout) -> dict[str, Any]:
+def _size(request: BuildingRequest, layout: Layout) -> dict[str, Any]:
+    costing = request.catalogue and costing_of(request, Structure(layout.survey.plan))
     return {
+        "price": costing.price if costing else None,
         "scheme": scheme_in_words(layout, layout.survey.words),
         "storeys": layout.scheme.storeys,
         "module_count": layout.blocks,

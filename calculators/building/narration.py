@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from calculators.building.pricing import money
 from specs import check_words
 from specs.building import Building, BuildingRequest
+from specs.catalogue import Price
 from specs.checks import Checked, Status, overall
 from specs.plan import Audit, AuditRequest, Room
 from specs.vocabulary import Words, capitalized
@@ -27,6 +29,7 @@ def narrate_building(request: BuildingRequest, building: Building) -> str:
     )
     if needs := building.utilities:
         summary += " " + words("say.utilities", power=needs.power_kw, heat=needs.heat_kw, water=needs.water_m3_day)
+    summary += _price(words, building.price)
     others = [
         words(
             "say.alternative",
@@ -35,6 +38,7 @@ def narrate_building(request: BuildingRequest, building: Building) -> str:
             length=one.length_m,
             width=one.width_m,
         )
+        + _price(words, one.price, is_brief=True)
         for one in building.alternatives
     ]
     changes = [
@@ -42,6 +46,15 @@ def narrate_building(request: BuildingRequest, building: Building) -> str:
         for name, value in (building.fix or {}).items()
     ]
     return "\n".join([*_lines(words, building, summary, changes), *others])
+
+
+def _price(words: Words, price: Price | None, *, is_brief: bool = False) -> str:
+    if not price:
+        return ""
+    told = words("say.price_partly" if price.unpriced else "say.price", total=money(price.total, words), currency=price.currency)
+    if price.unpriced and not is_brief:
+        told += " " + words("say.unpriced", items=words("semicolon").join(price.unpriced[:_MOST_CHANGES]) + ("…" if price.unpriced[_MOST_CHANGES:] else ""))
+    return f" {told}"
 
 
 def narrate_audit(plan: AuditRequest, audit: Audit) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from calculators.building.pricing import money
 from calculators.statement_parts import CheckStatements, continuing, of_assumptions, quoted
 from specs.building import Building, BuildingRequest, RoomsAlike
 from specs.checks import Status, overall
@@ -25,11 +26,17 @@ def of_building(request: BuildingRequest, building: Building) -> Iterator[str]:
     else:
         yield words("blocks_of_catalogue", blocks=blocks)
     yield words("types", count=len(building.block_types))
-    yield from map(words, ("preliminary", "no_price"))
+    yield words("preliminary")
+    if price := building.price:
+        sums = {name: money(getattr(price, name) or 0, names) for name in ("net", "vat", "per_m2", "per_bed")}
+        keys = [f"price.{name}" for name in ("net", "per_m2", "per_bed") if getattr(price, name) and not price.unpriced]
+        yield from (words(key, currency=price.currency, **sums) for key in keys)
+    else:
+        yield words("no_price")
     yield from _designed_rooms(words, names, building.rooms)
     yield from _inputs(words, request)
     if overall(building.checks) is not Status.FAIL and not request.edits:
-        yield words("choice")
+        yield words("choice_by_price" if building.price else "choice")
     for other in building.alternatives:
         yield words("alternative", scheme=other.scheme, blocks=names.count("blocks", other.module_count), chosen=blocks)
     yield from checks.in_full()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from calculators.building import climate, norms
 from calculators.building.checker.survey import Survey
-from specs.building import BuildingRequest, Utilities
+from specs.building import Utilities
 from specs.plan import RoomKind
 
 USUAL_CITY = "moscow"
@@ -33,13 +33,13 @@ _RESIDENT, _RESIDENT_WITH_SHOWER, _WORKER = Water(85, 5.4), Water(110, 7.0), Wat
 _DISH, _WORKS_SHOWER = Water(12, 3.4), Water(500, 230)
 
 
-def utilities_of(request: BuildingRequest, survey: Survey) -> Utilities:
+def utilities_of(survey: Survey, panel_mm: float) -> Utilities:
     words, items = survey.words, Counter(item.kind for item in survey.plan.furniture or ())
-    winter = climate.winter_of(request.city or USUAL_CITY, request.climate)
+    winter = climate.winter_of(survey.plan.city or USUAL_CITY, survey.plan.climate)
     assert winter
-    lost_w_k, air_m3, difference = _through_the_envelope(request, survey, winter), _air_m3(survey, items), winter.inside_c - winter.coldest_c
+    lost_w_k, air_m3, difference = _through_the_envelope(survey, winter, panel_mm), _air_m3(survey, items), winter.inside_c - winter.coldest_c
     heat_kw = (lost_w_k + _AIR_WH_M3K * air_m3) * difference / 1000
-    users = [(count, water) for count, water in _water_users(request, survey, items) if count]
+    users = [(count, water) for count, water in _water_users(survey, items) if count]
     hot_kw = sum(count * water.hot_peak_hour for count, water in users) * _HOT_WATER_KWH_L
     light_kw = _LIGHT_AND_SOCKETS_KW_M2 * sum(space.area_m2 for space in survey.spaces)
     appliances_kw = sum(items[kind] * each for kind, each in _APPLIANCES_KW.items())
@@ -58,11 +58,10 @@ def utilities_of(request: BuildingRequest, survey: Survey) -> Utilities:
     )
 
 
-def _through_the_envelope(request: BuildingRequest, survey: Survey, winter: climate.Winter) -> float:
+def _through_the_envelope(survey: Survey, winter: climate.Winter, panel_mm: float) -> float:
     """In W/K. With no city, roof and floor are insulated as the walls are."""
-    assert request.panel_mm
     insulation, shell = survey.plan.insulation, survey.shells[1]
-    wool_mm = {each: getattr(insulation, f"{each}_mm", request.panel_mm) for each in climate.ELEMENTS}
+    wool_mm = {each: getattr(insulation, f"{each}_mm", panel_mm) for each in climate.ELEMENTS}
     glass_m2 = sum(survey.glazing_m2.values())
     walls_m2 = shell.length * sum(survey.block_heights.values()) / 1e6 - glass_m2
     areas_m2 = {"wall": walls_m2, "roof": shell.area / 1e6, "floor": shell.area / 1e6}
@@ -78,13 +77,14 @@ def _air_m3(survey: Survey, items: Counter[str]) -> float:
     return max(supply, in_use * sum(items[kind] * each for kind, each in _EXTRACT_M3.items()))
 
 
-def _water_users(request: BuildingRequest, survey: Survey, items: Counter[str]) -> list[tuple[float, Water]]:
-    with_bathroom = {key for door in survey.plan.doors or () for key in door.between if f"{key}.1" in door.between}
-    own = sum(survey.by_key[key].residents or 0 for key in with_bathroom)
+def _water_users(survey: Survey, items: Counter[str]) -> list[tuple[float, Water]]:
+    pairs = [[survey.by_key[key] for key in door.between if key in survey.by_key] for door in survey.plan.doors or ()]
+    with_bathroom = {space for pair in pairs if any(each.kind is RoomKind.SANITARY for each in pair) for space in pair}
+    own, people = sum(space.residents or 0 for space in with_bathroom), survey.plan.people or 0
     users: list[tuple[float, Water]] = [(survey.people - own, _RESIDENT), (own, _RESIDENT_WITH_SHOWER)]
-    if request.type == "canteen":
-        dishes = round(request.people * _DISHES_A_SEAT_HOUR * _CANTEEN_HOURS)
+    if survey.type == "canteen":
+        dishes = round(people * _DISHES_A_SEAT_HOUR * _CANTEEN_HOURS)
         return [*users, (dishes, _DISH._replace(hot_peak_hour=_DISH.hot_peak_hour / _CANTEEN_HOURS))]
     at_work = sum(space.room.occupants or 0 for space in survey.spaces if space.kind in (RoomKind.OFFICE, RoomKind.MEDICAL))
-    users.append((request.people if request.type == "welfare" else at_work, _WORKER))
+    users.append((people if survey.type == "welfare" else at_work, _WORKER))
     return users if survey.people else [*users, (items["shower"], _WORKS_SHOWER)]

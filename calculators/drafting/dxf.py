@@ -11,7 +11,6 @@ from ezdxf.enums import TextEntityAlignment
 from ezdxf.layouts.base import BaseLayout
 
 from calculators.drafting import strokes
-from calculators.drafting.lettering import FONT_FILE
 from calculators.drafting.model import (
     LETTERING_MM,
     Arc,
@@ -29,6 +28,7 @@ from calculators.drafting.model import (
 )
 
 _STYLE = "unicode"  # LibreCAD picks a font by the name of the style, and this one has Cyrillic.
+_FONT = "arial.ttf"  # Every AutoCAD has it, and it is narrower than the font that text is measured in.
 _DASH_DOT = "AXIS"
 _VIEWPORTS = Layer("G-VIEWPORT")
 _SHEET_GAP_MM = 20
@@ -79,7 +79,7 @@ def _into_model_space(sheet: Sheet, index: int) -> Sheet:
 class _Writer:
     def __init__(self) -> None:
         self._doc = ezdxf.new("R2013", units=ezdxf.units.MM)
-        self._doc.styles.add(_STYLE, font=FONT_FILE)
+        self._doc.styles.add(_STYLE, font=_FONT)
         self._doc.linetypes.add(_DASH_DOT, [11, 8, -1.2, 0.6, -1.2], description="Axis __ . __")
         self._doc.header["$LWDISPLAY"] = 1
 
@@ -128,7 +128,7 @@ class _Writer:
         return layer.name
 
     def _add(self, space: BaseLayout, shapes: Iterable[Shape]) -> None:
-        for shape in shapes:
+        for shape in (shape for shape in shapes if not shape.layer.is_tint):
             on_layer = {"layer": self._layer(shape.layer)}
             match shape:
                 case Line():
@@ -156,9 +156,12 @@ class _Writer:
                 case Dimension():
                     base = (shape.line, shape.start[1]) if shape.is_vertical else (shape.start[0], shape.line)
                     style = self._dimension_style(shape.scale)
-                    space.add_linear_dim(
+                    dimension = space.add_linear_dim(
                         base, shape.start, shape.end, angle=90 * shape.is_vertical, dimstyle=style, dxfattribs=on_layer
-                    ).render()
+                    )
+                    if shape.text_at:
+                        dimension.set_location(shape.text_at, leader=False)
+                    dimension.render()
 
     def _insert(self, space: BaseLayout, insert: Insert) -> None:
         name, on_layer = insert.block.name, {"layer": self._layer(insert.layer)}

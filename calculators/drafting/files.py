@@ -19,7 +19,12 @@ def pdf(name: str, draw: Draw) -> Artifact:
 
 
 def svg(name: str, draw: Draw) -> Artifact:
-    return Artifact(name, "image/svg+xml", lambda detail: _back_end("plot").to_svg(draw(detail)))
+    return Artifact(name, "image/svg+xml", lambda detail: _back_end("svg").to_svg(draw(detail)))
+
+
+def png(name: str, draw: Draw) -> Artifact:
+    """For a drawing with no text."""
+    return Artifact(name, "image/png", lambda detail: _back_end("svg").to_png(draw(detail)))
 
 
 def _back_end(module: str) -> Any:

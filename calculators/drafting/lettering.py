@@ -1,6 +1,7 @@
 """Measures text in the drawings' font, and fits it into a width."""
 
 import atexit
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -68,7 +69,7 @@ def extent(text: Text) -> Box:
 def wrapped(text: str, width: float, height: float) -> list[str]:
     """Lines no wider than `width`, broken at spaces where there are any."""
     lines = [""]
-    for word in text.split():
+    for word in filter(None, re.split(r"[^\S\xa0]+", text)):
         if width_of(joined := f"{lines[-1]} {word}".lstrip(), height) <= width:
             lines[-1] = joined
             continue

@@ -1,6 +1,6 @@
 """Shapes, sheets and drawings. Lengths are millimetres, with y pointing up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -50,14 +50,24 @@ class Box(NamedTuple):
         )
 
 
+def bounds(points: Iterable[Sequence[float]]) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    return bounds(corner for box in boxes for corner in box.corners[::2])
+
+
 @dataclass(frozen=True)
 class Layer:
-    """`weight_mm` is the pen's width on paper."""
+    """`weight_mm` is the pen's width on paper. A layer that `is_tint` colours a printed sheet, and is left out of CAD."""
 
     name: str
     weight_mm: float = 0.18
     color: str = "#000000"
     dash_dot: bool = False
+    is_tint: bool = False
 
 
 FRAME = Layer("G-FRAME", 0.5)
@@ -104,6 +114,14 @@ class Text:
     rotation: float = 0
 
 
+@dataclass(frozen=True)
+class Picture:
+    """A PNG or JPEG, as large as it can be in the left of a box. Only a PDF shows it."""
+
+    box: Box
+    content: bytes
+
+
 Stroke: TypeAlias = Line | Fill | Arc | Text
 
 
@@ -133,13 +151,17 @@ class Insert:
 
 @dataclass(frozen=True)
 class Dimension:
-    """The horizontal or vertical distance between two points, written on a line at the coordinate `line`."""
+    """The horizontal or vertical distance between two points, written on a line at the coordinate `line`.
+
+    A figure that has no room over the middle of its line has its own middle at `text_at`.
+    """
 
     layer: Layer
     start: Point
     end: Point
     line: float
     scale: int
+    text_at: Point | None = None
 
     @property
     def is_vertical(self) -> bool:
@@ -171,6 +193,8 @@ class Paper:
     height: int
 
 
+A1 = Paper("A1", 841, 594)
+A2 = Paper("A2", 594, 420)
 A3 = Paper("A3", 420, 297)
 A4 = Paper("A4", 210, 297)
 
@@ -181,6 +205,7 @@ class Sheet:
     paper: Paper = A3
     shapes: list[Shape] = field(default_factory=list)
     views: list[View] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
 
 
 Drawing: TypeAlias = Sequence[Sheet]

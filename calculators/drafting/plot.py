@@ -1,4 +1,4 @@
-"""The PDF and SVG back ends. Text stays searchable text, and equal drawings give equal bytes."""
+"""The PDF back end. Text stays searchable text, and equal drawings give equal bytes."""
 
 import io
 import warnings
@@ -15,18 +15,16 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
+from PIL import Image
 
 from calculators.drafting.lettering import CAPITAL_PER_EM, FONT_FAMILY, extent, font_path
 from calculators.drafting.model import Arc, Box, Drawing, Fill, Layer, Line, Point, Shape, Sheet, Text
-from calculators.drafting.strokes import strokes
+from calculators.drafting.strokes import DASH_DOT_MM, strokes
 
 _MM_PER_INCH = 25.4
 _POINTS_PER_MM = 72 / _MM_PER_INCH
-_DASH_DOT_MM = (8, 1.2, 0.6, 1.2)
 _SETTINGS = {
     "pdf.fonttype": 42,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "calcgate",
     "text.parse_math": False,
     "path.simplify": False,
     "path.snap": False,
@@ -45,26 +43,20 @@ def to_pdf(drawing: Drawing) -> bytes:
     output = io.BytesIO()
     with _own_style(), PdfPages(output, metadata={"Creator": "calcgate", "CreationDate": None}) as pages:
         for sheet in drawing:
-            pages.savefig(_figure([sheet]))
+            pages.savefig(_figure(sheet))
     return output.getvalue()
 
 
-def to_svg(drawing: Drawing) -> bytes:
-    """The sheets one below another."""
-    output = io.BytesIO()
-    with _own_style():
-        _figure(drawing).savefig(
-            output, format="svg", metadata={"Creator": None, "Date": None, "Format": None, "Type": None}
-        )
-    return output.getvalue()
-
-
-def _figure(sheets: Drawing) -> Figure:
-    width, height = max(sheet.paper.width for sheet in sheets), sum(sheet.paper.height for sheet in sheets)
-    figure = Figure(figsize=(width / _MM_PER_INCH, height / _MM_PER_INCH), dpi=72)
-    for sheet in sheets:
-        height -= sheet.paper.height
-        _draw_sheet(figure, sheet, Affine2D().translate(0, height).scale(_POINTS_PER_MM))
+def _figure(sheet: Sheet) -> Figure:
+    paper = sheet.paper
+    figure = Figure(figsize=(paper.width / _MM_PER_INCH, paper.height / _MM_PER_INCH), dpi=72)
+    _draw_sheet(figure, sheet, Affine2D().scale(_POINTS_PER_MM))
+    for picture in sheet.pictures:
+        box = picture.box
+        axes = figure.add_axes((box.left / paper.width, box.bottom / paper.height, box.width / paper.width, box.height / paper.height))
+        axes.imshow(Image.open(io.BytesIO(picture.content)).convert("RGBA"), interpolation="none")
+        axes.set_anchor("W")
+        axes.set_axis_off()
     return figure
 
 
@@ -93,7 +85,7 @@ def _draw(figure: Figure, shapes: Iterable[Shape], transform: Affine2D, window: 
         PathPatch(Path.make_compound_path(*paths), facecolor=layer.color, linewidth=0) for layer, paths in fills.items()
     ]
     for layer, paths in lines.items():
-        dashes = (0, [length / layer.weight_mm for length in _DASH_DOT_MM]) if layer.dash_dot else "solid"
+        dashes = (0, [length / layer.weight_mm for length in DASH_DOT_MM]) if layer.dash_dot else "solid"
         width = layer.weight_mm * _POINTS_PER_MM
         patches.append(
             PathPatch(

@@ -10,6 +10,7 @@ TICK_MM = 1.0
 OVERRUN_MM = 1.5
 TEXT_GAP_MM = 0.8
 EXTENSION_MM = 4.0
+DASH_DOT_MM = (8, 1.2, 0.6, 1.2)
 
 
 def strokes(shapes: Iterable[Shape]) -> Iterator[Stroke]:
@@ -48,8 +49,16 @@ def _dimension(dimension: Dimension) -> Iterator[Stroke]:
     for along in (first, last):
         yield Line(layer, (point(along, line - toward * overrun), point(along, line + toward * EXTENSION_MM * scale)))
         yield Line(layer, (point(along - tick, line - tick), point(along + tick, line + tick)))
-    at = point((first + last) / 2, line + TEXT_GAP_MM * scale * (-1 if upright else 1))
-    yield Text(layer, at, f"{last - first:.0f}", LETTERING_MM * scale, "center", 90 * upright)
+    yield figure_of(dimension)
+
+
+def figure_of(dimension: Dimension) -> Text:
+    scale, upright, half = dimension.scale, dimension.is_vertical, LETTERING_MM * dimension.scale / 2
+    first, last = sorted((dimension.start[upright], dimension.end[upright]))
+    over = TEXT_GAP_MM * scale + half
+    x, y = dimension.text_at or ((dimension.line - over, (first + last) / 2) if upright else ((first + last) / 2, dimension.line + over))
+    at = (x + half, y) if upright else (x, y - half)
+    return Text(dimension.layer, at, f"{last - first:.0f}", LETTERING_MM * scale, "center", 90 * upright)
 
 
 def shifted(shape: Shape, right: float, up: float) -> Shape:
@@ -69,4 +78,4 @@ def shifted(shape: Shape, right: float, up: float) -> Shape:
             return replace(shape, at=moved(shape.at))
         case Dimension():
             line = shape.line + (right if shape.is_vertical else up)
-            return replace(shape, start=moved(shape.start), end=moved(shape.end), line=line)
+            return replace(shape, start=moved(shape.start), end=moved(shape.end), line=line, text_at=shape.text_at and moved(shape.text_at))

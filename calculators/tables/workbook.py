@@ -1,4 +1,4 @@
-"""Writes tables as an xlsx workbook in which text is always text, never a formula or a link."""
+"""Writes tables as an xlsx workbook in which a text is always text, never a formula or a link."""
 
 import io
 from collections.abc import Callable, Sequence
@@ -8,7 +8,19 @@ from typing import Any, TypeAlias
 
 from specs.tool import Artifact
 
-Cell: TypeAlias = str | float | None
+
+@dataclass(frozen=True)
+class Formula:
+    """Code's own, never a user's text. `value` is what a viewer shows that does not calculate."""
+
+    text: str
+    value: float | str
+
+    def __str__(self) -> str:
+        return f"{self.value:,.2f}" if isinstance(self.value, float) else str(self.value)
+
+
+Cell: TypeAlias = str | float | Formula | None
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _FIXED_DATE = datetime(2000, 1, 1)
@@ -37,6 +49,7 @@ def to_xlsx(tables: Sequence[Table]) -> bytes:
         heading, number = book.add_format(plain | {"bold": True, "bg_color": "#E8E8E8"}), book.add_format(plain)
         # With the quote prefix, text that starts with "=" stays text even after the cell is edited.
         text = book.add_format(plain | {"quote_prefix": True})
+        sums = book.add_format(plain | {"num_format": "#,##0.00", "align": "right"})
         for table in tables:
             sheet = book.add_worksheet(table.name)
             for column, cells in enumerate(zip(table.header, *table.rows, strict=True)):
@@ -45,6 +58,8 @@ def to_xlsx(tables: Sequence[Table]) -> bytes:
                 for row, cell in enumerate(cells):
                     if cell is None:
                         sheet.write_blank(row, column, None, number)
+                    elif isinstance(cell, Formula):
+                        sheet.write_formula(row, column, f"={cell.text}", sums, cell.value)
                     elif isinstance(cell, str):
                         sheet.write_string(row, column, _not_markup(cell), text if row else heading)
                     else:

@@ -52,6 +52,7 @@ class Routes:
             for space in opening.spaces:
                 self.of_space[space].append(opening)
         self._floors: dict[Space, _Floor] = {}
+        self._came_from: dict[Opening, dict[Opening, tuple[Opening, _Floor]]] = {}
 
     def _reaches_outside(self, opening: Opening) -> bool:
         space, center = opening.spaces[0], opening.door.center_mm
@@ -163,6 +164,7 @@ class Routes:
     def distances(self, start: Opening) -> dict[Opening, float]:
         """Walking distances in mm from one door to the others, never through a bedroom. All must be placed."""
         best: dict[Opening, float] = {start: 0.0}
+        came_from = self._came_from[start] = {}
         waiting = [(0.0, start.index, -1)]
         while waiting:
             so_far, index, came_through = heapq.heappop(waiting)
@@ -176,9 +178,18 @@ class Routes:
                 floor = self._floors.get(space) or self._floors.setdefault(space, _Floor(space, others))
                 for other in others:
                     if (total := so_far + floor.between(here, other)) < best.get(other, inf):
-                        best[other] = total
+                        best[other], came_from[other] = total, (here, floor)
                         heapq.heappush(waiting, (total, other.index, space.index))
         return best
+
+    def walk(self, door: Opening, start: Opening) -> list[Place]:
+        """The points of the way from a door back to one whose `distances` have been taken."""
+        points: list[Place] = [door.door.center_mm or ()]
+        while door is not start:
+            earlier, floor = self._came_from[start][door]
+            points += [*floor.bends(earlier, door), earlier.door.center_mm or ()]
+            door = earlier
+        return points
 
 
 class _Floor:
@@ -189,7 +200,7 @@ class _Floor:
         self._centers: dict[Opening, Place] = {opening: opening.door.center_mm or () for opening in openings}
         self._is_convex = space.shape.convex_hull.area - space.shape.area < 1
         self._shape: Polygon = space.shape
-        self._walks: dict[Opening, dict[Place, float]] = {}
+        self._walks: dict[Opening, dict[Place, tuple[float, Place]]] = {}
         if not self._is_convex:
             self._roomy = space.shape.buffer(1, join_style="mitre")
             shapely.prepare(self._roomy)
@@ -207,25 +218,35 @@ class _Floor:
         return tuple(shapely.shortest_line(self._shape, Point(self._centers[opening])).coords[0])
 
     def between(self, one: Opening, other: Opening) -> float:
-        if self._is_convex or self._sees(self._threshold(one), end := self._threshold(other)):
-            return dist(self._centers[one], self._centers[other])
-        walks = sorted(
-            (far + dist(corner, self._centers[other]), corner) for corner, far in self._to_corners(one).items()
-        )
-        return next((far for far, corner in walks if self._sees(corner, end)), inf)
+        return self._shortest(one, other)[0]
 
-    def _to_corners(self, opening: Opening) -> dict[Place, float]:
+    def bends(self, one: Opening, other: Opening) -> Iterator[Place]:
+        """From the other door back to the one."""
+        corner = self._shortest(one, other)[1]
+        while corner:
+            yield corner
+            corner = self._to_corners(one)[corner][1]
+
+    def _shortest(self, one: Opening, other: Opening) -> tuple[float, Place]:
+        """The length, and the last corner on the way if there is one."""
+        if self._is_convex or self._sees(self._threshold(one), end := self._threshold(other)):
+            return dist(self._centers[one], self._centers[other]), ()
+        walks = sorted((far + dist(corner, self._centers[other]), corner) for corner, (far, _) in self._to_corners(one).items())
+        return next(((far, corner) for far, corner in walks if self._sees(corner, end)), (inf, ()))
+
+    def _to_corners(self, opening: Opening) -> dict[Place, tuple[float, Place]]:
+        """How far each is from a door, and the corner before it."""
         if opening not in self._walks:
             start, best = self._threshold(opening), self._walks.setdefault(opening, {})
-            waiting = sorted(
-                (dist(self._centers[opening], corner), corner) for corner in self._corners if self._sees(start, corner)
-            )
+            center = self._centers[opening]
+            waiting: list[tuple[float, Place, Place]]
+            waiting = sorted((dist(center, corner), corner, ()) for corner in self._corners if self._sees(start, corner))
             while waiting:
-                far, corner = heapq.heappop(waiting)
+                far, corner, before = heapq.heappop(waiting)
                 if corner not in best:
-                    best[corner] = far
+                    best[corner] = far, before
                     for other in self._seen[corner]:
-                        heapq.heappush(waiting, (far + dist(corner, other), other))
+                        heapq.heappush(waiting, (far + dist(corner, other), other, corner))
         return self._walks[opening]
 
 

@@ -68,8 +68,8 @@ class Builder:
     def build(self, *, has_outer_stair: bool) -> dict[str, Any]:
         blocks = [block.grown(-self._kit.half_joint).corners for block in self._frame.blocks()]
         for storey in range(1, self._packing.storeys + 1):
-            height_mm = self._kit.block.height_mm
-            self._draft.parts["modules"] += [{"storey": storey, "polygon_mm": each, "height_mm": height_mm} for each in blocks]
+            block = {"storey": storey, "height_mm": self._kit.block.height_mm, "mass_kg": self._kit.block.mass_kg}
+            self._draft.parts["modules"] += [block | {"polygon_mm": each} for each in blocks]
             self._corridors.draw(storey, has_far_window=not has_outer_stair)
             here = [self._with_numbers(each) for each in self._placed if each.storey == storey]
             for at, placed in enumerate(here):
@@ -84,7 +84,8 @@ class Builder:
         return self._draft.parts
 
     def _with_numbers(self, placed: Placed) -> Placed:
-        needs = [replace(need, id=need.id or self._draft.number(placed.storey, need.name)) for need in placed.run.needs]
+        step = -1 if is_mirrored(self._frame, placed.row) else 1
+        needs = [replace(need, id=need.id or self._draft.number(placed.storey, need.name)) for need in placed.run.needs[::step]][::step]
         return replace(placed, run=replace(placed.run, needs=tuple(needs)))
 
     def _axes(self, placed: Placed, cell: Cell) -> _Axes:
@@ -144,7 +145,7 @@ class Builder:
     def _add_with_bathroom(self, storey: int, need: Need, axes: _Axes, room: Box, bathroom: Box) -> None:
         """Drawn as if the bathroom were on the left."""
         axes = axes if bathroom.left == 0 else _Axes(axes.at(room.right, 0), -axes.x, axes.y)
-        wide, deep, partition, key = bathroom.width, bathroom.height, self._kit.partition, f"{need.id}.1"
+        wide, deep, partition, key = bathroom.width, bathroom.height, self._kit.partition, f"{need.id}{self._words('bathroom_mark')}"
         corners = [(0, deep + partition), (wide + partition, deep + partition), (wide + partition, 0), *room.corners[1:]]
         self._draft.add_room(need.id, need.name, need.kind, storey, [axes.at(*each) for each in corners], need.occupants)
         self._draft.add_room(key, self._words("name.bathroom"), RoomKind.SANITARY, storey, axes.corners(Box(0, 0, wide, deep)))

@@ -9,7 +9,7 @@ from calculators.building.layout.kit import Kit, Leaf, Pane
 from calculators.drafting.model import Point
 from specs.plan import Room, RoomKind
 
-DOOR_HEIGHT_MM = 2000
+_DOOR_HEIGHT_MM = 2000
 
 
 def point(at: complex) -> Point:
@@ -53,7 +53,7 @@ class Draft:
                 "between": (behind, ahead),
                 "width_mm": leaf.clear_mm,
                 "opening_mm": leaf.opening_mm,
-                "height_mm": min(DOOR_HEIGHT_MM, self._kit.clear_height),
+                "height_mm": min(_DOOR_HEIGHT_MM, self._kit.clear_height),
                 "center_mm": point(center),
                 "opens_into": ahead,
                 "hinge_mm": point(center + to_face + to_hinge * (leaf.clear_mm // 2)),

@@ -147,7 +147,7 @@ class _Editor:
             if fitting:
                 numbers = ", ".join(need.id for _, need in fitting[:12]) + (", …" if fitting[12:] else "")
                 raise NeedsInput(say("building.edit_which", name=cited(name), numbers=numbers), field)
-        fixed = [room for room in self._base.survey.plan.rooms if room.kind.is_circulation or "." in room.key]
+        fixed = [room for room in self._base.survey.plan.rooms if room.kind.is_circulation or not room.key.isdecimal()]
         is_fixed = any(folded(name) in (room.key, folded(room.name)) for room in fixed)
         raise InvalidInput(say("building.edit_fixed" if is_fixed else "building.edit_room", name=cited(name)), field)
 

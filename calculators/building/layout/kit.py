@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from calculators.building import norms
-from specs.building import BuildingRequest, StockBlock
+from specs.building import BuildingRequest
+from specs.catalogue import StockBlock
 
 POST_MM = 120
 """How far a block's corner post reaches along a wall."""
@@ -108,8 +109,8 @@ def kits(request: BuildingRequest) -> Iterator[Kit]:
     """The stated block, or else each of the catalogue's."""
     assert request.panel_mm
     catalogue = request.catalogue
-    windows = [Pane(**dict(each)) for each in catalogue.windows] if catalogue else []
-    doors = [Leaf(**dict(each)) for each in catalogue.doors] if catalogue else []
+    windows = [Pane(each.width_mm, each.height_mm) for each in catalogue.windows] if catalogue else []
+    doors = [Leaf(each.clear_mm, each.opening_mm) for each in catalogue.doors] if catalogue else []
     for block in blocks_of(request):
         tallest = (block.clear_height_mm or block.height_mm - norms.FLOOR_AND_ROOF_MM) - _FRAME_MM
         panes = [pane for pane in windows or _USUAL_WINDOWS if pane.height_mm <= tallest]

@@ -20,10 +20,10 @@ from calculators.building.layout.kit import CrossSection, cross_sections, kits
 from calculators.building.layout.needs import Group, Need, Place
 from calculators.building.layout.packing import THRIFTS, Packing, Placed
 from calculators.building.layout.programme import Programme
-from calculators.building.layout.site import Site, around
+from calculators.building.layout.site import Site
 from calculators.building.layout.sizing import NoFit, groups_of
 from calculators.building.norms import Rating
-from calculators.drafting.model import Box
+from calculators.drafting.model import Box, around, bounds
 from specs.building import Placement, Shape
 from specs.plan import AuditRequest, Room, RoomKind
 
@@ -146,7 +146,7 @@ class Attempt:
         """`fallback` is where a building stands that no longer fits its plot."""
         request, builder = self.programme.request, Builder(packing, self.cores, self.programme.words, before)
         parts = builder.build(has_outer_stair=self.scheme.has_outer_stair)
-        facts = {name: getattr(request, name) for name in ("lang", "title", "type", "city", "climate")}
+        facts = {name: getattr(request, name) for name in ("lang", "title", "sheet", "type", "city", "climate")}
         facts |= {"fire_degree": self._rating.degree, "fire_class": self._rating.fire_class}
         facts |= {"people": None if request.type == "dormitory" else request.people, "insulation": climate.insulation_of(request)}
         survey = Survey(AuditRequest.model_validate(parts | facts))
@@ -164,7 +164,7 @@ class Attempt:
 
 def porch_outlines(plan: AuditRequest) -> list[Box]:
     points = [[*each.polygon_mm, *(corner for step in each.steps_mm for corner in step)] for each in plan.porches or ()]
-    return [around([Box(x, y, x, y) for x, y in corners]) for corners in points]
+    return [*map(bounds, points)]
 
 
 def _is_in_proportion(frame: Frame) -> bool:

@@ -13,7 +13,7 @@ from shapely import Polygon, affinity
 
 from calculators.building.checker.findings import Finding
 from calculators.building.checker.survey import outline
-from calculators.drafting.model import Box
+from calculators.drafting.model import Box, around
 from specs.building import Placement, Plot
 from specs.checks import within
 
@@ -79,11 +79,6 @@ class Site:
         return affinity.translate(plot, *-corners[0]).difference(crossing)
 
 
-def around(boxes: Sequence[Box]) -> Box:
-    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
-    return Box(min(lefts), min(bottoms), max(rights), max(tops))
-
-
 def moved(point: Sequence[float], placement: Placement) -> tuple[float, float]:
     """
     >>> moved((1000, 0), Placement(origin_mm=(5, 5), angle_deg=90))
@@ -94,11 +89,11 @@ def moved(point: Sequence[float], placement: Placement) -> tuple[float, float]:
 
 
 def on_the_plot(part: Any, placement: Placement, name: str = "") -> Any:
-    """A plan as JSON, with every point moved. Furniture keeps its facing only where that is along an axis."""
+    """A plan as JSON, with every point moved."""
     if name == "facing_deg":
-        return (part + int(placement.angle_deg)) % 360 if placement.angle_deg % 90 == 0 else None
+        return (part + placement.angle_deg) % 360
     if isinstance(part, dict):
-        return {key: there for key, each in part.items() if (there := on_the_plot(each, placement, key)) is not None}
+        return {key: on_the_plot(each, placement, key) for key, each in part.items()}
     if not isinstance(part, list):
         return part
     is_point = name.endswith("_mm") and part and not isinstance(part[0], list)

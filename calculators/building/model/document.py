@@ -33,7 +33,7 @@ class Document:
             identifier: self.add(
                 "IfcGeometricRepresentationSubContext", identifier, "Model", ParentContext=model, TargetView=view
             )
-            for identifier, view in (("Body", "MODEL_VIEW"), ("Axis", "GRAPH_VIEW"))
+            for identifier, view in (("Body", "MODEL_VIEW"), ("Axis", "GRAPH_VIEW"), ("FootPrint", "PLAN_VIEW"))
         }
         units = [self.add("IfcSIUnit", UnitType=f"{of}UNIT", Prefix=prefix, Name=unit) for of, prefix, unit in _UNITS]
         self.project = self.rooted(
@@ -71,6 +71,23 @@ class Document:
             else self.add("IfcArbitraryClosedProfileDef", "AREA", None, outer)
         )
         return self.add("IfcExtrudedAreaSolid", profile, self._axes(z=bottom), self._direction(0, 0, 1), float(height))
+
+    def faceted(self, top: Sequence[Sequence[float]], thickness: float) -> Entity:
+        """The shape of a sloping plate, from the corners of its upper face, counter-clockwise."""
+        count = len(top)
+        corners = [(float(x), float(y), float(z - down)) for down in (0, thickness) for x, y, z in top]
+        upper = list(range(1, count + 1))
+        sides = [(at, at + count, at % count + 1 + count, at % count + 1) for at in upper]
+        faces = [self.add("IfcIndexedPolygonalFace", each) for each in (upper, [at + count for at in upper[::-1]], *sides)]
+        plate = self.add("IfcPolygonalFaceSet", self.add("IfcCartesianPointList3D", corners), True, faces)
+        body = self.add("IfcShapeRepresentation", self._contexts["Body"], "Body", "Tessellation", [plate])
+        return self.add("IfcProductDefinitionShape", Representations=[body])
+
+    def outline(self, corners: Sequence[Sequence[float]]) -> Entity:
+        """The shape of what has no body of its own."""
+        line = self._line([*corners, corners[0]])
+        footprint = self.add("IfcShapeRepresentation", self._contexts["FootPrint"], "FootPrint", "Curve2D", [line])
+        return self.add("IfcProductDefinitionShape", Representations=[footprint])
 
     def shape(self, prisms: Sequence[Entity], axis_length: float = 0) -> Entity:
         views = [self.add("IfcShapeRepresentation", self._contexts["Body"], "Body", "SweptSolid", prisms)]

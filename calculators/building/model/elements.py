@@ -1,41 +1,37 @@
 """Turns a designed building into IFC products. Levels are from the ground storey's floor, as on the façade."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import shapely
 from shapely import Polygon
 
-from calculators.building.model import parts
 from calculators.building.model.document import Document, Entity
 from calculators.building.model.extra import OWN_PROPERTIES
-from calculators.building.model.parts import SLAB_MM, Tread, Wall
-from calculators.building.sheets.grid import bounds
-from specs.building import BuildingDetail
+from calculators.building.quantities import size_of
+from calculators.building.structure import Structure
+from calculators.building.structure.openings import Gap
+from calculators.building.structure.roof import THICKNESS_MM
+from calculators.building.structure.stairs import Staircase
+from calculators.building.structure.walls import Wall
+from calculators.building.structure.whole import GROUND_MM, Block
 from specs.contract import Title
-from specs.plan import OUTSIDE, Door, Room, Window
+from specs.plan import Door, Room
 from specs.vocabulary import Words, capitalized
 
 _LEAF_MM = 40
 
 
 class Model(Document):
-    def __init__(self, detail: BuildingDetail) -> None:
-        self._plan, self._words = detail.plan, Words("ifc", detail.request.lang)
-        self._panel, self._height = detail.request.panel_mm, detail.request.module.height_mm
-        self._clear = self._height - 2 * SLAB_MM
-        title, name = detail.request.title or Title(), self._words("name.building")
-        super().__init__(detail.model_dump_json(), title.project or name, title.author or "")
+    def __init__(self, structure: Structure) -> None:
+        self._structure, self._words, self._clear = structure, Words("ifc", structure.plan.lang), structure.clear_mm
+        title, name = structure.plan.title or Title(), capitalized(structure.words(f"type.{structure.survey.type}"))
+        super().__init__(structure.plan.model_dump_json(), title.project or name, title.author or "")
         self.project.Description = title.code
-        self._blocks = {
-            number: [bounds(block.polygon_mm) for block in self._plan.modules or () if block.storey == number]
-            for number in range(1, detail.building.storeys + 1)
-        }
         site = self._place("IfcSite", self._words("name.site"), None)
         building = self._place("IfcBuilding", name, site)
         self.aggregate(self.project, [site])
         self.aggregate(site, [building])
-        self._stairs = list(self._treads())
-        self.aggregate(building, [self._storey(number, building) for number in self._blocks])
+        self.aggregate(building, [self._storey(number, building) for number in structure.storeys])
 
     def _place(self, kind: str, name: str, parent: Entity, z: float = 0, **attributes: object) -> Entity:
         placement = self.placement(parent, z=z)
@@ -46,34 +42,28 @@ class Model(Document):
         return self.rooted(kind, Name=name, ObjectPlacement=placement, Representation=shape, **attributes)
 
     def _storey(self, number: int, building: Entity) -> Entity:
-        level, name = (
-            float((number - 1) * self._height),
-            capitalized(Words("building", self._plan.lang)("storey", n=number)),
-        )
+        structure = self._structure
+        level, name = float(structure.level(number)), capitalized(structure.words("storey", n=number))
         storey = self._place("IfcBuildingStorey", name, building, level, Elevation=level)
-        rooms = {room.key: room for room in self._plan.rooms if room.storey == number}
-        self.aggregate(storey, [self._space(room, storey) for room in rooms.values()])
+        self.aggregate(storey, [self._space(space.room, storey) for space in structure.survey.storeys[number]])
 
-        walls = parts.walls(self._blocks[number], [Polygon(room.polygon_mm) for room in rooms.values()], self._panel)
+        walls, gaps = structure.walls(number), [gap for gap in structure.gaps if gap.storey == number]
         built = [self._wall(wall, storey) for wall in walls]
         tree = shapely.STRtree([shapely.box(*wall.box) for wall in walls])
-        fillings: list[Door | Window] = [door for door in self._plan.doors or () if door.between[0] in rooms]
-        fillings += [window for window in self._plan.windows or () if window.room in rooms]
-        hosts = [min(tree.query(shapely.Point(filling.center_mm), predicate="intersects")) for filling in fillings]
-        filled = [self._fill(one, walls[at], built[at], storey) for one, at in zip(fillings, hosts, strict=True)]
+        hosts = [tree.nearest(shapely.Point(gap.box.center)) for gap in gaps]
+        filled = [self._fill(gap, built[at], storey) for gap, at in zip(gaps, hosts, strict=True)]
 
         outer = {entity.id() for entity, wall in zip(built, walls, strict=True) if wall.kind == "panel"}
-        outer |= {
-            entity.id()
-            for entity, one in zip(filled, fillings, strict=True)
-            if isinstance(one, Window) or OUTSIDE in one.between
-        }
+        outer |= {entity.id() for entity, gap in zip(filled, gaps, strict=True) if gap.is_outer}
         for kind in ("Wall", "Door", "Window"):
             for is_outer in (True, False):
                 alike = [one for one in built + filled if one.is_a(f"Ifc{kind}") and (one.id() in outer) == is_outer]
                 self.describe(alike, f"Pset_{kind}Common", {"IsExternal": is_outer})
         elements = [*built, *filled, *self._slabs(number, storey)]
-        elements += [self._stair(treads, storey) for treads in self._stairs if number == 1]
+        elements += [self._stair(stair, storey) for stair in structure.staircases if stair.storey == number]
+        elements += [self._block(block, storey) for block in structure.blocks if block.storey == number]
+        elements += self._porches(storey) if number == 1 else []
+        elements += [self._roof(storey, level)] if number == structure.storeys[-1] else []
         self.rooted("IfcRelContainedInSpatialStructure", RelatedElements=elements, RelatingStructure=storey)
         return storey
 
@@ -107,20 +97,15 @@ class Model(Document):
         kind = "PARTITIONING" if wall.kind == "partition" else "STANDARD"
         return self._element("IfcWall", wall.kind, placement, shape, PredefinedType=kind)
 
-    def _fill(self, filling: Door | Window, wall: Wall, host: Entity, storey: Entity) -> Entity:
-        assert filling.center_mm
-        (along, _, thickness), center, width = _run(wall), complex(*filling.center_mm), filling.width_mm
-        if isinstance(filling, Door):
-            assert filling.hinge_mm
-            hinge = (complex(*filling.hinge_mm) - center) / along
-            if hinge.imag < 0:  # In IFC a door opens toward its own y.
-                along, hinge = -along, -hinge
-            name, height, sill = "door", min(parts.DOOR_HEIGHT_MM, self._clear), 0.0
-            own = {"OperationType": f"SINGLE_SWING_{'LEFT' if hinge.real < 0 else 'RIGHT'}"}
-        else:
-            height = min(filling.height_mm, self._clear)
-            name, sill, own = "window", parts.sill_mm(height, self._clear), {}
-        placement = self.placement(storey, center - along * width / 2, sill, along)
+    def _fill(self, gap: Gap, host: Entity, storey: Entity) -> Entity:
+        """In IFC a door opens toward its own y."""
+        along, width, height, thickness = gap.out * -1j, gap.type.width_mm, gap.type.height_mm, 2 * gap.half_wall + 1
+        name, own = "window", {}
+        if isinstance(gap.part, Door):
+            hinge = (complex(*gap.part.hinge_mm or ()) - gap.center) / along
+            name, own = "door", {"OperationType": f"SINGLE_SWING_{'LEFT' if hinge.real < 0 else 'RIGHT'}"}
+        own["Tag"] = self._structure.opening_marks[gap.type]
+        placement = self.placement(storey, gap.center - along * width / 2, gap.sill_mm, along)
         # The cut stands out of both faces, so that rounding leaves no skin.
         cut = self.shape(self._slice(width, thickness + 2, height))
         opening = self._element("IfcOpeningElement", "opening", placement, cut, PredefinedType="OPENING")
@@ -133,34 +118,48 @@ class Model(Document):
 
     def _slabs(self, number: int, storey: Entity) -> Iterator[Entity]:
         """Each block has its own floor and its own top, so two slabs lie between storeys."""
-        shell, above = (
-            shapely.union_all([shapely.box(*block) for block in self._blocks.get(at, ())])
-            for at in (number, number + 1)
-        )
-        wells = shapely.union_all(
-            [shapely.union_all([shapely.box(*tread.box) for tread in treads]).envelope for treads in self._stairs]
-        )
+        structure, slab = self._structure, self._structure.slab_mm
+        shell, above = (structure.survey.shells.get(at, Polygon()) for at in (number, number + 1))
+        wells = shapely.union_all([shapely.box(*stair.outline) for stair in structure.staircases if not stair.platform])
         for name, kind, region, bottom in (
-            ("floor", "FLOOR", shell.difference(wells) if number > 1 else shell, -SLAB_MM),
+            ("floor", "FLOOR", shell.difference(wells) if number > 1 else shell, -slab),
             ("ceiling", "FLOOR", shell.intersection(above).difference(wells), self._clear),
-            ("roof", "ROOF", shell.difference(above), self._clear),
+            ("ceiling", "ROOF", shell.difference(above), self._clear),
         ):
             for piece in shapely.get_parts(shapely.orient_polygons(region.simplify(0).normalize())):
                 if piece.area:
-                    shape, placement = self.shape([self.prism(piece, SLAB_MM)]), self.placement(storey, z=bottom)
+                    shape, placement = self.shape([self.prism(piece, slab)]), self.placement(storey, z=bottom)
                     yield self._element("IfcSlab", name, placement, shape, PredefinedType=kind)
 
-    def _treads(self) -> Iterator[list[Tread]]:
-        rooms = {room.key: room for room in self._plan.rooms}
-        end = max(block.right for block in self._blocks[1] if block.bottom == 0)
-        for stair in self._plan.stairs or ():
-            room = bounds(rooms[stair.room].polygon_mm or ())
-            yield parts.treads(stair, room, self._height, is_far=room.right + self._panel == end)
+    def _stair(self, stair: Staircase, storey: Entity) -> Entity:
+        base = self._structure.level(stair.storey) + stair.riser_mm
+        shape = self.shape([self.prism(shapely.box(*box), stair.riser_mm, top - base) for box, top in stair.treads()])
+        name = "outer_stair" if stair.platform else "stair"
+        return self._element("IfcStair", name, self.placement(storey), shape, PredefinedType="HALF_TURN_STAIR")
 
-    def _stair(self, treads: Sequence[Tread], storey: Entity) -> Entity:
-        riser = min(tread.top_mm for tread in treads)
-        shape = self.shape([self.prism(shapely.box(*box), riser, top - riser) for box, top in treads])
-        return self._element("IfcStair", "stair", self.placement(storey), shape, PredefinedType="HALF_TURN_STAIR")
+    def _porches(self, storey: Entity) -> list[Entity]:
+        porches = []
+        for porch in self._structure.porches:
+            steps = [self.prism(shapely.box(*box), -GROUND_MM * (1 - at / len(porch)), GROUND_MM) for at, box in enumerate(porch)]
+            porches.append(self._element("IfcStair", "porch", self.placement(storey), self.shape(steps), PredefinedType="STRAIGHT_RUN_STAIR"))
+        return porches
+
+    def _block(self, block: Block, storey: Entity) -> Entity:
+        """Its walls and slabs are elements of their own, so it has only its outline."""
+        placement, shape = self.placement(storey, z=-self._structure.slab_mm), self.outline(block.box.corners)
+        own = {"Tag": block.mark, "ObjectType": block.mark, "AssemblyPlace": "FACTORY", "PredefinedType": "USERDEFINED"}
+        element = self._element("IfcElementAssembly", "block", placement, shape, **own)
+        self.quantify(element, "BlockSize", dict(zip(("Length", "Width", "Height"), size_of(block.box, self._structure), strict=True)))
+        return element
+
+    def _roof(self, storey: Entity, level: float) -> Entity:
+        roof = self._element("IfcRoof", "roof", self.placement(storey), None, PredefinedType="GABLE_ROOF")
+        plates = []
+        for slope in self._structure.roof:
+            top = [(x, y, slope.height_at(x, y) - level) for x, y in slope.plan.exterior.coords[:-1]]
+            plates.append(self._element("IfcSlab", "roof", self.placement(roof), self.faceted(top, THICKNESS_MM), PredefinedType="ROOF"))
+        self.aggregate(roof, plates)
+        return roof
 
 
 def _run(wall: Wall) -> tuple[complex, float, float]:

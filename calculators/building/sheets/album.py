@@ -1,174 +1,227 @@
-"""Lays a building's views out on A3 sheets at a standard scale. A long building is shown in parts."""
+"""The sketch album of a building, drawn from its plan alone."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from math import ceil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
-from shapely import Polygon
+import shapely
 
-from calculators.building.sheets.exterior import block_layout, facade
-from calculators.building.sheets.floor_plan import floor_plan
-from calculators.building.sheets.grid import FIRST_CHAIN_MM, MARGIN_MM, Grid, bounds
-from calculators.building.sheets.room_table import beside_from_mm, fits_beside, with_room_table
-from calculators.drafting.frame import frame_of, framed, title_block_of
-from calculators.drafting.model import A3, NOTES, Box, Drawing, Shape, Sheet, Text, View
-from calculators.drafting.pages import Pages
-from calculators.drafting.strokes import shifted
-from specs.building import BuildingDetail
-from specs.plan import RoomKind
+from calculators.building.sheets import block_drawings, diagrams, elevations, plan_parts, tables
+from calculators.building.sheets.composer import CAPTION_MM, Composer, Figure
+from calculators.building.sheets.floor_plan import floor_plan, overview
+from calculators.building.sheets.grid import Grid, axes_of
+from calculators.building.sheets.section import Section
+from calculators.building.sheets.solids import faces_of
+from calculators.building.sheets.symbols import LABELS, OUTLINES, SOLID
+from calculators.building.structure import Structure
+from calculators.drafting.frame import framed
+from calculators.drafting.lettering import in_box
+from calculators.drafting.model import A1, A2, A3, FRAME, NOTES, Box, Drawing, Line, Paper, Shape, Sheet, Text, View
+from calculators.drafting.pages import Pages, evenly
+from calculators.drafting.projection import patches
+from specs.checks import Checked
+from specs.plan import AuditRequest
 from specs.vocabulary import Words
 
-_SCALES = (50, 75, 100, 200)
-_SPACE = frame_of(A3).grown(-3)._replace(bottom=title_block_of(A3).top + 2)
-_CAPTION_MM = 9
-_FAR_MARGIN_MM = FIRST_CHAIN_MM + 5
-_CUT_MARGIN_MM = 5
-
-
-@dataclass(frozen=True)
-class _Figure:
-    """Shapes at their place in model space, between two heights."""
-
-    title: str
-    shapes: Sequence[Shape]
-    bottom: float
-    top: float
+_PAPERS = {paper.name: paper for paper in (A3, A2, A1)}
+_SCALES = (50, 75, 100, 200, 400, 500, 1000, 2000, 5000)
+_WORKING_SCALE = 100
+_SMALLEST_DIAGRAM_SCALE = 400
+_TABLE_MM, _GAP_MM = 125, 4
+_VIEW_PAPER = Paper("view", 400, 250)
 
 
 class _Album:
-    def __init__(self, detail: BuildingDetail) -> None:
-        self._detail, self._words = detail, Words("building", detail.request.lang)
-        outline = bounds([corner for block in detail.plan.modules or () for corner in block.polygon_mm])
-        margins = MARGIN_MM + _FAR_MARGIN_MM
-        grids = [Grid.of(detail.plan, scale) for scale in _SCALES]
-        fits = (
-            grid
-            for grid in grids
-            if outline.width / grid.scale + margins <= _SPACE.width
-            and outline.height / grid.scale + margins + grid.setback_mm + _CAPTION_MM <= _SPACE.height
-        )
-        self._grid = next(fits, grids[-1])
-        xs, scale = self._grid.xs, self._grid.scale
-        porches = outline.width - (xs[-1] - xs[0])
-        bays = int(((_SPACE.width - margins) * scale - porches) // (xs[1] - xs[0]))
-        count = 1 if outline.width / scale + margins <= _SPACE.width else ceil((len(xs) - 1) / bays)
-        self._parts = list(pairwise(round(part * (len(xs) - 1) / count) for part in range(count + 1)))
-        self._next_y = 0.0
+    def __init__(self, plan: AuditRequest) -> None:
+        self.structure = Structure(plan)
+        self._words, self._axes = Words("album", plan.lang), axes_of(self.structure)
+        self._composer, self._section = Composer(_PAPERS[plan.sheet or "A3"]), Section(self.structure)
 
-    def _figure(self, title: str, shapes: Iterable[Shape], height: float, below_mm: float, above_mm: float) -> _Figure:
-        """Figures stand one above another in model space, with the ground storey's plan at the origin."""
-        below, above = below_mm * self._grid.scale, above_mm * self._grid.scale
-        y = self._next_y and ceil((self._next_y + below) / 1000) * 1000
-        self._next_y = y + height + above
-        return _Figure(title, [shifted(shape, 0, y) for shape in shapes], y - below, self._next_y)
-
-    def _views(self, figure: _Figure) -> Iterator[tuple[str, View]]:
-        grid, scale = self._grid, self._grid.scale
-        for first, last in self._parts:
-            left = grid.outline.left - MARGIN_MM * scale if first == 0 else grid.xs[first] - _CUT_MARGIN_MM * scale
-            right = (
-                grid.outline.right + _FAR_MARGIN_MM * scale
-                if last == len(grid.xs) - 1
-                else grid.xs[last] + _CUT_MARGIN_MM * scale
-            )
-            title = (
-                self._words("draw.part", title=figure.title, first=first + 1, last=last + 1)
-                if len(self._parts) > 1
-                else figure.title
-            )
-            yield title, View(figure.shapes, Box(left, figure.bottom, right, figure.top), (0, 0), scale)
-
-    def _place(self, sheet: Sheet, title: str, view: View, space: Box) -> None:
-        size = view.on_paper
-        left, top = space.left + (space.width - size.width) / 2, space.top
-        sheet.views.append(replace(view, at=(left, top - _CAPTION_MM - size.height)))
-        sheet.shapes.append(Text(NOTES, (left + size.width / 2, top - 6), f"{title} (1:{view.scale})", 3.5, "center"))
-
-    def plans(self) -> Iterator[Sheet]:
-        detail, grid = self._detail, self._grid
-        for storey in range(1, detail.building.storeys + 1):
-            shapes = floor_plan(detail, storey, grid)
-            figure = self._figure(
-                self._words("draw.plan", n=storey),
-                shapes,
-                grid.outline.height,
-                MARGIN_MM + grid.setback_mm,
-                _FAR_MARGIN_MM,
-            )
-            cuts = [-float("inf"), *(grid.xs[last] for _, last in self._parts[:-1]), float("inf")]
-            for (title, view), (left, right) in zip(self._views(figure), pairwise(cuts), strict=True):
-                rows = list(self._room_rows(storey, left, right))
-                is_beside = fits_beside(_SPACE.left + view.on_paper.width, len(rows))
-                space = _SPACE._replace(right=beside_from_mm()) if is_beside else _SPACE
-                self._place(sheet := Sheet(title), title, view, space)
-                yield from with_room_table(sheet, rows, self._words)
-
-    def _room_rows(self, storey: int, left: float, right: float) -> Iterator[tuple[str, str, str]]:
-        words, total = self._words, 0.0
-        for room in self._detail.plan.rooms:
-            if room.storey == storey and left <= bounds(room.polygon_mm or ()).center[0] < right:
-                total += (area_m2 := Polygon(room.polygon_mm).area / 1e6)
-                beds = f", {words.count('people', room.occupants or 0)}" if room.kind is RoomKind.BEDROOM else ""
-                yield room.key, room.name + beds, f"{area_m2:.2f}".replace(".", words("decimal_mark"))
-        yield "", words("draw.total"), f"{total:.2f}".replace(".", words("decimal_mark"))
-
-    def exterior(self) -> list[Sheet]:
-        detail, grid, words = self._detail, self._grid, self._words
-        height = detail.building.storeys * detail.request.module.height_mm
-        figures = [self._figure(words("draw.facade", last=len(grid.xs)), facade(detail, grid), height, 16, 8)]
-        for storey in range(1, detail.building.storeys + 1):
-            figures.append(
-                self._figure(
-                    words("draw.blocks", n=storey),
-                    block_layout(detail, storey, grid),
-                    grid.outline.height,
-                    MARGIN_MM + grid.setback_mm,
-                    4.5,
-                )
-            )
-        sheets: list[Sheet] = []
-        top = 0.0
-        for title, view in (pair for figure in figures for pair in self._views(figure)):
-            if top - _CAPTION_MM - view.on_paper.height < _SPACE.bottom:
-                sheets.append(Sheet(title))
-                top = _SPACE.top
-            elif title not in sheets[-1].title:
-                sheets[-1] = replace(sheets[-1], title=f"{sheets[-1].title}. {title}")
-            self._place(sheets[-1], title, view, _SPACE._replace(top=top))
-            top -= _CAPTION_MM + view.on_paper.height
-        return sheets
-
-    def checks(self) -> list[Sheet]:
-        building, request, words = self._detail.building, self._detail.request, self._words
-        pages = Pages(words("draw.data"), A3)
-        pages.heading(words("draw.data"))
-        module = request.module
-        values = (
-            building.people,
-            building.bedrooms,
-            building.scheme,
-            building.module_count,
-            f"{module.length_mm} × {module.width_mm} × {module.height_mm}",
-            f"{request.panel_mm} / {request.partition_mm}",
-            f"{words.number(building.length_m)} × {words.number(building.width_m)}",
-            words.number(building.total_area_m2),
-        )
-        header, *rows = zip(words("draw.data_rows").split("|"), (words("draw.value"), *map(str, values)), strict=True)
-        pages.table((1, 1), header, rows)
-        pages.checks(building, words)
-        return pages.sheets
+    def _grid(self, scale: int) -> Grid:
+        return Grid(self.structure, self._axes, scale, has_openings=scale <= _WORKING_SCALE)
 
     def bound(self, sheets: Sequence[Sheet]) -> Drawing:
-        subject = self._words("draw.subject", n=self._detail.building.people)
-        return framed(sheets, subject, self._detail.request.title, self._words)
+        return framed(sheets, tables.subject_of(self.structure), self.structure.plan.title, self._words)
+
+    def plans(self, *, with_parts: bool = True) -> list[Sheet]:
+        """Each storey whole with its schedule; where that is too small to work from, also at 1:100."""
+        sheets = []
+        for storey in self.structure.storeys:
+            title = self._words("plan", n=storey)
+            scale, space, whole = self._with_schedule(title, storey)
+            working = None
+            if scale > _WORKING_SCALE and with_parts:
+                working = self._floor_figure(title, storey, _WORKING_SCALE)
+            self._composer.put(whole[0], self._floor_figure(title, storey, scale), space)
+            sheets += [*whole, *(self._in_parts(working) if working else ())]
+        return sheets
+
+    def _floor_figure(self, title: str, storey: int, scale: int) -> Figure:
+        grid, draw = self._grid(scale), floor_plan if scale <= _WORKING_SCALE else overview
+        return self._composer.figure(title, [*draw(self.structure, storey, grid), *self._section_marks(grid)], grid.window, scale)
+
+    def _section_marks(self, grid: Grid) -> Iterator[Shape]:
+        """Just inside the ends of the section's line."""
+        section, scale, outline = self._section, grid.scale, self.structure.outline
+        inside = Box(*outline).grown(4 * scale)
+        for end, sign in zip(inside[not section.is_along_x :: 2], (-1, 1), strict=True):
+            start, stop = (complex(*section.point(end - sign * each * scale)) for each in (3.5, 1))
+            yield Line(FRAME, plan_parts.points(start, stop))
+            yield from plan_parts.arrow(LABELS, (stop, stop + (3j if section.is_along_x else -3) * scale), scale)
+
+    def _with_schedule(self, title: str, storey: int) -> tuple[int, Box, list[Sheet]]:
+        """The largest scale that leaves room for the schedule, beside the plan or under it; and the plan's space."""
+        composer, fallback = self._composer, None
+        for scale in _SCALES:
+            for space, columns in self._arrangements(self._grid(scale).window, scale):
+                tables.room_schedule(pages := Pages(title, composer.paper, columns), self.structure, storey)
+                if len(pages.sheets) == 1:
+                    return scale, space, pages.sheets
+                fallback = fallback or (scale, space, pages.sheets)
+            if fallback and scale >= 2 * fallback[0]:
+                break
+        assert fallback
+        return fallback
+
+    def _arrangements(self, window: Box, scale: int) -> Iterator[tuple[Box, list[Box]]]:
+        composer, frame, block = self._composer, self._composer.frame, self._composer.title_block
+        beside = composer.space._replace(right=frame.right - _TABLE_MM - _GAP_MM)
+        if composer.fits(window, scale, beside):
+            yield beside, [composer.space._replace(left=frame.right - _TABLE_MM)]
+        if composer.fits(window, scale):
+            top, count = frame.top - window.height / scale - CAPTION_MM, int(frame.width // _TABLE_MM)
+            columns = [Box(left, frame.bottom, left + frame.width / count - _GAP_MM, top) for left in (frame.left + frame.width * at / count for at in range(count))]
+            columns = [each._replace(bottom=block.top) if each.right > block.left else each for each in columns]
+            yield composer.space, [each for each in columns if each.height > 30] or columns[:1]
+
+    def _in_parts(self, figure: Figure) -> Iterator[Sheet]:
+        shell = self.structure.survey.shells[1]
+        parts = [pair for pair in self._parts(figure) if shell.intersection(shapely.box(*pair[0])).area > 1]
+        for shown, part in parts:
+            sheet = Sheet(part.title, self._composer.paper)
+            self._composer.put(sheet, part, self._composer.space)
+            sheet.shapes.extend(self._key_plan(shown) if parts[1:] else ())
+            yield sheet
+
+    def _parts(self, figure: Figure) -> list[tuple[Box, Figure]]:
+        """Each named by the axes that it lies between."""
+        parts = list(self._composer.parts(figure, *([axis.at for axis in own] for own in self._axes)))
+        named = []
+        for shown, part in parts:
+            ends = [[min(own, key=lambda axis: abs(axis.at - each)).mark for each in shown[side::2]] for side, own in enumerate(self._axes)]  # noqa: B023
+            between = ", ".join("–".join(each) for side, each in enumerate(ends) if shown[side::2] != parts[0][0][side::2] or shown[side::2] != parts[-1][0][side::2])
+            named.append((shown, replace(part, title=self._words("part", title=figure.title, axes=between)) if parts[1:] else part))
+        return named
+
+    def _key_plan(self, shown: Box) -> Iterator[Shape]:
+        frame, block, outline = self._composer.frame, self._composer.title_block, self.structure.outline
+        space = Box(frame.left + 10, frame.bottom + 4, min(block.left - 10, frame.left + 160), block.top - 14)
+        factor = min(space.width / outline.width, space.height / outline.height)
+        shell = self.structure.survey.shells[1]
+        for region, fill in ((shell.intersection(shapely.box(*shown)), SOLID), (shell, None)):
+            for shape in patches(region, fill, None if fill else OUTLINES):
+                yield _on_paper(shape, factor, space)
+        yield Text(NOTES, (space.left, space.top + 3), self._words("key_plan"))
+
+    def _diagram_scale(self, window_at: Callable[[int], Box], least: int = _WORKING_SCALE) -> int:
+        scales = [scale for scale in _SCALES if least <= scale <= _SMALLEST_DIAGRAM_SCALE]
+        return next((scale for scale in scales if self._composer.fits(window_at(scale), scale)), scales[-1])
+
+    def _diagrams(self, title: str, drawings: Iterable[tuple[str, Callable[[Grid], Iterable[Shape]]]]) -> list[Sheet]:
+        grid = Grid(self.structure, self._axes, self._diagram_scale(lambda scale: Grid(self.structure, self._axes, scale).window, 200 if self._composer.paper is A3 and self.structure.outline.width > 15_000 else 100))
+        figures = [self._composer.figure(name, draw(grid), grid.window, grid.scale) for name, draw in drawings]
+        shell = self.structure.survey.shells[1]
+        parts = [part for figure in figures for shown, part in self._parts(figure) if shell.intersects(shapely.box(*shown))]
+        return self._composer.packed(title, parts)
+
+    def outside(self) -> tuple[Sheet, list[Sheet]]:
+        """The cover, and the façades with the section."""
+        structure, composer, faces, figures = self.structure, self._composer, faces_of(self.structure), list[Figure]()
+        scale = max(self._diagram_scale(partial(elevations.window_of, structure, turn)) for turn in (0, 90))
+        for turn in elevations.TURNS:
+            ends, window = elevations.end_axes(self._axes, turn), elevations.window_of(structure, turn, scale)
+            title = self._words("facade", first=ends[0].mark, last=ends[1].mark)
+            whole = composer.figure(title, elevations.facade(structure, faces, ends, turn, scale), window, scale)
+            parts = [part for _, part in composer.parts(whole, [window.left], [0])]
+            figures += [replace(part, title=self._words("piece", title=title, n=at)) if parts[1:] else part for at, part in enumerate(parts, 1)]
+        section, title = self._section, self._words("section")
+        scale = self._diagram_scale(section.window, 50)
+        axes = getattr(Grid(structure, self._axes, scale), "xs" if section.is_along_x else "ys")
+        cut = composer.figure(title, section.shapes(axes, scale), section.window(scale), scale)
+        return self._cover(*elevations.axonometry(structure, faces)), [*composer.packed(self._words("facades"), figures), *composer.packed(title, [cut])]
+
+    def _cover(self, shapes: Sequence[Shape], window: Box) -> Sheet:
+        composer, title = self._composer, self.structure.plan.title
+        sheet, space = Sheet(self._words("cover"), composer.paper), composer.space.grown(-8)
+        lines = ((title and title.project or "", 4), (tables.subject_of(self.structure), 7), (self._words("stage"), 3.5))
+        for at, (text, height) in enumerate(lines):
+            sheet.shapes.extend(in_box(NOTES, Box(space.left, space.top - 13 * (at + 1), space.right, space.top - 13 * at), text, height))
+        space = space._replace(top=space.top - 42)
+        figure = composer.figure("", shapes, window, int(max(window.width / space.width, window.height / space.height)) + 1)
+        sheet.views.append(_centred(figure.shapes, figure.window, figure.scale, space))
+        return sheet
+
+    def diagrams(self) -> list[Sheet]:
+        structure, words, storeys = self.structure, self._words, self.structure.storeys
+        above_and_below = [(words("roof"), partial(diagrams.roof_plan, structure)), (words("supports", n=len(structure.supports)), partial(diagrams.support_plan, structure))]
+        ways_out = [(words("evacuation", n=storey), partial(diagrams.evacuation_plan, structure, storey)) for storey in storeys]
+        blocks = [(words("blocks", n=storey), partial(diagrams.block_layout, structure, storey)) for storey in storeys]
+        return [
+            *self._diagrams(words("roof_and_supports"), above_and_below),
+            *self._diagrams(words("evacuation_plans"), ways_out),
+            *self._diagrams(words("block_layouts"), blocks),
+        ]
+
+    def block_types(self) -> list[Sheet]:
+        structure, composer = self.structure, self._composer
+        examples = [next(block for block in structure.blocks if block.mark == own.mark) for own in structure.block_types]
+        longest = max(max(block.box.width, block.box.height) for block in examples)
+        scale = next(each for each in _SCALES if longest / each + 40 <= composer.space.height / 2 or each >= 200)
+        walls, figures = {storey: plan_parts.walls(structure, storey) for storey in structure.storeys}, []
+        for own, block in sorted(zip(structure.block_types, examples, strict=True), key=lambda pair: pair[1].box.width > pair[1].box.height):
+            shapes = block_drawings.block_drawing(structure, block, walls[block.storey], scale)
+            figures.append(composer.figure(self._words("type", mark=own.mark, n=own.count), shapes, block_drawings.window_of(block, scale), scale))
+        return composer.packed(self._words("types"), figures)
+
+    def whole(self, result: Checked) -> Drawing:
+        structure, words, paper = self.structure, self._words, self._composer.paper
+        plans, (cover, outside) = self.plans(), self.outside()
+        lists = evenly(words("schedules"), paper, partial(tables.schedules, structure=structure))
+        checks = evenly(words("checks"), paper, partial(tables.checks, structure=structure, result=result))
+        rest, data = [*plans, *outside, *self.diagrams(), *self.block_types(), *lists, *checks], [Sheet(words("data"))]
+        for _ in range(2):  # The list of sheets names its own too.
+            titles = [sheet.title for sheet in (cover, *data, *rest)]
+            data = evenly(words("data"), paper, partial(tables.general_data, structure=structure, result=result, titles=titles))
+        return self.bound([cover, *data, *rest])
 
 
-def album(detail: BuildingDetail) -> Drawing:
-    book = _Album(detail)
-    return book.bound([*book.plans(), *book.exterior(), *book.checks()])
+def _on_paper(shape: Shape, factor: float, space: Box) -> Shape:
+    def moved(points: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
+        return [(space.left + x * factor, space.bottom + y * factor) for x, y in points]
+
+    if isinstance(shape, Line):
+        return replace(shape, points=moved(shape.points))
+    assert hasattr(shape, "rings")
+    return replace(shape, rings=[*map(moved, shape.rings)])
 
 
-def plans(detail: BuildingDetail) -> Drawing:
-    book = _Album(detail)
-    return book.bound(list(book.plans()))
+def _centred(shapes: Sequence[Shape], window: Box, scale: int, space: Box) -> View:
+    return View(shapes, window, (space.center[0] - window.width / scale / 2, space.center[1] - window.height / scale / 2), scale)
+
+
+def album(plan: AuditRequest, result: Checked) -> Drawing:
+    return _Album(plan).whole(result)
+
+
+def plans(plan: AuditRequest) -> Drawing:
+    """A preview: the sheets of the whole storeys."""
+    book = _Album(plan)
+    return book.bound(book.plans(with_parts=False))
+
+
+def view(plan: AuditRequest) -> Drawing:
+    structure = Structure(plan)
+    shapes, window = elevations.axonometry(structure, faces_of(structure))
+    space = Box(0, 0, _VIEW_PAPER.width, _VIEW_PAPER.height)
+    scale = int(max(window.width / space.width, window.height / space.height) * 1.04) + 1
+    return [Sheet("", _VIEW_PAPER, views=[_centred(shapes, window, scale, space)])]

@@ -1,0 +1,118 @@
+"""Gives figures their places: one above another in model space, and side by side on sheets."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import ceil
+
+from calculators.drafting.frame import frame_of, title_block_of
+from calculators.drafting.lettering import width_of
+from calculators.drafting.model import NOTES, Box, Paper, Shape, Sheet, Text, View
+from calculators.drafting.strokes import shifted
+
+CAPTION_MM = 7
+_CAPTION_TEXT_MM = 3
+_GAP_MM = 3
+OVERLAP_MM = 8
+"""Parts of a figure overlap by this on each side, so that a label at the cut is whole in one of them."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Shapes at their place in model space, which is `lift` above where they were drawn."""
+
+    title: str
+    shapes: Sequence[Shape]
+    window: Box
+    scale: int
+    lift: float = 0
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """On paper, with its caption."""
+        return max(self.window.width / self.scale, width_of(self.caption, _CAPTION_TEXT_MM)), self.window.height / self.scale + CAPTION_MM
+
+    @property
+    def caption(self) -> str:
+        return f"{self.title} (1:{self.scale})"
+
+
+def cuts(low: float, high: float, most: float, axes: Sequence[float], overlap: float) -> list[float]:
+    """Into the fewest parts of about one length, each no longer than `most`, at axes where those are near."""
+    count = 1 if high - low <= most else ceil((high - low) / (most - 2 * overlap))
+    even = [low + (high - low) * part / count for part in range(count + 1)]
+    at_axes = [low, *(min(axes, key=lambda axis: abs(axis - each)) for each in even[1:-1]), high]  # noqa: B023
+    lengths = [end - start + overlap * ((start > low) + (end < high)) for start, end in pairwise(at_axes)]
+    return at_axes if all(2 * overlap < each <= most for each in lengths) else even
+
+
+class Composer:
+    def __init__(self, paper: Paper) -> None:
+        self.paper, self._next_y = paper, 0.0
+        self.frame, self.title_block = frame_of(paper).grown(-2), title_block_of(paper).grown(2)
+        self.space = self.frame._replace(bottom=self.title_block.top)
+
+    def figure(self, title: str, shapes: Iterable[Shape], window: Box, scale: int) -> Figure:
+        """The first one stays where it was drawn."""
+        lift = self._next_y and ceil((self._next_y - window.bottom) / 1000 + 2) * 1000
+        self._next_y = lift + window.top
+        moved = window._replace(bottom=window.bottom + lift, top=window.top + lift)
+        return Figure(title, [shifted(shape, 0, lift) for shape in shapes], moved, scale, lift)
+
+    def fits(self, window: Box, scale: int, space: Box | None = None) -> bool:
+        space = space or self.space
+        return window.width / scale <= space.width and window.height / scale + CAPTION_MM <= space.height
+
+    def parts(self, figure: Figure, xs: Sequence[float], ys: Sequence[float]) -> Iterator[tuple[Box, Figure]]:
+        """Each with what it shows of the drawing. A figure that fits a sheet is its own one part."""
+        window, scale, overlap = figure.window, figure.scale, OVERLAP_MM * figure.scale
+        columns = cuts(window.left, window.right, self.space.width * scale, xs, overlap)
+        rows = cuts(window.bottom, window.top, (self.space.height - CAPTION_MM) * scale, [y + figure.lift for y in ys], overlap)
+        for bottom, top in pairwise(rows):
+            for left, right in pairwise(columns):
+                seen = Box(left, bottom, right, top).grown(overlap)
+                own = Box(*map(max, seen[:2], window[:2]), *map(min, seen[2:], window[2:]))
+                yield Box(left, bottom - figure.lift, right, top - figure.lift), replace(figure, window=own)
+
+    def put(self, sheet: Sheet, figure: Figure, space: Box) -> Box:
+        """At the top of a space, in the middle of its width. Returns what it covers."""
+        width, height = figure.size
+        sheet.views.append(View(figure.shapes, figure.window, (space.center[0] - figure.window.width / figure.scale / 2, space.top - height), figure.scale))
+        sheet.shapes.append(Text(NOTES, (space.center[0], space.top - 5), figure.caption, _CAPTION_TEXT_MM, "center"))
+        return Box(space.center[0] - width / 2, space.top - height, space.center[0] + width / 2, space.top)
+
+    def packed(self, title: str, figures: Sequence[Figure]) -> list[Sheet]:
+        """In rows, in their order. Each sheet's rows are spread over its height."""
+        rows: list[list[Figure]] = [[]]
+        for figure in figures:
+            if rows[-1] and sum(each.size[0] + _GAP_MM for each in rows[-1]) + figure.size[0] > self.space.width:
+                rows.append([])
+            rows[-1].append(figure)
+        pages = self._paged(rows, self.space.height)
+        even = (self._paged(rows, self.space.height * share) for share in (0.5, 0.6, 0.7, 0.8, 0.9, 1))
+        return [self._sheet(title, page) for page in next(each for each in even if len(each) == len(pages))]
+
+    @staticmethod
+    def _height(row: Sequence[Figure]) -> float:
+        return max(each.size[1] for each in row)
+
+    def _paged(self, rows: Sequence[list[Figure]], height: float) -> list[list[list[Figure]]]:
+        pages: list[list[list[Figure]]] = [[]]
+        for row in rows:
+            if pages[-1] and sum(map(self._height, (*pages[-1], row))) > height:
+                pages.append([])
+            pages[-1].append(row)
+        return pages
+
+    def _sheet(self, title: str, rows: Sequence[Sequence[Figure]]) -> Sheet:
+        sheet, space = Sheet(title, self.paper), self.space
+        above = (space.height - sum(map(self._height, rows))) / (len(rows) + 1)
+        top = space.top - above
+        for row in rows:
+            beside = (space.width - sum(each.size[0] for each in row)) / (len(row) + 1)
+            left = space.left + beside
+            for figure in row:
+                self.put(sheet, figure, Box(left, space.bottom, left + figure.size[0], top))
+                left += figure.size[0] + beside
+            top -= self._height(row) + above
+        return sheet
