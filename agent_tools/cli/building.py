@@ -52,11 +52,17 @@ def building(
     request: Annotated[
         Path | None, typer.Argument(metavar="[JSON_FILE]", help="A request, which options add to.")
     ] = None,
-    people: Annotated[int | None, typer.Option(help="How many residents.")] = None,
+    people: Annotated[int | None, typer.Option(help="Residents, staff, seats or roll.")] = None,
+    kind: Annotated[str | None, typer.Option("--type", help="dormitory, office, welfare, canteen or medical.")] = None,
     per_room: Annotated[int | None, typer.Option(help="Residents of a bedroom; default 3.")] = None,
-    storeys: Annotated[int | None, typer.Option(help="1 or 2; default whichever takes fewer blocks.")] = None,
+    storeys: Annotated[int | None, typer.Option(help="1 to 3; default whichever takes fewer blocks.")] = None,
     plot: Annotated[str | None, typer.Option(help="The buildable area in metres, such as 34x20.")] = None,
     module: Annotated[str | None, typer.Option(help="The block in millimetres; default 6000x2400x2800.")] = None,
+    shape: Annotated[str | None, typer.Option(help="straight, l or u.")] = None,
+    city: Annotated[str | None, typer.Option(help="Sets the insulation.")] = None,
+    catalogue: Annotated[Path | None, typer.Option(metavar="FILE", help="A maker's blocks and prices.")] = None,
+    delivery_km: Annotated[float | None, typer.Option(help="From the factory to the site.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="A3, A2 or A1.")] = None,
     ensuite: Annotated[bool, typer.Option("--ensuite", help="A bathroom for each bedroom.")] = False,
     separate_sanitary: Annotated[bool, typer.Option("--separate-sanitary", help="For men and women.")] = False,
     lang: LangOption = None,
@@ -64,10 +70,15 @@ def building(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Save the files in this folder.")] = Path("building-out"),
     as_json: JsonOption = False,
 ) -> None:
-    """Lay out a modular dormitory and write its files."""
+    """Lay out a modular building and write its files."""
     arguments = with_options(
         request,
         people=people,
+        type=kind,
+        shape=shape,
+        city=city,
+        delivery_km=delivery_km,
+        sheet=sheet,
         per_room=per_room,
         storeys=storeys,
         plot=_sides(plot, "--plot", "length_m", "width_m"),
@@ -76,7 +87,7 @@ def building(
         separate_sanitary=separate_sanitary or None,
         lang=lang,
     )
-    run_tool("design_building", arguments, print_envelope if as_json else _show, out, spec)
+    run_tool("design_building", arguments, print_envelope if as_json else _show, out, spec, catalogue)
 
 
 def audit(
@@ -89,7 +100,7 @@ def audit(
     out: OutOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check a dormitory's plan: JSON, DXF, IFC or a room schedule."""
+    """Check a building's plan: JSON, DXF, IFC or a room schedule."""
     request, file = request_or_file(request, file)
     arguments = with_options(request, per_room=per_room, file_options=file_options(answer), lang=lang)
     run_tool("audit_plan", arguments, print_envelope if as_json else _show, out, spec, file, customers=("per_room",))

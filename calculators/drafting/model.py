@@ -162,6 +162,7 @@ class Dimension:
     line: float
     scale: int
     text_at: Point | None = None
+    text_mm: float = LETTERING_MM
 
     @property
     def is_vertical(self) -> bool:

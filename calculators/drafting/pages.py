@@ -39,13 +39,14 @@ class Pages:
         self._title, self._paper = title, paper
         self._usual = [each._replace(bottom=each.top - each.height * share) for each in columns or _columns_of(paper)]
         self._columns, self._column = list(first) or self._usual, -1
-        self._turn()
+        self.turn()
 
     @property
     def _box(self) -> Box:
         return self._columns[self._column]
 
-    def _turn(self) -> None:
+    def turn(self) -> None:
+        """To the next column."""
         self._column += 1
         if self._column == len(self._columns):
             self._columns, self._column = self._usual, 0
@@ -63,14 +64,14 @@ class Pages:
 
     def heading(self, text: str) -> None:
         if self._needs_turn(_KEEP_WITH_HEADING_MM):
-            self._turn()
+            self.turn()
         self._y -= _PADDING_MM * 2
         self.text(text, _HEADING_MM)
 
     def text(self, text: str, height: float = _BODY_MM, layer: Layer = NOTES) -> None:
         for line in wrapped(text, min(column.width for column in (*self._columns, *self._usual)), height):
             if self._needs_turn(height * LEADING):
-                self._turn()
+                self.turn()
             self.sheets[-1].shapes.extend(paragraph(layer, (self._box.left, self._y), [line], height))
             self._y -= height * LEADING
         self._y -= _PADDING_MM
@@ -92,10 +93,10 @@ class Pages:
         rows = list(rows)
         kept = rows if together else rows[:2]
         if self._needs_turn(sum(self._layout(shares, row)[2] for row in (header, *kept) if row)):
-            self._turn()
+            self.turn()
         for index, row in enumerate(rows):
             if self._needs_turn(self._layout(shares, row)[2]):
-                self._turn()
+                self.turn()
             if header and (index == 0 or self._y == self._box.top):
                 self._row(shares, header, NOTES, _NO_NUMBERS)
             self._row(shares, row, FAILED if index in failed else NOTES, numbers_from)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from calculators.drafting.model import LETTERING_MM, Arc, Dimension, Fill, Insert, Line, Point, Shape, Stroke, Text
+from calculators.drafting.model import Arc, Dimension, Fill, Insert, Line, Point, Shape, Stroke, Text
 
 # Dimensions after GOST 2.307 and GOST R 21.101, in millimetres on paper.
 TICK_MM = 1.0
@@ -53,12 +53,12 @@ def _dimension(dimension: Dimension) -> Iterator[Stroke]:
 
 
 def figure_of(dimension: Dimension) -> Text:
-    scale, upright, half = dimension.scale, dimension.is_vertical, LETTERING_MM * dimension.scale / 2
+    scale, upright, half = dimension.scale, dimension.is_vertical, dimension.text_mm * dimension.scale / 2
     first, last = sorted((dimension.start[upright], dimension.end[upright]))
     over = TEXT_GAP_MM * scale + half
     x, y = dimension.text_at or ((dimension.line - over, (first + last) / 2) if upright else ((first + last) / 2, dimension.line + over))
     at = (x + half, y) if upright else (x, y - half)
-    return Text(dimension.layer, at, f"{last - first:.0f}", LETTERING_MM * scale, "center", 90 * upright)
+    return Text(dimension.layer, at, f"{last - first:.0f}", dimension.text_mm * scale, "center", 90 * upright)
 
 
 def shifted(shape: Shape, right: float, up: float) -> Shape:

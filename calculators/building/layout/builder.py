@@ -21,6 +21,7 @@ from specs.vocabulary import Words
 
 PLINTH_MM = 450
 _PORCH_TREADS, _PORCH_TREAD_MM = 2, 300
+_UNDER_THE_FLIGHT_MM = 300
 _OUTER_FLIGHT_MM = 1000
 _OUTER_LANDING_MM = 1400
 
@@ -128,8 +129,8 @@ class Builder:
         """Into a lobby, or else into the later room."""
         (wing, row), leaf = self._frame.rows[placed.row], self._kit.leaf(placed.side_doors[1])
         axes, y = self._axes(placed, placed.cells[0]), SIDE_DOOR_Y
-        if self._cores.flights and RoomKind.STAIR in (placed.run.kind, after.run.kind):  # By the foot of the stair.
-            y = max(self._section.room_depth - self._cores.flights.width_mm - self._cores.flights.run_mm, leaf.opening_mm // 2 + 200)
+        if self._cores.flights and RoomKind.STAIR in (placed.run.kind, after.run.kind):  # Clear of the lobby's other door, and high under the flight.
+            y = self._section.room_depth - self._cores.flights.width_mm - self._cores.flights.run_mm + _UNDER_THE_FLIGHT_MM
         joint = wing.point(row.start + after.start * self._kit.bay, 0)
         center = joint + wing.across * ((axes.at(0, y) - joint) / wing.across).real
         behind, ahead, sign = (after, placed, -1) if placed.run.kind is RoomKind.VESTIBULE else (placed, after, 1)

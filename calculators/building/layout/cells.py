@@ -137,15 +137,15 @@ def _doors(need: Need, leaf: Leaf, free: list[Span], span: Span, *, is_left: boo
 
 def _windows(section: CrossSection, need: Need, outer: list[Span], area_m2: float) -> list[tuple[int, Pane]] | None:
     """Rooms of several blocks share one wide size, and all dry rooms of one block another."""
-    stock = section.kit.windows
+    stock, bay = section.kit.windows, section.kit.bay
     if need.kind is RoomKind.VESTIBULE:
         return []
     if need.kind is RoomKind.STAIR:
-        return openings.windows(outer, stock, norms.STAIR_GLAZING_M2, _DAYLIGHT_PANE_M2)
+        return openings.windows(outer, bay, stock, norms.STAIR_GLAZING_M2, _DAYLIGHT_PANE_M2)
     if need.kind.is_wet or need.kind is RoomKind.CHANGING:
-        return openings.windows(outer, stock[:1], 0, 0)
+        return openings.windows(outer, bay, stock[:1], 0, 0)
     wanted_m2 = area_m2 * norms.WINDOW_TO_FLOOR_PCT / 100 if need.is_daylit else 0
-    return openings.windows(outer, stock, wanted_m2, _WIDE_PANE_M2 if len(outer) > 1 else _DAYLIGHT_PANE_M2)
+    return openings.windows(outer, bay, stock, wanted_m2, _WIDE_PANE_M2 if len(outer) > 1 else _DAYLIGHT_PANE_M2)
 
 
 def _doorway(center: int, leaf: Leaf) -> Box:

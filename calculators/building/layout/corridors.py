@@ -80,7 +80,7 @@ class Corridors:
 
     def _add_window(self, wing: Wing, key: str, along: int) -> None:
         wall = Span(self._kit.post, 2 * self.middle() - self._kit.post)
-        for center, pane in windows([wall], self._kit.windows, 0, 1) or ():
+        for center, pane in windows([wall], 2 * self.middle(), self._kit.windows, 0, 1) or ():
             self._draft.add_window(key, pane, wing.point(along, center))
 
     def draw_fire_walls(self) -> None:

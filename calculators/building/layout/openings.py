@@ -41,15 +41,21 @@ def door_center(spans: Sequence[Span], opening_mm: int, near: int) -> int | None
     return min(centers, key=lambda center: abs(center - near), default=None)
 
 
-def windows(spans: Sequence[Span], stock: Sequence[Pane], area_m2: float, least_m2: float) -> list[tuple[int, Pane]] | None:
+def windows(spans: Sequence[Span], bay: int, stock: Sequence[Pane], area_m2: float, least_m2: float) -> list[tuple[int, Pane]] | None:
     """One stock size in each stretch that takes it: the smallest of at least `least_m2` that gives the area.
 
-    >>> windows([Span(120, 2280), Span(2520, 3560)], [Pane(1200, 1400), Pane(1800, 1400)], 2.5, 1)
+    >>> windows([Span(120, 2280), Span(2520, 3560)], 2400, [Pane(1200, 1400), Pane(1800, 1400)], 2.5, 1)
     [(1200, Pane(width_mm=1800, height_mm=1400))]
     """
     least_m2 = min(least_m2, max((pane.area_m2 for pane in stock), default=0))
     for pane in sorted(stock, key=lambda pane: (pane.height_mm > _TALL_PANE_MM, pane.area_m2 < least_m2)):
         fitting = [span for span in spans if span.length >= pane.width_mm + 2 * _PIER_MM]
         if fitting and len(fitting) * pane.area_m2 >= area_m2:
-            return [((span.start + span.end) // 2, pane) for span in fitting]
+            return [(_centred(span, bay, pane), pane) for span in fitting]
     return None if area_m2 else []
+
+
+def _centred(span: Span, bay: int, pane: Pane) -> int:
+    """In the middle of its block, as far as the room's walls allow."""
+    reach = (pane.width_mm + 1) // 2 + _PIER_MM
+    return min(max(span.start // bay * bay + bay // 2, span.start + reach), span.end - reach)

@@ -58,16 +58,7 @@ class _Album:
 
     def _floor_figure(self, title: str, storey: int, scale: int) -> Figure:
         grid, draw = self._grid(scale), floor_plan if scale <= _WORKING_SCALE else overview
-        return self._composer.figure(title, [*draw(self.structure, storey, grid), *self._section_marks(grid)], grid.window, scale)
-
-    def _section_marks(self, grid: Grid) -> Iterator[Shape]:
-        """Just inside the ends of the section's line."""
-        section, scale, outline = self._section, grid.scale, self.structure.outline
-        inside = Box(*outline).grown(4 * scale)
-        for end, sign in zip(inside[not section.is_along_x :: 2], (-1, 1), strict=True):
-            start, stop = (complex(*section.point(end - sign * each * scale)) for each in (3.5, 1))
-            yield Line(FRAME, plan_parts.points(start, stop))
-            yield from plan_parts.arrow(LABELS, (stop, stop + (3j if section.is_along_x else -3) * scale), scale)
+        return self._composer.figure(title, draw(self.structure, storey, grid, self._section), grid.window, scale)
 
     def _with_schedule(self, title: str, storey: int) -> tuple[int, Box, list[Sheet]]:
         """The largest scale that leaves room for the schedule, beside the plan or under it; and the plan's space."""
@@ -87,7 +78,8 @@ class _Album:
         composer, frame, block = self._composer, self._composer.frame, self._composer.title_block
         beside = composer.space._replace(right=frame.right - _TABLE_MM - _GAP_MM)
         if composer.fits(window, scale, beside):
-            yield beside, [composer.space._replace(left=frame.right - _TABLE_MM)]
+            spare = beside.height - window.height / scale - CAPTION_MM
+            yield beside._replace(top=beside.top - spare / 2), [composer.space._replace(left=frame.right - _TABLE_MM)]
         if composer.fits(window, scale):
             top, count = frame.top - window.height / scale - CAPTION_MM, int(frame.width // _TABLE_MM)
             columns = [Box(left, frame.bottom, left + frame.width / count - _GAP_MM, top) for left in (frame.left + frame.width * at / count for at in range(count))]
@@ -99,7 +91,8 @@ class _Album:
         parts = [pair for pair in self._parts(figure) if shell.intersection(shapely.box(*pair[0])).area > 1]
         for shown, part in parts:
             sheet = Sheet(part.title, self._composer.paper)
-            self._composer.put(sheet, part, self._composer.space)
+            space = self._composer.space
+            self._composer.put(sheet, part, space._replace(top=space.top - (space.height - part.size[1]) / 2))
             sheet.shapes.extend(self._key_plan(shown) if parts[1:] else ())
             yield sheet
 

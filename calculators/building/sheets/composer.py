@@ -82,24 +82,25 @@ class Composer:
         return Box(space.center[0] - width / 2, space.top - height, space.center[0] + width / 2, space.top)
 
     def packed(self, title: str, figures: Sequence[Figure]) -> list[Sheet]:
-        """In rows, in their order. Each sheet's rows are spread over its height."""
-        rows: list[list[Figure]] = [[]]
-        for figure in figures:
-            if rows[-1] and sum(each.size[0] + _GAP_MM for each in rows[-1]) + figure.size[0] > self.space.width:
-                rows.append([])
-            rows[-1].append(figure)
-        pages = self._paged(rows, self.space.height)
-        even = (self._paged(rows, self.space.height * share) for share in (0.5, 0.6, 0.7, 0.8, 0.9, 1))
-        return [self._sheet(title, page) for page in next(each for each in even if len(each) == len(pages))]
+        """In rows, in their order, and about as many on each sheet."""
+        pages = self._paged(figures)
+        shares = [figures[len(figures) * at // len(pages) : len(figures) * (at + 1) // len(pages)] for at in range(len(pages))]
+        even = [page for share in shares for page in self._paged(share)]
+        return [self._sheet(title, page) for page in (even if len(even) == len(pages) else pages)]
 
     @staticmethod
     def _height(row: Sequence[Figure]) -> float:
         return max(each.size[1] for each in row)
 
-    def _paged(self, rows: Sequence[list[Figure]], height: float) -> list[list[list[Figure]]]:
+    def _paged(self, figures: Sequence[Figure]) -> list[list[list[Figure]]]:
+        rows: list[list[Figure]] = [[]]
+        for figure in figures:
+            if rows[-1] and sum(each.size[0] + _GAP_MM for each in rows[-1]) + figure.size[0] > self.space.width:
+                rows.append([])
+            rows[-1].append(figure)
         pages: list[list[list[Figure]]] = [[]]
         for row in rows:
-            if pages[-1] and sum(map(self._height, (*pages[-1], row))) > height:
+            if pages[-1] and sum(map(self._height, (*pages[-1], row))) > self.space.height:
                 pages.append([])
             pages[-1].append(row)
         return pages

@@ -7,6 +7,7 @@ from calculators.building.layout.kit import POST_MM
 from calculators.building.sheets import plan_parts, symbols
 from calculators.building.sheets.grid import Grid, level_text
 from calculators.building.sheets.labels import Labels
+from calculators.building.sheets.section import Section
 from calculators.building.sheets.symbols import AREAS, DOORS, FIRE_WALLS, GLAZING, LABELS, MARKS, POSTS, STAIRS
 from calculators.building.structure import Structure
 from calculators.drafting.model import Block, Box, Fill, Insert, Layer, Line, Shape, bounds
@@ -21,7 +22,7 @@ _ROOM_TAG = Block("ROOM_TAG", ())
 _POST_DEPTH_MM = 100
 
 
-def floor_plan(structure: Structure, storey: int, grid: Grid) -> Iterator[Shape]:
+def floor_plan(structure: Structure, storey: int, grid: Grid, section: Section) -> Iterator[Shape]:
     spaces, labels = structure.survey.storeys[storey], Labels(grid.scale, structure.words)
     keys, blocks = {space.room.key for space in spaces}, [block.box for block in structure.blocks if block.storey == storey]
     gaps = [gap for gap in structure.gaps if gap.storey == storey]
@@ -29,6 +30,7 @@ def floor_plan(structure: Structure, storey: int, grid: Grid) -> Iterator[Shape]
     yield from patches(plan_parts.walls(structure, storey), symbols.WALL_FILL, symbols.WALLS)
     yield from (Fill(POSTS, [post.corners]) for block in blocks for post in _posts(block))
     yield from plan_parts.fire_walls(structure, FIRE_WALLS)
+    yield from _section_marks(structure, section, labels, grid.scale)
     yield from plan_parts.stairs(structure, storey, STAIRS)
     for stair, _ in plan_parts.stairs_on(structure, storey):
         for box in stair.flights:
@@ -54,17 +56,30 @@ def floor_plan(structure: Structure, storey: int, grid: Grid) -> Iterator[Shape]
     yield from grid.shapes(storey)
 
 
-def overview(structure: Structure, storey: int, grid: Grid) -> Iterator[Shape]:
+def overview(structure: Structure, storey: int, grid: Grid, section: Section) -> Iterator[Shape]:
     """With the rooms' numbers, where they fit."""
     labels = Labels(grid.scale, structure.words)
     yield from plan_parts.tints(structure, storey)
     yield from plan_parts.outline_plan(structure, storey)
     yield from plan_parts.fire_walls(structure, _FIRE_VIEW)
+    yield from _section_marks(structure, section, labels, grid.scale)
     for gap in (gap for gap in structure.gaps if gap.storey == storey and isinstance(gap.part, Door)):
         labels.avoid(plan_parts.swing(gap))
     for space in structure.survey.storeys[storey]:
         yield from labels.in_box(LABELS, space.room.key, bounds(space.room.polygon_mm or ()), 2)
     yield from grid.shapes(storey)
+
+
+def _section_marks(structure: Structure, section: Section, labels: Labels, scale: int) -> Iterator[Shape]:
+    """Just outside the walls, with arrows that point the way it is seen."""
+    looking = 1j if section.is_along_x else -1
+    for end, sign in zip(section.walls, (-1, 1), strict=True):
+        start, stop, middle = (complex(*section.point(end + sign * each * scale)) for each in (0.6, 3.2, 1.9))
+        tip = middle + looking * 3 * scale
+        yield Line(symbols.GROUND, plan_parts.points(start, stop))
+        yield from plan_parts.arrow(LABELS, (middle, tip), scale)
+        labels.avoid(bounds(plan_parts.points(start, stop, tip)), is_text=True)
+        yield from labels.beside(LABELS, "1", [(tip, looking)], 2)
 
 
 def _posts(block: Box) -> list[Box]:

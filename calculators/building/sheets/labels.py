@@ -46,7 +46,7 @@ class Labels:
     def beside(self, layer: Layer, text: str, starts: Sequence[tuple[complex, complex]], height_mm: float = SMALLEST_MM) -> Iterator[Text]:
         """Along a wall. Each start is a point on the wall's face and the direction away from it."""
         size, boxes = self._size(text, height_mm), []
-        for (start, out), step in product(starts, (0, 1, -1)):
+        for (start, out), step in product(starts, (0, 1, -1, 1.5, -1.5)):
             middle = start + out * (size.imag / 2 + _GAP_MM * self._scale) + out * 1j * step * size.real / 2
             boxes.append(_about((middle.real, middle.imag), complex(size.imag, size.real) if out.real else size))
         if box := self._take(boxes) or self._take(boxes, of_text_only=True):

@@ -16,6 +16,7 @@ from calculators.drafting.chains import chain
 from calculators.drafting.lettering import width_of
 from calculators.drafting.model import Box, Line, Shape, Text
 from calculators.drafting.projection import patches
+from specs.plan import RoomKind
 
 _WAIST_MM = 120
 _SUPPORT_MM = 400
@@ -37,6 +38,9 @@ class Section:
         wing = next((box for box, _ in structure.wings if box.grown(_BEYOND_MM if not self.stair else 0).holds(through)), box)
         start, end = wing[not self.is_along_x :: 2]
         self.span = (max(low, start - _BEYOND_MM) - 500, min(high, end + _BEYOND_MM) + 500)
+        crossed = self._crossed(structure.survey.shells[1]) or [(start, end)]
+        self.walls = (min(crossed)[0], max(crossed)[1])
+        """Where its line enters the building, and where it leaves."""
 
     def point(self, along: float) -> tuple[float, float]:
         """On the plan."""
@@ -125,7 +129,7 @@ class Section:
             yield from (self._band(shapely.box(*box), GROUND_MM, GROUND_MM * step / len(porch)) for step, box in enumerate(porch))
 
     def _room_numbers(self, scale: int) -> Iterator[Shape]:
-        for space in self._structure.survey.spaces:
+        for space in (space for space in self._structure.survey.spaces if space.kind is not RoomKind.STAIR):
             for start, end in self._crossed(space.shape)[:1]:
                 if self.span[0] <= start and end <= self.span[1] and end - start > width_of(space.room.key, 2.5) * scale:
                     height = self._structure.level(space.room.storey) + self._structure.clear_mm - 5 * scale

@@ -86,6 +86,7 @@ def general_data(pages: Pages, structure: Structure, result: Checked, titles: Se
     notes = [*result.assumptions, *utilities_of(structure.survey, structure.panel_mm).working, words("note.levels"), words("note.structure")]
     for number, note in enumerate(notes, 1):
         pages.text(f"{number}. {note}")
+    pages.turn()
     pages.heading(words("sheets"))
     runs = [(title, [number for number, _ in run]) for title, run in groupby(enumerate(titles, 1), lambda pair: pair[1])]
     rows = [(f"{own[0]}–{own[-1]}" if own[1:] else str(own[0]), title) for title, own in runs]
@@ -110,7 +111,7 @@ def schedules(pages: Pages, structure: Structure) -> None:
 
 def _found_and_asked(check: Check, names: Words, words: Words) -> tuple[str, str]:
     if check.value is None or check.limit is None:
-        return check.reason or "", ""
+        return "", ""
     if check.limit == 0:
         return names.amount(check.value, check.unit) if check.value else words("none"), words("not_allowed")
     is_minimum = norms.RULES[check.id].is_minimum
@@ -122,7 +123,7 @@ def checks(pages: Pages, structure: Structure, result: Checked) -> None:
     pages.heading(words("checks"))
     pages.text(words(f"verdict.{overall(result.checks)}"), 2.5)
     rows = [
-        (capitalized(check_words.named(names, check)), *_found_and_asked(check, names, words), check.source, words(f"status.{check.status}"))
+        (f"{capitalized(check_words.named(names, check))}{'. ' + check.reason if check.reason else ''}", *_found_and_asked(check, names, words), check.source, words(f"status.{check.status}"))
         for check in result.checks
     ]
     failed = {at for at, check in enumerate(result.checks) if check.status is Status.FAIL}
