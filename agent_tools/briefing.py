@@ -34,7 +34,7 @@ def offered(statements: Sequence[Statement], asked: str = "") -> dict[str, Any]:
     words = [_words(each.text) for each in statements]
     counts = Counter(word for each in words for word in each)
     telling = {word for word in _words(asked) if counts[word] <= _RARE}
-    room, kept = _MOST_STATEMENT_CHARS, []
+    room, kept = _MOST_STATEMENT_CHARS, list[int]()
     for at in sorted(range(len(statements)), key=lambda at: at >= _FIRST and words[at].isdisjoint(telling)):
         room -= len(statements[at].text)
         if room < 0 and kept:

@@ -138,9 +138,13 @@ class BuildingRequest(Request):
         for field in ("room_mix", "ensuite", "bunks") if self.type != "dormitory" else ():
             if getattr(self, field):
                 raise InvalidInput(say("building.dormitory_only", place=field_place(field)), field)
-        listed = {"rooms": [room.kind for room in self.rooms], "edits": [edit.kind for edit in self.edits]}
-        for field, kinds in (*listed.items(), ("omit", self.omit)):
-            if any(kind and (kind.is_circulation or kind is RoomKind.UNKNOWN) for kind in kinds):
+        listed = {
+            "rooms": [room.kind for room in self.rooms],
+            "edits": [edit.kind for edit in self.edits if edit.kind],
+            "omit": [*self.omit],
+        }
+        for field, kinds in listed.items():
+            if any(kind.is_circulation or kind is RoomKind.UNKNOWN for kind in kinds):
                 raise InvalidInput(say("building.circulation", place=field_place(field)), field)
         if RoomKind.BEDROOM in self.omit and self.type == "dormitory":
             raise InvalidInput(say("building.no_bedrooms"), "omit")

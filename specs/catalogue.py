@@ -96,8 +96,8 @@ class Catalogue(Contract):
 
     @property
     def has_prices(self) -> bool:
-        stock = (*self.blocks, *self.windows, *self.doors)
-        return bool(self.prices) or any(each.price for each in stock) or any(door.outer_price for door in self.doors)
+        stock = [block.price for block in self.blocks] + [window.price for window in self.windows]
+        return bool(self.prices) or any(stock) or any(door.price or door.outer_price for door in self.doors)
 
     @model_validator(mode="after")
     def _is_unambiguous(self) -> Self:

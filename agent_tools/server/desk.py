@@ -14,16 +14,16 @@ from agent_tools.schemas import Schema
 from agent_tools.server.lanes import Lanes
 from agent_tools.store import Store
 from agent_tools.toolbox import Context, Toolbox
+from agent_tools.uploads import with_file
 from specs.envelope import ArtifactLink, Envelope, is_preview
 from specs.errors import AccessDenied, NotFound, TooLarge, quoted
-from agent_tools.uploads import with_file
 from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_BOUND_SPECS
 from specs.places import tool_name
 from specs.spec import NewSpec, Spec
 from specs.wording import cited, either, say
 
-QUICK, _DRAWING = "quick work", "drawing"
+QUICK, _DRAWING, _PREVIEWS = "quick work", "drawing", "previews"
 
 
 class Office:

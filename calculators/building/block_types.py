@@ -30,8 +30,14 @@ def marks_of(survey: Survey) -> tuple[list[str], list[BlockType]]:
     parts: list[list[_Feature]] = [[] for _ in blocks]
     uses: list[Counter[RoomKind]] = [Counter() for _ in blocks]
     tree, spaces, features = shapely.STRtree(shapes), survey.spaces, list(_features(survey))
-    pairs = [pair for pair in tree.query([space.shape for space in spaces]).T.tolist() if spaces[pair[0]].room.storey == blocks[pair[1]].storey]
-    floors = shapely.simplify(shapely.intersection([spaces[room].shape for room, _ in pairs], [shapes[at] for _, at in pairs]), 0)
+    pairs = [
+        pair
+        for pair in tree.query([space.shape for space in spaces]).T.tolist()
+        if spaces[pair[0]].room.storey == blocks[pair[1]].storey
+    ]
+    floors = shapely.simplify(
+        shapely.intersection([spaces[room].shape for room, _ in pairs], [shapes[at] for _, at in pairs]), 0
+    )
     for (room, at), floor in zip(pairs, floors, strict=True):
         if floor.area:
             uses[at][spaces[room].kind] += round(floor.area)
@@ -74,6 +80,8 @@ def _pattern(bounds: Sequence[float], parts: Sequence[_Feature]) -> frozenset[ob
     left, bottom, right, top = bounds
     middle, turn = complex(left + right, bottom + top) / 2, 1 if right - left > top - bottom else 1j
     return frozenset(
-        frozenset((part.what, frozenset((complex(*each) - middle) * sign * turn for each in part.points)) for part in parts)
+        frozenset(
+            (part.what, frozenset((complex(*each) - middle) * sign * turn for each in part.points)) for part in parts
+        )
         for sign in (1, -1)
     )

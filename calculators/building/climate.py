@@ -123,7 +123,7 @@ def _listed(lang: Lang) -> str:
 
 def _thinnest(request: BuildingRequest, winter: Winter, element: Element, stock_mm: Sequence[int]) -> int:
     """Or else the thickest, which the checker will then refuse."""
-    kinds = [room.kind for room in (*request.rooms, *request.edits)]
+    kinds = [room.kind for room in request.rooms] + [edit.kind for edit in request.edits]
     required = round(winter.required(element, is_dwelling=request.type == "dormitory" or RoomKind.BEDROOM in kinds), 2)
     return next((each for each in stock_mm if resistance(each) >= required), stock_mm[-1])
 
@@ -137,4 +137,4 @@ def insulation_of(request: BuildingRequest) -> Insulation | None:
     if not (winter := winter_of(request.city, request.climate)):
         return None
     roof_mm, floor_mm = (_thinnest(request, winter, element, _LAYERS_MM) for element in ELEMENTS[1:])
-    return Insulation(wall_mm=request.panel_mm, roof_mm=roof_mm, floor_mm=floor_mm)
+    return Insulation(wall_mm=request.panel_mm or panel_for(request), roof_mm=roof_mm, floor_mm=floor_mm)

@@ -74,15 +74,26 @@ def _cost(request: BuildingRequest, layout: Layout) -> tuple[int, Decimal]:
 def _held_to_the_brief(request: BuildingRequest, layout: Layout) -> Layout:
     """What edits may take away, and a plan by itself does not show: places for everyone, and every fixture."""
     survey, findings = layout.survey, list(layout.findings)
-    kind = {"dormitory": RoomKind.BEDROOM, "office": RoomKind.OFFICE, "welfare": RoomKind.CHANGING, "canteen": RoomKind.DINING}.get(request.type)
+    kind = {
+        "dormitory": RoomKind.BEDROOM,
+        "office": RoomKind.OFFICE,
+        "welfare": RoomKind.CHANGING,
+        "canteen": RoomKind.DINING,
+    }.get(request.type)
     if kind and kind not in request.omit:
-        findings.append(Finding("residents", sum(space.room.occupants or 0 for space in survey.of_kind(kind)), request.people))
+        findings.append(
+            Finding("residents", sum(space.room.occupants or 0 for space in survey.of_kind(kind)), request.people)
+        )
     for placed in layout.placed:
         for need, cell in zip(placed.run.needs, placed.cells, strict=True):
-            lacking = Counter(each.removeprefix("small_") for each in need.asked) - Counter(each.kind for each in cell.pieces)
+            lacking = Counter(each.removeprefix("small_") for each in need.asked) - Counter(
+                each.kind for each in cell.pieces
+            )
             findings += [Finding("furniture", lacking.total(), 0, survey.by_key[need.id].label)] if lacking else []
     if RoomKind.SANITARY not in request.omit:
-        findings = [replace(each, value=each.value or 0) if each.rule in _FIXTURES and each.limit else each for each in findings]
+        findings = [
+            replace(each, value=each.value or 0) if each.rule in _FIXTURES and each.limit else each for each in findings
+        ]
     return replace(layout, findings=findings)
 
 
@@ -104,9 +115,14 @@ def design_building(request: BuildingRequest) -> Outcome[Building]:
         assumptions=(*assumptions(survey, best.findings), *_assumptions(request, best)),
         **_size(request, best),
     )
-    blocks = [block.model_copy(update={"mark": mark}) for block, mark in zip(survey.plan.modules or (), marks, strict=True)]
+    blocks = [
+        block.model_copy(update={"mark": mark}) for block, mark in zip(survey.plan.modules or (), marks, strict=True)
+    ]
     chosen = Module(**best.frame.section.kit.block.model_dump(include=set(Module.model_fields)))
-    request, plan = request.model_copy(update={"module": chosen}), survey.plan.model_copy(update={"modules": tuple(blocks)})
+    request, plan = (
+        request.model_copy(update={"module": chosen}),
+        survey.plan.model_copy(update={"modules": tuple(blocks)}),
+    )
     return Outcome(building, BuildingDetail(request=request, plan=plan, building=building, placement=best.placement))
 
 
@@ -132,7 +148,9 @@ def _rooms_alike(survey: Survey) -> tuple[RoomsAlike, ...]:
         (space.kind, space.room.name, space.room.occupants or 0, round(space.area_m2, 2)) for space in survey.spaces
     )
     return tuple(
-        RoomsAlike(name=name, kind=kind, count=alike[kind, name, occupants, area_m2], occupants=occupants, area_m2=area_m2)
+        RoomsAlike(
+            name=name, kind=kind, count=alike[kind, name, occupants, area_m2], occupants=occupants, area_m2=area_m2
+        )
         for kind, name, occupants, area_m2 in sorted(alike, key=lambda key: list(RoomKind).index(key[0]))
     )
 
@@ -171,7 +189,15 @@ def fixes(request: BuildingRequest) -> Iterator[dict[str, Any]]:
     if any(each.rule == "fire_storeys" for each in failed):
         mended |= {"fire_degree": "III", "fire_class": norms.USUAL_CLASS}
     usual = {} if request.catalogue else {"module": Module().model_dump()}
-    for change in filter(None, (mended, mended | {"outer_stair": False} if request.outer_stair else {}, mended | {"storeys": 1}, mended | usual)):
+    for change in filter(
+        None,
+        (
+            mended,
+            mended | {"outer_stair": False} if request.outer_stair else {},
+            mended | {"storeys": 1},
+            mended | usual,
+        ),
+    ):
         with suppress(InvalidInput):
             if not _layouts(normalize(BuildingRequest.model_validate(request.model_dump() | change)), 1)[0].failed:
                 yield change

@@ -39,7 +39,9 @@ def album_of(detail: Detail) -> Drawing:
 
 def _quantities(detail: Detail) -> list[Table]:
     structure = Structure(detail.plan)
-    return schedules.quantities(structure, costing_of(detail.request, structure) if isinstance(detail, BuildingDetail) else None)
+    return schedules.quantities(
+        structure, costing_of(detail.request, structure) if isinstance(detail, BuildingDetail) else None
+    )
 
 
 def _offer(detail: BuildingDetail) -> Drawing:

@@ -51,9 +51,15 @@ def narrate_building(request: BuildingRequest, building: Building) -> str:
 def _price(words: Words, price: Price | None, *, is_brief: bool = False) -> str:
     if not price:
         return ""
-    told = words("say.price_partly" if price.unpriced else "say.price", total=money(price.total, words), currency=price.currency)
+    told = words(
+        "say.price_partly" if price.unpriced else "say.price", total=money(price.total, words), currency=price.currency
+    )
     if price.unpriced and not is_brief:
-        told += " " + words("say.unpriced", items=words("semicolon").join(price.unpriced[:_MOST_CHANGES]) + ("…" if price.unpriced[_MOST_CHANGES:] else ""))
+        told += " " + words(
+            "say.unpriced",
+            items=words("semicolon").join(price.unpriced[:_MOST_CHANGES])
+            + ("…" if price.unpriced[_MOST_CHANGES:] else ""),
+        )
     return f" {told}"
 
 
@@ -69,7 +75,9 @@ def narrate_audit(plan: AuditRequest, audit: Audit) -> str:
 def _lines(words: Words, result: Checked, summary: str, changes: list[str]) -> Iterator[str]:
     status, undecided = overall(result.checks), {check.id for check in result.checks if check.status is Status.INFO}
     is_partial = status is Status.PASS and undecided
-    yield words("say.pass_but", rules=words.count("rules", len(undecided))) if is_partial else words(f"verdict.{status}")
+    yield (
+        words("say.pass_but", rules=words.count("rules", len(undecided))) if is_partial else words(f"verdict.{status}")
+    )
     yield summary
     failed = {check.id for check in result.checks if check.status is Status.FAIL}
     for check in result.checks:

@@ -45,7 +45,11 @@ class Costing:
         haul = haul_of(structure)
         erection = Quantity("erection_block", words("item.erection_block"), Decimal(len(structure.blocks)))
         key = "oversize_truck_km" if haul.is_oversize else "truck_km"
-        name = words("item.no_distance") if delivery_km is None else words(f"item.{key}", trucks=haul.trucks, km=delivery_km)
+        name = (
+            words("item.no_distance")
+            if delivery_km is None
+            else words(f"item.{key}", trucks=haul.trucks, km=delivery_km)
+        )
         delivery = Quantity(key, name, haul.trucks * Decimal(str(delivery_km or 0)), "km")
         self.lines = [PricedLine(each, self._rate(each)) for each in (*quantities_of(structure), erection)]
         self.lines += [PricedLine(delivery, self._rate(delivery), delivery_km is not None)] if delivery_km != 0 else []
@@ -60,9 +64,17 @@ class Costing:
         elif not isinstance(key, OpeningType):
             prices = [each.price for each in catalogue.blocks if (each.length_mm, each.width_mm, each.height_mm) == key]
         elif key.kind == "window":
-            prices = [each.price for each in catalogue.windows if (each.width_mm, each.height_mm) == (key.width_mm, key.height_mm)]
+            prices = [
+                each.price
+                for each in catalogue.windows
+                if (each.width_mm, each.height_mm) == (key.width_mm, key.height_mm)
+            ]
         else:
-            prices = [each.price if key.kind == "door" else each.outer_price for each in catalogue.doors if each.clear_mm == key.clear_mm]
+            prices = [
+                each.price if key.kind == "door" else each.outer_price
+                for each in catalogue.doors
+                if each.clear_mm == key.clear_mm
+            ]
         return next((Decimal(str(price)) for price in prices if price), None)
 
     @property
@@ -76,7 +88,7 @@ class Costing:
     @property
     def price(self) -> Price:
         return Price(
-            currency=self.catalogue.currency,
+            currency=self.catalogue.currency or "",
             net=float(self.net),
             vat=float(self.vat),
             total=float(self.total),

@@ -51,8 +51,13 @@ def haul_of(structure: Structure) -> Haul:
     for own in structure.block_types:
         box = next(block.box for block in structure.blocks if block.mark == own.mark)
         loads[size_of(box, structure), _mass_kg(structure, own.mark)] += own.count
-    trucks = sum(ceil(count / max(1, min(TRAILER_MM // size[0], PAYLOAD_KG // mass))) for (size, mass), count in loads.items())
-    is_oversize = any(length > TRAILER_MM or width > ROAD_WIDTH_MM or height + DECK_MM > ROAD_HEIGHT_MM for (length, width, height), _ in loads)
+    trucks = sum(
+        ceil(count / max(1, min(TRAILER_MM // size[0], PAYLOAD_KG // mass))) for (size, mass), count in loads.items()
+    )
+    is_oversize = any(
+        length > TRAILER_MM or width > ROAD_WIDTH_MM or height + DECK_MM > ROAD_HEIGHT_MM
+        for (length, width, height), _ in loads
+    )
     total_kg = sum(mass * count for (_, mass), count in loads.items())
     return Haul(trucks, is_oversize, total_kg, not all(block.mass_kg for block in structure.blocks))
 
@@ -77,7 +82,9 @@ def furniture_of(structure: Structure) -> Iterator[Quantity]:
     """A kind that has no name in the vocabulary keeps its own."""
     words = Words("album", structure.words.lang)
     for kind, count in Counter(item.kind for item in structure.plan.furniture or ()).most_common():
-        yield Quantity(kind, capitalized(words(f"item.{kind}") if f"item.{kind}" in entries("album") else kind), Decimal(count))
+        yield Quantity(
+            kind, capitalized(words(f"item.{kind}") if f"item.{kind}" in entries("album") else kind), Decimal(count)
+        )
 
 
 def _walls_m2(structure: Structure) -> dict[str, float]:
@@ -96,7 +103,12 @@ def quantities_of(structure: Structure) -> list[Quantity]:
     words, stairs = Words("album", structure.words.lang), structure.staircases
     areas_m2 = _walls_m2(structure) | {"roof": sum(slope.area_m2 for slope in structure.roof)}
     outer = sum(each.platform is not None for each in stairs)
-    counts = {"stair": len(stairs) - outer, "outer_stair": outer, "porch": len(structure.porches), "support": len(structure.supports)}
+    counts = {
+        "stair": len(stairs) - outer,
+        "outer_stair": outer,
+        "porch": len(structure.porches),
+        "support": len(structure.supports),
+    }
     by_area = [
         Quantity(f"{name}_m2", words(f"item.{name}_m2", thickness=structure.panel_mm), Decimal(f"{area:.1f}"), "m2")
         for name, area in areas_m2.items()

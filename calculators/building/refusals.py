@@ -17,7 +17,11 @@ _SHOWN = 3
 def scheme_in_words(layout: Layout, words: Words) -> str:
     scheme = layout.scheme
     parts = [words.count("storeys", scheme.storeys), words(f"sides.{scheme.section.sides}")]
-    traits = {scheme.shape: scheme.shape != "straight", "inside": scheme.section.is_inside, "outer": scheme.has_outer_stair}
+    traits = {
+        scheme.shape: scheme.shape != "straight",
+        "inside": scheme.section.is_inside,
+        "outer": scheme.has_outer_stair,
+    }
     return ", ".join([*parts, *(words(f"form.{name}") for name, holds in traits.items() if holds)])
 
 
@@ -35,7 +39,11 @@ def refusal(request: BuildingRequest) -> InvalidInput:
         text = _told("form", needs=_sizes(fitting)) if fitting else _told("module")
         return InvalidInput(text(request.lang), "shape" if fitting else "module", text=text)
     plot, needs = request.plot, _sizes(possible)
-    too_small = partial(_told, "polygon") if plot.polygon_m else partial(_told, "plot", length=plot.length_m, width=plot.width_m)
+    too_small = (
+        partial(_told, "polygon")
+        if plot.polygon_m
+        else partial(_told, "plot", length=plot.length_m, width=plot.width_m)
+    )
     if fitting:
         message = too_small(advice=_told("free_form", needs=needs))(request.lang)
         return InvalidInput(message, "plot", text=too_small(advice=say("building.free_form", needs=needs)))

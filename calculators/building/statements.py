@@ -41,7 +41,9 @@ def of_building(request: BuildingRequest, building: Building) -> Iterator[str]:
         yield words("alternative", scheme=other.scheme, blocks=names.count("blocks", other.module_count), chosen=blocks)
     yield from checks.in_full()
     yield from of_assumptions(words, building.assumptions)
-    yield from (words("working", text=continuing(each)) for each in (building.utilities.working if building.utilities else ()))
+    yield from (
+        words("working", text=continuing(each)) for each in (building.utilities.working if building.utilities else ())
+    )
     for each in building.block_types:
         use = Words("fields", request.lang)(f"choice.kind.{each.kind}")
         yield words("type", mark=each.mark, use=use, blocks=names.count("blocks", each.count))
@@ -57,7 +59,9 @@ def _inputs(words: Words, request: BuildingRequest) -> Iterator[str]:
     if request.city:
         yield words("given.city", city=quoted(words, request.city))
     if request.omit:
-        yield words("given.omit", rooms=", ".join(Words("fields", words.lang)(f"choice.kind.{kind}") for kind in request.omit))
+        yield words(
+            "given.omit", rooms=", ".join(Words("fields", words.lang)(f"choice.kind.{kind}") for kind in request.omit)
+        )
     yield from (words(f"given.{name}") for name in ("bunks", "edits") if getattr(request, name))
     yield words("walls", panel=request.panel_mm, partition=request.partition_mm)
 

@@ -1,6 +1,5 @@
 """Declarations of the building tools."""
 
-
 from shapely import __version__ as shapely_version
 
 from calculators.building import audit_fixes, design, files, residents
@@ -15,7 +14,6 @@ from specs.files import PlanOptions
 from specs.phrases import Phrasebook
 from specs.plan import Audit, AuditDetail, AuditRequest
 from specs.tool import Tool
-
 
 DESIGN_BUILDING = Tool(
     name="design_building",

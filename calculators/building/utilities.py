@@ -37,7 +37,11 @@ def utilities_of(survey: Survey, panel_mm: float) -> Utilities:
     words, items = survey.words, Counter(item.kind for item in survey.plan.furniture or ())
     winter = climate.winter_of(survey.plan.city or USUAL_CITY, survey.plan.climate)
     assert winter
-    lost_w_k, air_m3, difference = _through_the_envelope(survey, winter, panel_mm), _air_m3(survey, items), winter.inside_c - winter.coldest_c
+    lost_w_k, air_m3, difference = (
+        _through_the_envelope(survey, winter, panel_mm),
+        _air_m3(survey, items),
+        winter.inside_c - winter.coldest_c,
+    )
     heat_kw = (lost_w_k + _AIR_WH_M3K * air_m3) * difference / 1000
     users = [(count, water) for count, water in _water_users(survey, items) if count]
     hot_kw = sum(count * water.hot_peak_hour for count, water in users) * _HOT_WATER_KWH_L
@@ -65,14 +69,16 @@ def _through_the_envelope(survey: Survey, winter: climate.Winter, panel_mm: floa
     glass_m2 = sum(survey.glazing_m2.values())
     walls_m2 = shell.length * sum(survey.block_heights.values()) / 1e6 - glass_m2
     areas_m2 = {"wall": walls_m2, "roof": shell.area / 1e6, "floor": shell.area / 1e6}
-    return glass_m2 / winter.window_resistance + sum(areas_m2[each] / climate.resistance(wool_mm[each]) for each in wool_mm)
+    return glass_m2 / winter.window_resistance + sum(
+        areas_m2[each] / climate.resistance(wool_mm[each]) for each in wool_mm
+    )
 
 
 def _air_m3(survey: Survey, items: Counter[str]) -> float:
     """An hour: what people need, or what the shared wet rooms extract, whichever is more."""
     rates = {RoomKind.OFFICE: _WORK_AIR_M3, RoomKind.MEDICAL: _WORK_AIR_M3, RoomKind.BEDROOM: 0}
-    supply = sum(rates.get(space.kind, _VISIT_AIR_M3) * (space.room.occupants or 0) for space in survey.spaces)
-    supply += _LIVING_AIR_M3_M2 * sum(space.area_m2 for space in survey.of_kind(RoomKind.BEDROOM))
+    supply = _LIVING_AIR_M3_M2 * sum(space.area_m2 for space in survey.of_kind(RoomKind.BEDROOM))
+    supply += sum(rates.get(space.kind, _VISIT_AIR_M3) * (space.room.occupants or 0) for space in survey.spaces)
     in_use = min(1, survey.people / norms.FIXTURES["dormitory"].users["toilet"] / max(items["toilet"], 1)) or 1
     return max(supply, in_use * sum(items[kind] * each for kind, each in _EXTRACT_M3.items()))
 
@@ -85,6 +91,8 @@ def _water_users(survey: Survey, items: Counter[str]) -> list[tuple[float, Water
     if survey.type == "canteen":
         dishes = round(people * _DISHES_A_SEAT_HOUR * _CANTEEN_HOURS)
         return [*users, (dishes, _DISH._replace(hot_peak_hour=_DISH.hot_peak_hour / _CANTEEN_HOURS))]
-    at_work = sum(space.room.occupants or 0 for space in survey.spaces if space.kind in (RoomKind.OFFICE, RoomKind.MEDICAL))
+    at_work = sum(
+        space.room.occupants or 0 for space in survey.spaces if space.kind in (RoomKind.OFFICE, RoomKind.MEDICAL)
+    )
     users.append((people if survey.type == "welfare" else at_work, _WORKER))
     return users if survey.people else [*users, (items["shower"], _WORKS_SHOWER)]

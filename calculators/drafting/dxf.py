@@ -157,7 +157,12 @@ class _Writer:
                     base = (shape.line, shape.start[1]) if shape.is_vertical else (shape.start[0], shape.line)
                     style = self._dimension_style(shape.scale)
                     dimension = space.add_linear_dim(
-                        base, shape.start, shape.end, angle=90 * shape.is_vertical, dimstyle=style, dxfattribs=on_layer,
+                        base,
+                        shape.start,
+                        shape.end,
+                        angle=90 * shape.is_vertical,
+                        dimstyle=style,
+                        dxfattribs=on_layer,
                         override=None if shape.text_mm == LETTERING_MM else {"dimtxt": shape.text_mm},
                     )
                     if shape.text_at:

@@ -61,7 +61,7 @@ def around(boxes: Iterable[Box]) -> Box:
 
 @dataclass(frozen=True)
 class Layer:
-    """`weight_mm` is the pen's width on paper. A layer that `is_tint` colours a printed sheet, and is left out of CAD."""
+    """`weight_mm` is the pen's width on paper. A layer that `is_tint` colours a printed sheet, and is not in CAD."""
 
     name: str
     weight_mm: float = 0.18

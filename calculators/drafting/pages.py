@@ -30,7 +30,9 @@ def _columns_of(paper: Paper) -> list[Box]:
 class Pages:
     """On a wide sheet the text runs in columns, the last above the title block."""
 
-    def __init__(self, title: str, paper: Paper, first: Sequence[Box] = (), share: float = 1, columns: Sequence[Box] = ()) -> None:
+    def __init__(
+        self, title: str, paper: Paper, first: Sequence[Box] = (), share: float = 1, columns: Sequence[Box] = ()
+    ) -> None:
         """`columns` are those of a sheet with no frame, and `first` those of the first sheet, if it has others.
 
         Only a `share` of each usual column is filled.
@@ -116,7 +118,9 @@ class Pages:
         for at, (lines, (left, right)) in enumerate(zip(cells, pairwise(edges), strict=True)):
             shapes.append(Line(RULES, Box(left, top - height, right, top).corners, closed=True))
             x = right - _PADDING_MM if at >= numbers_from else left + _PADDING_MM
-            shapes.extend(paragraph(layer, (x, top - _PADDING_MM), lines, _BODY_MM, "right" if at >= numbers_from else "left"))
+            shapes.extend(
+                paragraph(layer, (x, top - _PADDING_MM), lines, _BODY_MM, "right" if at >= numbers_from else "left")
+            )
         self._y -= height
 
     def checks(self, result: Checked, words: Words) -> None:

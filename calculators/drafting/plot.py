@@ -53,7 +53,9 @@ def _figure(sheet: Sheet) -> Figure:
     _draw_sheet(figure, sheet, Affine2D().scale(_POINTS_PER_MM))
     for picture in sheet.pictures:
         box = picture.box
-        axes = figure.add_axes((box.left / paper.width, box.bottom / paper.height, box.width / paper.width, box.height / paper.height))
+        axes = figure.add_axes(
+            (box.left / paper.width, box.bottom / paper.height, box.width / paper.width, box.height / paper.height)
+        )
         axes.imshow(Image.open(io.BytesIO(picture.content)).convert("RGBA"), interpolation="none")
         axes.set_anchor("W")
         axes.set_axis_off()

@@ -45,12 +45,17 @@ class Eye:
 
     def sees(self, points: Sequence[Point3]) -> NDArray[numpy.float64]:
         """To the right, up, and toward the eye."""
-        return numpy.array(points, dtype=float) @ self._axes.T
+        return numpy.asarray(numpy.array(points, dtype=float) @ self._axes.T)
 
 
 def projected(faces: Sequence[Face], eye: Eye) -> Iterator[Shape]:
     """Faces must not pass through each other."""
-    seen = [(face, points) for face in faces for points in [eye.sees(face.corners)] if not face.fill or _area(points) > _SLIVER_MM2]
+    seen = [
+        (face, points)
+        for face in faces
+        for points in [eye.sees(face.corners)]
+        if not face.fill or _area(points) > _SLIVER_MM2
+    ]
     outlines = [shapely.make_valid(shapely.Polygon(points[:, :2].round(1))) for _, points in seen]
     outlines = [outline if face.fill else outline.buffer(2) for (face, _), outline in zip(seen, outlines, strict=True)]
     depths = [_depth(points) for _, points in seen]
@@ -68,7 +73,9 @@ def _depth(points: NDArray[numpy.float64]) -> NDArray[numpy.float64]:
     """How near the face is to the eye, as a · x + b · y + c. One that is seen edge on has one depth."""
     if abs(_area(points)) <= _SLIVER_MM2:
         return numpy.array([0, 0, points[:, 2].mean()])
-    return numpy.asarray(numpy.linalg.lstsq(numpy.c_[points[:, :2], numpy.ones(len(points))], points[:, 2], rcond=None)[0], dtype=float)
+    return numpy.asarray(
+        numpy.linalg.lstsq(numpy.c_[points[:, :2], numpy.ones(len(points))], points[:, 2], rcond=None)[0], dtype=float
+    )
 
 
 def _area(points: NDArray[numpy.float64]) -> float:

@@ -56,7 +56,9 @@ def figure_of(dimension: Dimension) -> Text:
     scale, upright, half = dimension.scale, dimension.is_vertical, dimension.text_mm * dimension.scale / 2
     first, last = sorted((dimension.start[upright], dimension.end[upright]))
     over = TEXT_GAP_MM * scale + half
-    x, y = dimension.text_at or ((dimension.line - over, (first + last) / 2) if upright else ((first + last) / 2, dimension.line + over))
+    x, y = dimension.text_at or (
+        (dimension.line - over, (first + last) / 2) if upright else ((first + last) / 2, dimension.line + over)
+    )
     at = (x + half, y) if upright else (x, y - half)
     return Text(dimension.layer, at, f"{last - first:.0f}", dimension.text_mm * scale, "center", 90 * upright)
 
@@ -78,4 +80,10 @@ def shifted(shape: Shape, right: float, up: float) -> Shape:
             return replace(shape, at=moved(shape.at))
         case Dimension():
             line = shape.line + (right if shape.is_vertical else up)
-            return replace(shape, start=moved(shape.start), end=moved(shape.end), line=line, text_at=shape.text_at and moved(shape.text_at))
+            return replace(
+                shape,
+                start=moved(shape.start),
+                end=moved(shape.end),
+                line=line,
+                text_at=shape.text_at and moved(shape.text_at),
+            )

@@ -58,13 +58,17 @@ def _draw(parent: Element, shapes: Iterable[Shape], view: View) -> None:
             case Arc():
                 start, *ends = (at(_on(stroke, share)) for share in (0, 0.5, 1))
                 radius = stroke.radius / view.scale
-                lines[stroke.layer].append(f"M{start}" + "".join(f"A{radius:.2f} {radius:.2f} 0 0 0 {end}" for end in ends))
+                lines[stroke.layer].append(
+                    f"M{start}" + "".join(f"A{radius:.2f} {radius:.2f} 0 0 0 {end}" for end in ends)
+                )
             case Text() if stroke.text and view.window.holds(extent(stroke)):
                 texts.append(stroke)
     for layer, parts in fills.items():
         SubElement(parent, "path", d="".join(parts), fill=layer.color)
     for layer, parts in lines.items():
-        pen = {"stroke-width": str(layer.weight_mm)} | ({"stroke-dasharray": " ".join(map(str, DASH_DOT_MM))} if layer.dash_dot else {})
+        pen = {"stroke-width": str(layer.weight_mm)} | (
+            {"stroke-dasharray": " ".join(map(str, DASH_DOT_MM))} if layer.dash_dot else {}
+        )
         SubElement(parent, "path", pen, d="".join(parts), fill="none", stroke=layer.color)
     for text in texts:
         style = {"font-size": f"{text.height / view.scale / CAPITAL_PER_EM:.2f}", "text-anchor": _ANCHORS[text.align]}

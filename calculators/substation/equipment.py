@@ -28,7 +28,7 @@ def ct_name(words: Words, design: Substation) -> str:
     return f"{design.ct_primary_a}/{secondary}, {accuracy}"
 
 
-def feeder_cells(words: Words, number: int, feeder: Feeder) -> list[Cell]:
+def feeder_cells(words: Words, number: int, feeder: Feeder) -> list[str | float | None]:
     """One feeder, in the order of `draw.feeder_rows`."""
     return [
         number,

@@ -80,7 +80,7 @@ class Trial:
             SentenceStanding(span=part.span, status=part.standing, safe_span=places.get(part.span))
             for part in self._parts
         ]
-        return GuardVerdict(ok=not violations, violations=violations, safe_text=safe_text, sentences=sentences)
+        return GuardVerdict(ok=not violations, violations=(*violations,), safe_text=safe_text, sentences=(*sentences,))
 
     def _object(self, span: Span, objection: Objection) -> None:
         found = self._request.text[slice(*span)]

@@ -43,7 +43,7 @@ def reply(calls: Calls, outcome: Outcome) -> tuple[Reply, State]:
         results=tuple(envelope.id for envelope in work.results),
         understood=summary,
         tokens=outcome.tokens,
-        sentences=outcome.output.sentences if outcome.output else (),
+        sentences=tuple(outcome.output.sentences) if outcome.output else (),
     )
     topics = {
         topic.book: noted(topic, calls.readings.topics[topic.book], work.results).model_dump(mode="json")

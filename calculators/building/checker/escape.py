@@ -145,7 +145,9 @@ def _travel(spaces: Sequence[Space], exits: Sequence[Opening], routes: Routes, r
     away, in_dead_ends = {way_out: routes.distances(way_out) for way_out in exits}, Counter[Opening]()
     for space in spaces:
         doors = routes.of_space[space]
-        if space.kind.is_circulation or any(door in away or (door.leads_out and space.room.storey == 1) for door in doors):
+        if space.kind.is_circulation or any(
+            door in away or (door.leads_out and space.room.storey == 1) for door in doors
+        ):
             continue
         ways = [(far[door], door, way_out) for way_out, far in away.items() for door in doors if door in far]
         if not ways:

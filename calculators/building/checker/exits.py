@@ -41,7 +41,12 @@ def exits_needed(storey: int, survey: Survey) -> int:
     """All who are upstairs leave through the ground storey."""
     people = survey.load if storey == 1 else survey.load_on[storey]
     is_small = sum(space.area_m2 for space in survey.storeys[storey]) <= norms.ONE_EXIT_M2
-    if people <= norms.ONE_EXIT_PEOPLE and is_small and storey <= norms.ONE_EXIT_STOREYS and survey.rating.degree != "V":
+    if (
+        people <= norms.ONE_EXIT_PEOPLE
+        and is_small
+        and storey <= norms.ONE_EXIT_STOREYS
+        and survey.rating.degree != "V"
+    ):
         return 1
     return 2 if survey.load_on[storey] <= norms.TWO_EXIT_PEOPLE else 3
 
@@ -64,7 +69,9 @@ def _passing(opening: Opening, survey: Survey, routes: Routes) -> int:
     if opening.is_on_route:
         storey = opening.spaces[0].room.storey
         return survey.load if storey == 1 else survey.load_on[storey]
-    return max((space.load for space in opening.spaces if space.load and opening in routes.ways_out_of(space)), default=0)
+    return max(
+        (space.load for space in opening.spaces if space.load and opening in routes.ways_out_of(space)), default=0
+    )
 
 
 def _door(opening: Opening, survey: Survey, routes: Routes) -> Iterator[Finding]:
@@ -112,14 +119,18 @@ def _storey(storey: int, survey: Survey, routes: Routes) -> Iterator[Finding]:
 
 def _capacity(widths_mm: Sequence[float], people: int, survey: Survey, subject: str) -> Finding:
     """The exits must be enough with the widest of them lost."""
-    return Finding("exit_capacity", people, int(sum(sorted(widths_mm)[:-1]) * survey.rating.people_a_metre / 1000), subject)
+    return Finding(
+        "exit_capacity", people, int(sum(sorted(widths_mm)[:-1]) * survey.rating.people_a_metre / 1000), subject
+    )
 
 
 def _room(space: Space, doors: Sequence[Opening], survey: Survey) -> Iterator[Finding]:
     centers = [each.door.center_mm for each in doors if each.door.center_mm]
     is_placed = bool(space.shape and doors) and len(centers) == len(doors)
     corners = space.room.polygon_mm or ()
-    is_deep = is_placed and len(doors) == 1 and max(dist(centers[0], each) for each in corners) > norms.ONE_DOOR_WALK_M * 1000
+    is_deep = (
+        is_placed and len(doors) == 1 and max(dist(centers[0], each) for each in corners) > norms.ONE_DOOR_WALK_M * 1000
+    )
     if space.load < norms.CROWD and not is_deep:
         return
     yield Finding("exit_count", len(doors), 2, space.label, room=space.index)
@@ -151,5 +162,7 @@ def _porch(opening: Opening, survey: Survey) -> Finding:
     if porches is None:
         return found(None, lacks="porches")
     shapes = [outline(each.polygon_mm, "porches") for each in porches if each.room == space.room.key]
-    near = [each for each in shapes if not door.center_mm or each.distance(Point(door.center_mm)) <= norms.DOOR_TO_ROOM_MM]
+    near = [
+        each for each in shapes if not door.center_mm or each.distance(Point(door.center_mm)) <= norms.DOOR_TO_ROOM_MM
+    ]
     return found(max((sides(each)[0] for each in near), default=0))

@@ -231,7 +231,9 @@ class _Floor:
         """The length, and the last corner on the way if there is one."""
         if self._is_convex or self._sees(self._threshold(one), end := self._threshold(other)):
             return dist(self._centers[one], self._centers[other]), ()
-        walks = sorted((far + dist(corner, self._centers[other]), corner) for corner, (far, _) in self._to_corners(one).items())
+        walks = sorted(
+            (far + dist(corner, self._centers[other]), corner) for corner, (far, _) in self._to_corners(one).items()
+        )
         return next(((far, corner) for far, corner in walks if self._sees(corner, end)), (inf, ()))
 
     def _to_corners(self, opening: Opening) -> dict[Place, tuple[float, Place]]:
@@ -240,7 +242,9 @@ class _Floor:
             start, best = self._threshold(opening), self._walks.setdefault(opening, {})
             center = self._centers[opening]
             waiting: list[tuple[float, Place, Place]]
-            waiting = sorted((dist(center, corner), corner, ()) for corner in self._corners if self._sees(start, corner))
+            waiting = sorted(
+                (dist(center, corner), corner, ()) for corner in self._corners if self._sees(start, corner)
+            )
             while waiting:
                 far, corner, before = heapq.heappop(waiting)
                 if corner not in best:

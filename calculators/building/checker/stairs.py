@@ -35,7 +35,9 @@ def findings(survey: Survey, routes: Routes) -> Iterator[Finding]:
             side, limit = sides(space.shape)[0] if space.shape else None, flight_width(survey)
             value = side if side is not None and side < limit else None
             is_listed = bool(survey.plan.stairs)
-            yield Finding("stair_width", value, limit, space.label, room=space.index, lacks="stairs", essential=is_listed)
+            yield Finding(
+                "stair_width", value, limit, space.label, room=space.index, lacks="stairs", essential=is_listed
+            )
     if routes.is_whole and (ground := [space for space in rooms if space.room.storey == 1]):
         cut_off = [space for space in ground if not routes.way_outside(space)]
         yield Finding("stair_exit", len(cut_off), 0, ", ".join(space.label for space in cut_off[:4]))
@@ -77,7 +79,9 @@ def _in_room(stair: Stair, at: int, space: Space, survey: Survey) -> Iterator[Fi
         width, run = min(width, short / 2), (stair.risers - 1) * stair.tread_mm
         for flight, along, _ in _flights(stair):
             (start, end), (low, high) = extent(space.shape, along), extent(flight, along)
-            yield found("stair_landing", min(low - start, end - high) if space.shape.buffer(1).covers(flight) else 0, width)
+            yield found(
+                "stair_landing", min(low - start, end - high) if space.shape.buffer(1).covers(flight) else 0, width
+            )
         if not stair.flights_mm:
             yield found("stair_landing", (long - run) / 2, width, working=f"({long:g} − {run:g}) / 2")
     yield found("stair_width", width, flight_width(survey))

@@ -46,7 +46,9 @@ def outer_stair_outline(frame: Frame) -> Box:
     wing, flights = frame.wings[0], _outer_flights(frame)
     end, middle = frame.end_of(wing), frame.section.band // 2
     reach = _OUTER_LANDING_MM + flights.run_mm + flights.width_mm
-    return wing.box((end, end + reach), (middle - flights.width_mm - WELL_MM // 2, middle + flights.width_mm + WELL_MM // 2))
+    return wing.box(
+        (end, end + reach), (middle - flights.width_mm - WELL_MM // 2, middle + flights.width_mm + WELL_MM // 2)
+    )
 
 
 def _outer_flights(frame: Frame) -> Flights:
@@ -59,7 +61,9 @@ class Builder:
     def __init__(self, packing: Packing, cores: Cores, words: Words, before: Sequence[Room] = ()) -> None:
         self._packing, self._cores, self._words, self._frame = packing, cores, words, packing.frame
         self._section, self._kit, self._placed = packing.frame.section, packing.frame.section.kit, packing.placed
-        on_the_ground = sum(len(each.run.needs) + each.run.kind.is_circulation for each in self._placed if each.storey == 1)
+        on_the_ground = sum(
+            len(each.run.needs) + each.run.kind.is_circulation for each in self._placed if each.storey == 1
+        )
         most_rooms = 10 ** (len(before[0].key) - 1) - 1 if before else max(on_the_ground, packing.frame.bays) + 10
         kept = [need.id for each in self._placed for need in each.run.needs]
         self._draft = Draft(self._kit, most_rooms, before, kept)
@@ -86,7 +90,10 @@ class Builder:
 
     def _with_numbers(self, placed: Placed) -> Placed:
         step = -1 if is_mirrored(self._frame, placed.row) else 1
-        needs = [replace(need, id=need.id or self._draft.number(placed.storey, need.name)) for need in placed.run.needs[::step]][::step]
+        needs = [
+            replace(need, id=need.id or self._draft.number(placed.storey, need.name))
+            for need in placed.run.needs[::step]
+        ][::step]
         return replace(placed, run=replace(placed.run, needs=tuple(needs)))
 
     def _axes(self, placed: Placed, cell: Cell) -> _Axes:
@@ -121,7 +128,9 @@ class Builder:
         area_m2 = cell.span.length * self._section.room_depth / 1e6
         load = max(need.load, norms.evacuation_load("dormitory", need.kind, 0, area_m2))
         if load > norms.FREE_SWING_PEOPLE:
-            self._draft.add_door(need.id, corridor, cell.leaf, center, -axes.y * (self._section.corridor_wall - half), to_hinge)
+            self._draft.add_door(
+                need.id, corridor, cell.leaf, center, -axes.y * (self._section.corridor_wall - half), to_hinge
+            )
         else:
             self._draft.add_door(corridor, need.id, cell.leaf, center, axes.y * half, to_hinge)
 
@@ -129,8 +138,16 @@ class Builder:
         """Into a lobby, or else into the later room."""
         (wing, row), leaf = self._frame.rows[placed.row], self._kit.leaf(placed.side_doors[1])
         axes, y = self._axes(placed, placed.cells[0]), SIDE_DOOR_Y
-        if self._cores.flights and RoomKind.STAIR in (placed.run.kind, after.run.kind):  # Clear of the lobby's other door, and high under the flight.
-            y = self._section.room_depth - self._cores.flights.width_mm - self._cores.flights.run_mm + _UNDER_THE_FLIGHT_MM
+        if self._cores.flights and RoomKind.STAIR in (
+            placed.run.kind,
+            after.run.kind,
+        ):  # Clear of the lobby's other door, and high under the flight.
+            y = (
+                self._section.room_depth
+                - self._cores.flights.width_mm
+                - self._cores.flights.run_mm
+                + _UNDER_THE_FLIGHT_MM
+            )
         joint = wing.point(row.start + after.start * self._kit.bay, 0)
         center = joint + wing.across * ((axes.at(0, y) - joint) / wing.across).real
         behind, ahead, sign = (after, placed, -1) if placed.run.kind is RoomKind.VESTIBULE else (placed, after, 1)
@@ -141,15 +158,31 @@ class Builder:
         for kind, box, facing in pieces:
             facing_deg = round(degrees(phase(axes.at(facing.real, facing.imag) - axes.origin))) % 360
             corners = [*map(point, axes.corners(box))]
-            self._draft.parts["furniture"].append({"room": key, "kind": kind, "polygon_mm": corners, "facing_deg": facing_deg})
+            self._draft.parts["furniture"].append(
+                {"room": key, "kind": kind, "polygon_mm": corners, "facing_deg": facing_deg}
+            )
 
     def _add_with_bathroom(self, storey: int, need: Need, axes: _Axes, room: Box, bathroom: Box) -> None:
         """Drawn as if the bathroom were on the left."""
         axes = axes if bathroom.left == 0 else _Axes(axes.at(room.right, 0), -axes.x, axes.y)
-        wide, deep, partition, key = bathroom.width, bathroom.height, self._kit.partition, f"{need.id}{self._words('bathroom_mark')}"
-        corners = [(0, deep + partition), (wide + partition, deep + partition), (wide + partition, 0), *room.corners[1:]]
-        self._draft.add_room(need.id, need.name, need.kind, storey, [axes.at(*each) for each in corners], need.occupants)
-        self._draft.add_room(key, self._words("name.bathroom"), RoomKind.SANITARY, storey, axes.corners(Box(0, 0, wide, deep)))
+        wide, deep, partition, key = (
+            bathroom.width,
+            bathroom.height,
+            self._kit.partition,
+            f"{need.id}{self._words('bathroom_mark')}",
+        )
+        corners = [
+            (0, deep + partition),
+            (wide + partition, deep + partition),
+            (wide + partition, 0),
+            *room.corners[1:],
+        ]
+        self._draft.add_room(
+            need.id, need.name, need.kind, storey, [axes.at(*each) for each in corners], need.occupants
+        )
+        self._draft.add_room(
+            key, self._words("name.bathroom"), RoomKind.SANITARY, storey, axes.corners(Box(0, 0, wide, deep))
+        )
         center, leaf = axes.at(wide + partition // 2, BATHROOM_DOOR_Y), self._kit.leaf(norms.SMALL_ROOM_DOOR_MM)
         self._draft.add_door(key, need.id, leaf, center, axes.x * (partition - partition // 2), axes.y)
         fixtures = (
@@ -174,7 +207,9 @@ class Builder:
         side = -(-norms.PORCH_LEAVES * leaf.clear_mm // 100) * 100
         landing = Box(middle - side / 2, face, middle + side / 2, face + side)
         treads = [
-            landing._replace(bottom=landing.top + step * _PORCH_TREAD_MM, top=landing.top + (step + 1) * _PORCH_TREAD_MM)
+            landing._replace(
+                bottom=landing.top + step * _PORCH_TREAD_MM, top=landing.top + (step + 1) * _PORCH_TREAD_MM
+            )
             for step in range(_PORCH_TREADS)
         ]
         outline, *steps = ([*map(point, axes.corners(box))] for box in (landing, *treads))
@@ -204,7 +239,9 @@ class Builder:
         self._add_flights(key, flights, axes, ((-far, -near), (near, far)), ends)
         self._draft.parts["stairs"][-1]["is_outer"] = True
 
-    def _add_flights(self, key: str, flights: Flights, axes: _Axes, sides: Sequence[Sequence[float]], ends: Sequence[float]) -> None:
+    def _add_flights(
+        self, key: str, flights: Flights, axes: _Axes, sides: Sequence[Sequence[float]], ends: Sequence[float]
+    ) -> None:
         outlines = [
             [point(axes.at(x, y)) for x, y in ((left, low), (right, low), (right, high), (left, high))]
             for (left, right), (low, high) in zip(sides, (ends, ends[::-1]), strict=True)

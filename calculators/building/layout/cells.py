@@ -77,7 +77,9 @@ def cells_of(section: CrossSection, run: Run, around: Surroundings) -> tuple[Cel
     return tuple(cells)
 
 
-def _cell(section: CrossSection, need: Need, span: Span, around: Surroundings, bays: int, *, is_left: bool) -> Cell | None:
+def _cell(
+    section: CrossSection, need: Need, span: Span, around: Surroundings, bays: int, *, is_left: bool
+) -> Cell | None:
     """The door, or else the bathroom, is on the side that `is_left` tells."""
     kit, room = section.kit, Box(0, 0, span.length, section.room_depth)
     joints, wall, bathroom = range(0, (bays + 1) * kit.bay, kit.bay), span, None
@@ -116,7 +118,11 @@ def _bathroom(section: CrossSection, span: Span, *, is_left: bool) -> Box | None
     width = min(_BATHROOM_WIDTHS_MM.end, span.length - kit.partition - _PASSAGE_MM)
     left = 0 if is_left else span.length - width
     is_in_one_block = (span.start + left) // kit.bay == (span.start + left + width) // kit.bay
-    return Box(left, 0, left + width, BATHROOM_DEPTH_MM) if is_in_one_block and width >= _BATHROOM_WIDTHS_MM.start else None
+    return (
+        Box(left, 0, left + width, BATHROOM_DEPTH_MM)
+        if is_in_one_block and width >= _BATHROOM_WIDTHS_MM.start
+        else None
+    )
 
 
 def _doors(need: Need, leaf: Leaf, free: list[Span], span: Span, *, is_left: bool) -> tuple[int, ...] | None:

@@ -58,7 +58,9 @@ class Cores:
         self.exit_mm = norms.CROWDED_EXIT_MM if load * UPSTAIRS_SHARE >= norms.CROWD else _EXIT_MM
         self.flights = None
         if storeys > 1:
-            self.flights = flights_for(kit.block.height_mm, norms.flight_width_mm(self._storey_load), section.room_depth)
+            self.flights = flights_for(
+                kit.block.height_mm, norms.flight_width_mm(self._storey_load), section.room_depth
+            )
             self.exit_mm = self.flights.width_mm
         self.entrance = Run(1, (Need(RoomKind.VESTIBULE, words("name.lobby"), door_mm=self.exit_mm),))
         self._stair = Need(RoomKind.STAIR, words("name.stair"), door_mm=self.exit_mm)
@@ -69,14 +71,17 @@ class Cores:
             return self.without_stair()
         kit = self._section.kit
         bays = 1 if kit.bay - kit.inner_wall - kit.outer_wall >= 2 * self.flights.width_mm + WELL_MM else 2
-        ground, upper = Run(bays, (replace(self._stair, door_mm=0),)), ((Run(bays, (self._stair,)),),) * (self._storeys - 1)
+        ground, upper = (
+            Run(bays, (replace(self._stair, door_mm=0),)),
+            ((Run(bays, (self._stair,)),),) * (self._storeys - 1),
+        )
         return [Group(((ground, self.entrance), *upper)), Group(((self.entrance, ground), *upper), offsets=(0, 1, 1))]
 
     def without_stair(self) -> list[Group]:
         return [Group(((self.entrance,),))]
 
     def wishes(self, frame: Frame, *, is_lone: bool) -> Iterator[complex]:
-        """Points on the front rows: at the ends of the building, and near enough to each other for the travel distance."""
+        """Points on the front rows: at the building's ends, and near enough to each other for the travel distance."""
         section, first = frame.section, frame.wings[0]
         if is_lone:
             yield first.point(frame.end_of(first) / 2 - section.kit.bay, -section.depth / 2)

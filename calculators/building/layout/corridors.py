@@ -42,9 +42,14 @@ class Corridors:
         shell = shapely.union_all([shapely.box(*block) for block in frame.blocks()]).simplify(0)
         inside, floors = shell.buffer(-kit.outer_wall, join_style="mitre"), []
         for wing, cuts in zip(frame.wings, self._cuts, strict=True):
-            spans = [[start + self._half_wall(wing, start), end - self._half_wall(wing, end)] for start, end in pairwise(cuts)]
+            spans = [
+                [start + self._half_wall(wing, start), end - self._half_wall(wing, end)]
+                for start, end in pairwise(cuts)
+            ]
             spans[0][0], spans[-1][1] = cuts[0] + self._start_wall(wing), cuts[-1] - kit.outer_wall
-            shapes = (shapely.box(*wing.box(span, (0, band))).intersection(inside).simplify(0).normalize() for span in spans)
+            shapes = (
+                shapely.box(*wing.box(span, (0, band))).intersection(inside).simplify(0).normalize() for span in spans
+            )
             floors.append([[complex(*corner) for corner in shape.exterior.coords[:-1]] for shape in shapes])
         return floors
 
@@ -70,13 +75,18 @@ class Corridors:
             if wing is first:
                 self._add_window(wing, keys[0], cuts[0] + self._kit.half_joint + self._kit.panel // 2)
             else:
-                junction, half = self.key_at(storey, first, wing.point(0, self.middle()).real), self._start_wall(wing) // 2
+                junction, half = (
+                    self.key_at(storey, first, wing.point(0, self.middle()).real),
+                    self._start_wall(wing) // 2,
+                )
                 self._add_door(wing, junction, keys[0], half, half)
             if has_far_window:
                 self._add_window(wing, keys[-1], cuts[-1] - self._kit.half_joint - self._kit.panel // 2)
 
     def _add_door(self, wing: Wing, behind: str, ahead: str, along: int, half_wall: int) -> None:
-        self._draft.add_door(behind, ahead, self._leaf, wing.point(along, self.middle()), wing.along * half_wall, wing.across)
+        self._draft.add_door(
+            behind, ahead, self._leaf, wing.point(along, self.middle()), wing.along * half_wall, wing.across
+        )
 
     def _add_window(self, wing: Wing, key: str, along: int) -> None:
         wall = Span(self._kit.post, 2 * self.middle() - self._kit.post)

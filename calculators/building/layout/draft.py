@@ -31,7 +31,8 @@ class Draft:
                 self._inherited[room.storey, room.name].append(room.key)
         self._next: dict[int, Iterable[int]] = {}
         self.parts: dict[str, list[dict[str, Any]]] = {
-            name: [] for name in ("rooms", "modules", "doors", "windows", "furniture", "stairs", "porches", "fire_walls")
+            name: []
+            for name in ("rooms", "modules", "doors", "windows", "furniture", "stairs", "porches", "fire_walls")
         }
 
     def number(self, storey: int, name: str) -> str:
@@ -42,11 +43,17 @@ class Draft:
         self._taken.add(key)
         return key
 
-    def add_room(self, key: str, name: str, kind: RoomKind, storey: int, corners: Iterable[complex], occupants: int = 0) -> None:
+    def add_room(
+        self, key: str, name: str, kind: RoomKind, storey: int, corners: Iterable[complex], occupants: int = 0
+    ) -> None:
         room = {"id": key, "name": name, "kind": kind, "storey": storey, "occupants": occupants}
-        self.parts["rooms"].append(room | {"polygon_mm": [*map(point, corners)], "height_mm": self._kit.block.clear_height_mm})
+        self.parts["rooms"].append(
+            room | {"polygon_mm": [*map(point, corners)], "height_mm": self._kit.block.clear_height_mm}
+        )
 
-    def add_door(self, behind: str, ahead: str, leaf: Leaf, center: complex, to_face: complex, to_hinge: complex) -> None:
+    def add_door(
+        self, behind: str, ahead: str, leaf: Leaf, center: complex, to_face: complex, to_hinge: complex
+    ) -> None:
         """The leaf swings into the space `ahead`. `to_face` goes from the centre to that side of the wall."""
         self.parts["doors"].append(
             {

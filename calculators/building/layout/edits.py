@@ -76,7 +76,9 @@ class _Editor:
                 self.items[-1].runs += (placed.run,)
             else:
                 is_pinned = placed.run.is_wet and base.scheme.storeys > 1
-                self.items.append(_Item((placed.run,), placed.storey, points[placed.row, placed.start], _WET if is_pinned else _KEPT))
+                self.items.append(
+                    _Item((placed.run,), placed.storey, points[placed.row, placed.start], _WET if is_pinned else _KEPT)
+                )
         lobby = next(each for each in base.placed if each.run.kind is RoomKind.VESTIBULE)
         self._entrance = (1, points[lobby.row, lobby.start])
 
@@ -91,7 +93,9 @@ class _Editor:
             assert edit.area_m2
             need = self._programme.room(edit.kind or RoomKind.OTHER, edit.room, edit.area_m2, edit.occupants)
             wing = self._base.frame.wings[-1]
-            storey, near = self._place_of(edit.to, f"{field}.to") if edit.to else (1, wing.point(self._base.frame.end_of(wing), 0))
+            storey, near = (
+                self._place_of(edit.to, f"{field}.to") if edit.to else (1, wing.point(self._base.frame.end_of(wing), 0))
+            )
             self.items.append(_Item(runs_of(self._section, [need]), storey, near, _MOVED if edit.to else _ADDED))
             return
         item, need = self._alone(edit.room, f"{field}.room")
@@ -101,6 +105,7 @@ class _Editor:
             assert edit.area_m2
             self._refit(item, [self._resized(need, edit.area_m2) if each is need else each for each in item.needs])
         elif edit.op == "near":
+            assert edit.to
             target = None if folded(edit.to) == ENTRANCE else self._alone(edit.to, f"{field}.to")[0]
             item.storey, item.near = self._place_of(edit.to, f"{field}.to")
             item.rank = _MOVED
@@ -116,7 +121,9 @@ class _Editor:
 
     def _resized(self, need: Need, area_m2: float) -> Need:
         """Where its furniture no longer fits, it keeps what does, and the checks tell what is lacking."""
-        bare = replace(need, area_m2=area_m2, furniture=(), extras=need.furniture + need.extras, asked=need.furniture or need.asked)
+        bare = replace(
+            need, area_m2=area_m2, furniture=(), extras=need.furniture + need.extras, asked=need.furniture or need.asked
+        )
         whole = replace(need, area_m2=area_m2)
         with suppress(NoFit):
             if run_for(self._section, (whole,)).bays == run_for(self._section, (bare,)).bays:
@@ -140,8 +147,8 @@ class _Editor:
     def _found(self, name: str, field: str) -> tuple[_Item, Need]:
         """By its number, or else by its name or kind, if one room has that."""
         rooms = [(item, need) for item in self.items for need in item.needs]
-        for test in (lambda need: need.id, lambda need: need.name, lambda need: need.kind):
-            fitting = [(item, need) for item, need in rooms if folded(test(need)) == folded(name)]
+        for by in ("id", "name", "kind"):
+            fitting = [(item, need) for item, need in rooms if folded(getattr(need, by)) == folded(name)]
             if len(fitting) == 1:
                 return fitting[0]
             if fitting:

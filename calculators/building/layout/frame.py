@@ -118,7 +118,7 @@ class Framer:
         if short and (self.section.is_inside or self.section.sides == 1):
             return None
         wing = self._wing(self.section.depth * 1j, 1, 1j, bays, short, may_centre=True)
-        return wing and Frame(self.section, (wing,))
+        return Frame(self.section, (wing,)) if wing else None
 
     def l_shaped(self, first: int, bays: int, short: int) -> Frame | None:
         section = self.section

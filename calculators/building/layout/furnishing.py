@@ -69,7 +69,9 @@ class _Wall(NamedTuple):
     length: float
 
     def box(self, near: float, far: float, low: float, high: float) -> Box:
-        return box_between(self.start + self.along * near + self.out * low, self.start + self.along * far + self.out * high)
+        return box_between(
+            self.start + self.along * near + self.out * low, self.start + self.along * far + self.out * high
+        )
 
     def reach(self, box: Box) -> float:
         return max(((complex(*corner) - self.start) / self.along).real for corner in box.corners[::2])

@@ -31,7 +31,14 @@ class Leaf(NamedTuple):
     opening_mm: int
 
 
-_USUAL_WINDOWS = (Pane(900, 600), Pane(1200, 1400), Pane(1800, 1400), Pane(1200, 1800), Pane(2000, 1800), Pane(2600, 1800))
+_USUAL_WINDOWS = (
+    Pane(900, 600),
+    Pane(1200, 1400),
+    Pane(1800, 1400),
+    Pane(1200, 1800),
+    Pane(2000, 1800),
+    Pane(2600, 1800),
+)
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,9 @@ def door_center(spans: Sequence[Span], opening_mm: int, near: int) -> int | None
     return min(centers, key=lambda center: abs(center - near), default=None)
 
 
-def windows(spans: Sequence[Span], bay: int, stock: Sequence[Pane], area_m2: float, least_m2: float) -> list[tuple[int, Pane]] | None:
+def windows(
+    spans: Sequence[Span], bay: int, stock: Sequence[Pane], area_m2: float, least_m2: float
+) -> list[tuple[int, Pane]] | None:
     """One stock size in each stretch that takes it: the smallest of at least `least_m2` that gives the area.
 
     >>> windows([Span(120, 2280), Span(2520, 3560)], 2400, [Pane(1200, 1400), Pane(1800, 1400)], 2.5, 1)

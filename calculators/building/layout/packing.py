@@ -20,7 +20,7 @@ _CLUSTER = 3
 """So many sanitary blocks stand together, and share their risers."""
 _LONGEST_SPARE = 3
 THRIFTS = (3, 1000)
-"""How many bays further a room goes to keep the place of a bedroom or office run: first for a good plan, then at all costs."""
+"""How many bays further a room goes to spare a bedroom's or office's place: for a good plan, then at all costs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,9 @@ class Packing:
     def __init__(self, frame: Frame, storeys: int) -> None:
         self.frame, self.storeys = frame, storeys
         self._slots: dict[tuple[int, int], list[Placed | None]] = {
-            (storey, at): [None] * row.bays for storey in range(1, storeys + 1) for at, (_, row) in enumerate(frame.rows)
+            (storey, at): [None] * row.bays
+            for storey in range(1, storeys + 1)
+            for at, (_, row) in enumerate(frame.rows)
         }
         self._taken = {key: [-1, len(slots)] for key, slots in self._slots.items()}
         self._pitch, self._thrift = 1, 0
@@ -76,7 +78,10 @@ class Packing:
     def _surroundings(self, row: int, start: int, bays: int, side_doors: tuple[int, int]) -> Surroundings:
         frame, kit, (wing, own) = self.frame, self.frame.section.kit, self.frame.rows[row]
         left, length, pitch = own.start + start * kit.bay, bays * kit.bay, frame.section.corridor_pitch
-        walls = (kit.inner_wall if start else kit.outer_wall, kit.inner_wall if start + bays < own.bays else kit.outer_wall)
+        walls = (
+            kit.inner_wall if start else kit.outer_wall,
+            kit.inner_wall if start + bays < own.bays else kit.outer_wall,
+        )
         posts = tuple(range((wing.corridor.start - left + kit.post) % pitch - kit.post, length + kit.post, pitch))
         ends = (wing.corridor.start + kit.outer_wall - left, wing.corridor.end - kit.outer_wall - left)
         reach, lit = Span(*ends).within(Span(0, length)), Span(max(own.dark - start, 0) * kit.bay, length)
@@ -85,7 +90,9 @@ class Packing:
         reach, lit = (Span(length - span.end, length - span.start) for span in (reach, lit))
         return Surroundings(walls[::-1], tuple(length - post for post in reversed(posts)), reach, lit, side_doors[::-1])
 
-    def _tried(self, group: Group, storey: int, row: int, start: int, *, is_forced: bool = False) -> list[Placed] | None:
+    def _tried(
+        self, group: Group, storey: int, row: int, start: int, *, is_forced: bool = False
+    ) -> list[Placed] | None:
         """The group at a place, if its bays are free and its rooms are sound there."""
         for level, (floor, offset) in enumerate(zip(group.floors, group.offsets, strict=False), storey):
             slots = self._slots[level, row][start + offset : start + offset + (bays := sum(run.bays for run in floor))]
@@ -98,7 +105,9 @@ class Packing:
             for at, run in enumerate(floor):
                 side_doors = (doors[at], doors[at + 1])
                 cells = cells_of(self.frame.section, run, self._surroundings(row, place, run.bays, side_doors))
-                if not cells or not self._stacks(placed := Placed(run, level, row, place, side_doors, cells, is_forced)):
+                if not cells or not self._stacks(
+                    placed := Placed(run, level, row, place, side_doors, cells, is_forced)
+                ):
                     return None
                 found.append(placed)
                 place += run.bays
@@ -122,8 +131,10 @@ class Packing:
             for bay in each.bays:
                 insort(self._taken[each.storey, each.row], bay)
 
-    def pin(self, choices: Sequence[Group], storey: int, near: complex, *, is_forced: bool = False, is_front: bool = False) -> bool:
-        """Puts one of the choices at the free place that is nearest to a point. `is_front` keeps it to the front rows."""
+    def pin(
+        self, choices: Sequence[Group], storey: int, near: complex, *, is_forced: bool = False, is_front: bool = False
+    ) -> bool:
+        """Puts one of the choices at the free place nearest to a point. `is_front` keeps it to the front rows."""
         bay, best = self.frame.section.kit.bay, None
         least = self._thrift * (choices[0].bays // self._pitch) * len(choices[0].floors)
         for row, start in sorted(self.points, key=lambda place: abs(self.points[place] - near)):
@@ -134,7 +145,9 @@ class Packing:
                 continue
             for group in choices:
                 cost = distance + (self._thrift * self._loss(group, storey, row, start) if self._thrift else 0)
-                if (not best or cost < best[0]) and (found := self._tried(group, storey, row, start, is_forced=is_forced)):
+                if (not best or cost < best[0]) and (
+                    found := self._tried(group, storey, row, start, is_forced=is_forced)
+                ):
                     best = (cost, found)
         self._put(best[1] if best else ())
         return best is not None
@@ -151,7 +164,9 @@ class Packing:
 
     def _free(self) -> Iterator[tuple[int, int, int]]:
         """From the ground up, and the back rows first, since no core cuts them. A bay may be taken meanwhile."""
-        for (storey, row), slots in sorted(self._slots.items(), key=lambda item: (item[0][0], self.frame.rows[item[0][1]][1].is_front)):
+        for (storey, row), slots in sorted(
+            self._slots.items(), key=lambda item: (item[0][0], self.frame.rows[item[0][1]][1].is_front)
+        ):
             yield from ((storey, row, start) for start in range(len(slots)) if not slots[start])
 
     def fill(self, groups: Iterable[Group]) -> list[Group]:
@@ -170,7 +185,9 @@ class Packing:
     def use_up(self, small: Need, large: Need) -> bool:
         """Makes a room of each free stretch. A bay that can take no door goes to the room beside it."""
         for storey, row, start in self._free():
-            rooms = [Run(bays, (need,)) for bays in range(_LONGEST_SPARE, 0, -1) for need in (large, small)[bays == 1 :]]
+            rooms = [
+                Run(bays, (need,)) for bays in range(_LONGEST_SPARE, 0, -1) for need in (large, small)[bays == 1 :]
+            ]
             tried = (self._tried(Group(((run,),)), storey, row, start) for run in rooms)
             if not (found := next(filter(None, tried), None) or self._widened(storey, row, start)):
                 return False
@@ -182,7 +199,11 @@ class Packing:
         for old in filter(None, slots[max(start - 1, 0) : start + 2]):
             run, first = replace(old.run, bays=old.run.bays + 1), min(old.start, start)
             cells = cells_of(self.frame.section, run, self._surroundings(row, first, run.bays, old.side_doors))
-            if cells and not run.kind.is_circulation and self._stacks(new := replace(old, run=run, start=first, cells=cells)):
+            if (
+                cells
+                and not run.kind.is_circulation
+                and self._stacks(new := replace(old, run=run, start=first, cells=cells))
+            ):
                 return [new]
         return None
 
@@ -232,13 +253,15 @@ class Packing:
     def _wishes(self, groups: Sequence[Group]) -> Iterator[tuple[Group, int, complex]]:
         """Like rooms stand at even steps along the back rows. Sanitary rooms take the bays that have no daylight."""
         rows = self.frame.rows
-        line = [point for (row, _), point in self.points.items() if not rows[row][1].is_front] or [*self.points.values()]
+        line = [point for (row, _), point in self.points.items() if not rows[row][1].is_front] or [
+            *self.points.values()
+        ]
         dark = [self.points[at, 0] for at, (_, row) in enumerate(rows) if row.dark]
         wet = [group for group in groups if group.place is Place.RISER]
         clusters = -(-len(wet) // _CLUSTER) or 1
         risers = [line[len(line) * (2 * at + 1) // (2 * clusters)] for at in range(clusters)]
         for point in dark[:clusters]:
-            risers.remove(min(risers, key=lambda each: abs(each - point)))  # noqa: B023
+            risers.remove(min(risers, key=lambda each: abs(each - point)))
         risers += dark[:clusters]
         for at, near in enumerate(risers):
             for height in {len(group.floors) for group in wet[at::clusters]}:
@@ -251,9 +274,9 @@ class Packing:
             for group in own:
                 name = group.first.needs[0].name
                 share, seen[name] = seen[name] / totals[name], seen[name] + 1
-                near = {Place.ENTRANCE: self.points[0, 0], Place.BY_RISER: risers[int(share * clusters)]}
+                fixed = {Place.ENTRANCE: self.points[0, 0], Place.BY_RISER: risers[int(share * clusters)]}
                 storey = min(2, self.storeys) if place is Place.UPSTAIRS else 1
-                yield group, storey, near.get(place, line[int(share * len(line))])
+                yield group, storey, fixed.get(place, line[int(share * len(line))])
 
 
 def _door_between(one: Run, other: Run) -> int:

@@ -55,7 +55,9 @@ class Programme:
 
     def _of_the_type(self) -> Iterator[Suite]:
         request = self.request
-        wanted = [each for each in TYPES[request.type] if request.people in each.people and each.kind not in request.omit]
+        wanted = [
+            each for each in TYPES[request.type] if request.people in each.people and each.kind not in request.omit
+        ]
         in_own_offices = sum(each.serves for each in wanted if each.is_single and each.kind is RoomKind.OFFICE)
         rooms = {
             each.name: list(self._rooms_of(each, request.people - (in_own_offices if each.name == "office" else 0)))
@@ -84,7 +86,10 @@ class Programme:
         return {sex: count for sex, count in counts.items() if count}
 
     def _typical(self, room_type: RoomType, served: int, sex: str) -> Need:
-        area_m2, occupants = max(room_type.least_m2, served * room_type.m2_a_person), ceil(round(served * room_type.present, 6))
+        area_m2, occupants = (
+            max(room_type.least_m2, served * room_type.m2_a_person),
+            ceil(round(served * room_type.present, 6)),
+        )
         fit_out = BY_NAME.get(room_type.name) or BY_KIND.get(room_type.kind, FitOut())
         need = self._furnished(room_type.kind, self.name(room_type.name, sex), area_m2, occupants, fit_out, served)
         return replace(need, door_mm=room_type.door_mm and max(room_type.door_mm, need.door_mm))
@@ -102,14 +107,20 @@ class Programme:
             served = round(area_m2 * _PEOPLE_A_M2) if kind is RoomKind.KITCHEN else occupants or 0
             need = self._furnished(kind, name, area_m2, occupants or 0, BY_KIND.get(kind, FitOut()), served)
             is_asked_for = kind is RoomKind.OFFICE
-            return need if is_asked_for else replace(need, furniture=need.furniture[:2], extras=need.furniture[2:] + need.extras)
+            return (
+                need
+                if is_asked_for
+                else replace(need, furniture=need.furniture[:2], extras=need.furniture[2:] + need.extras)
+            )
         residents = 1 if occupants is None else occupants
         pairs, odd = divmod(residents, 2)
         beds = ("bunk",) * pairs + ("bed",) * odd if self.request.bunks else ("bed",) * residents
         furniture = beds + ("table",) * pairs + ("small_table",) * odd + ("wardrobe",) * (pairs + odd)
         return Need(kind, name, area_m2, residents, residents, furniture)
 
-    def _furnished(self, kind: RoomKind, name: str, area_m2: float, occupants: int, fit_out: FitOut, served: int) -> Need:
+    def _furnished(
+        self, kind: RoomKind, name: str, area_m2: float, occupants: int, fit_out: FitOut, served: int
+    ) -> Need:
         furniture = fit_out.once + tuple(item for item, users in fit_out.each for _ in range(ceil(served / users)))
         load = norms.evacuation_load(self.request.type, kind, occupants, area_m2)
         door_mm = norms.CROWDED_EXIT_MM if load >= norms.CROWD else norms.DOOR_WIDTH_MM

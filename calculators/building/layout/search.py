@@ -96,7 +96,9 @@ class Attempt:
             make = framer.l_shaped if self.scheme.shape == "l" else framer.u_shaped
             most = min(_MOST_FIRST_BAYS, needed // self.scheme.storeys // self.scheme.section.sides + _SPARE_BAYS * 2)
             makers = [partial(make, first) for first in range(1, most)]
-        sized = heapq.merge(*(self._growing(make, needed, max(group.bays for group in groups)) for make in makers), key=_size)
+        sized = heapq.merge(
+            *(self._growing(make, needed, max(group.bays for group in groups)) for make in makers), key=_size
+        )
         if self.site and is_on_the_plot:
             return (frame for frame in sized if self.site.takes(self.outlines(frame)))
         return filter(_is_in_proportion, sized)
@@ -107,7 +109,10 @@ class Attempt:
             return
         step = sides * (2 if self.scheme.shape == "u" else 1)
         start = max(1, (ceil(needed / storeys) - least.bays) // step)
-        most = max(least.bays, needed / storeys * (1 + _SPARE_SHARE) + self._core_bays(least) / storeys) + (_SPARE_BAYS / 2 + widest) * step
+        most = (
+            max(least.bays, needed / storeys * (1 + _SPARE_SHARE) + self._core_bays(least) / storeys)
+            + (_SPARE_BAYS / 2 + widest) * step
+        )
         for bays in count(start):
             for frame in filter(None, (make(bays, short) for short in range(MOST_SHORT, -1, -1))):
                 if frame.bays > most:
@@ -134,13 +139,22 @@ class Attempt:
         def pinned(some: Sequence[tuple[list[Group], complex]]) -> bool:
             return all(packing.pin(choices, 1, near, is_front=True) for choices, near in some)
 
-        if not pinned([cores[0], *cores[1:][-1:]]) or packing.fill(halls) or not pinned(cores[1:-1]) or not arrange(packing):
+        if (
+            not pinned([cores[0], *cores[1:][-1:]])
+            or packing.fill(halls)
+            or not pinned(cores[1:-1])
+            or not arrange(packing)
+        ):
             return None
         is_dormitory = programme.request.type == "dormitory" and RoomKind.LOUNGE not in programme.request.omit
         small = programme.room(RoomKind.STORAGE, programme.name("storage"), 0, 0)
         large = programme.room(RoomKind.LOUNGE, programme.name("lounge"), 0, 0) if is_dormitory else None
         spare = Need(RoomKind.OTHER, programme.name("spare"))
-        return packing if packing.use_up(spare if RoomKind.STORAGE in programme.request.omit else small, large or spare) else None
+        return (
+            packing
+            if packing.use_up(spare if RoomKind.STORAGE in programme.request.omit else small, large or spare)
+            else None
+        )
 
     def judged(self, packing: Packing, before: Sequence[Room] = (), fallback: Placement | None = None) -> Layout:
         """`fallback` is where a building stands that no longer fits its plot."""
@@ -148,11 +162,18 @@ class Attempt:
         parts = builder.build(has_outer_stair=self.scheme.has_outer_stair)
         facts = {name: getattr(request, name) for name in ("lang", "title", "sheet", "type", "city", "climate")}
         facts |= {"fire_degree": self._rating.degree, "fire_class": self._rating.fire_class}
-        facts |= {"people": None if request.type == "dormitory" else request.people, "insulation": climate.insulation_of(request)}
+        facts |= {
+            "people": None if request.type == "dormitory" else request.people,
+            "insulation": climate.insulation_of(request),
+        }
         survey = Survey(AuditRequest.model_validate(parts | facts))
         findings, outlines, placement = findings_of(survey), self.outlines(packing.frame), None
         if self.site:
-            placement = self.site.placement([*outlines, *porch_outlines(survey.plan)]) or self.site.placement(outlines) or fallback
+            placement = (
+                self.site.placement([*outlines, *porch_outlines(survey.plan)])
+                or self.site.placement(outlines)
+                or fallback
+            )
             findings += self.site.findings(outlines, placement)
         return Layout(self.scheme, packing.frame, builder.numbered, survey, findings, placement)
 
@@ -181,7 +202,9 @@ def _size(frame: Frame) -> tuple[float, ...]:
 def _schemes(programme: Programme, shapes: Sequence[Shape]) -> Iterator[Scheme]:
     request = programme.request
     all_sides = {None: (2, 1), "both_sides": (2,), "one_side": (1,)}[request.corridor]
-    most_storeys = 3 if request.fire_degree in (None, "I", "II", "III") and request.fire_class in (None, "C0", "C1") else 2
+    most_storeys = (
+        3 if request.fire_degree in (None, "I", "II", "III") and request.fire_class in (None, "C0", "C1") else 2
+    )
     all_storeys = [request.storeys] if request.storeys else [2] if request.outer_stair else range(1, most_storeys + 1)
     has_a_crowd = any(need.load >= norms.CROWD for suite in programme.suites for need in suite.needs)
     corridor_mm = _WIDE_CORRIDOR_MM if has_a_crowd else norms.LONG_CORRIDOR_MM
@@ -207,7 +230,13 @@ def layouts(programme: Programme, shapes: Sequence[Shape], site: Site | None) ->
     def offer(attempt: Attempt, groups: list[Group], frames: Iterator[Frame], failures: int) -> None:
         if failures < _MOST_FAILURES and (frame := next(frames, None)):
             scheme = attempt.scheme
-            rank = (frame.block_count * scheme.storeys, scheme.storeys, -scheme.section.sides, scheme.has_outer_stair, next(order))
+            rank = (
+                frame.block_count * scheme.storeys,
+                scheme.storeys,
+                -scheme.section.sides,
+                scheme.has_outer_stair,
+                next(order),
+            )
             heapq.heappush(waiting, (rank, frame, attempt, groups, frames, failures))
 
     for scheme in _schemes(programme, shapes):
@@ -222,7 +251,9 @@ def layouts(programme: Programme, shapes: Sequence[Shape], site: Site | None) ->
         if attempt.scheme.form in passed:
             continue
         halls = [group for group in groups if group.place is Place.MAIN]
-        tries = (attempt.packed(frame, partial(Packing.arrange, groups=groups, thrift=thrift), halls) for thrift in THRIFTS)
+        tries = (
+            attempt.packed(frame, partial(Packing.arrange, groups=groups, thrift=thrift), halls) for thrift in THRIFTS
+        )
         packing = next(filter(None, tries), None)
         if packing and attempt.is_crowded_upstairs(packing) and not programme.request.outer_stair:
             packing = None

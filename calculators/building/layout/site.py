@@ -1,7 +1,7 @@
 """Stands a footprint on its plot."""
 
-from collections.abc import Sequence
 from cmath import phase, rect
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from math import degrees, pi, radians
@@ -38,13 +38,19 @@ class Site:
     def findings(self, outlines: Sequence[Box], placement: Placement | None) -> list[Finding]:
         if not (self.shape and placement):
             return self._sides(around(outlines))
-        building = shapely.union_all([Polygon([moved(corner, placement) for corner in box.corners]) for box in outlines])
+        building = shapely.union_all(
+            [Polygon([moved(corner, placement) for corner in box.corners]) for box in outlines]
+        )
         area_m2 = building.difference(self.shape.buffer(1)).area / 1e6
         return [Finding("plot_overhang", area_m2 if area_m2 > _NOISE_M2 else 0, 0)]
 
     def _sides(self, box: Box) -> list[Finding]:
         """The building is turned if its long side has to follow the plot's."""
-        length_m, width_m, sides = box.width / 1000, box.height / 1000, [self._plot.length_m or 0, self._plot.width_m or 0]
+        length_m, width_m, sides = (
+            box.width / 1000,
+            box.height / 1000,
+            [self._plot.length_m or 0, self._plot.width_m or 0],
+        )
         if not (within(length_m, sides[0]) and within(width_m, sides[1])):
             sides.sort(reverse=length_m >= width_m)
         return [Finding("plot_length", length_m, sides[0]), Finding("plot_width", width_m, sides[1])]
@@ -67,7 +73,9 @@ class Site:
     def _angles(self) -> list[float]:
         assert self.shape
         edges = [complex(*end) - complex(*start) for start, end in pairwise(self.shape.exterior.coords)]
-        slants = dict.fromkeys(round(degrees(phase(edge) % (pi / 2)), 6) % 90 for edge in sorted(edges, key=abs, reverse=True))
+        slants = dict.fromkeys(
+            round(degrees(phase(edge) % (pi / 2)), 6) % 90 for edge in sorted(edges, key=abs, reverse=True)
+        )
         return [slant + quarter for slant in list(slants)[:_DIRECTIONS] for quarter in (0, 90, 180, 270)]
 
     def _origins_for(self, angle: float, box: Box) -> shapely.Geometry:

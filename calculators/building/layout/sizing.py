@@ -56,7 +56,11 @@ def _all_cut(section: CrossSection, counts: Counter[Need], most_rooms: int) -> l
     """A last room that is not full is cut as the full ones are, if that takes no more blocks: like runs pack better."""
     runs = {need: list(_cut(section, need, count, most_rooms)) for need, count in counts.items()}
     for odd in (need for need, count in counts.items() if count == 1):
-        larger = [need for need in runs if need.area_m2 > odd.area_m2 and (need.name, need.has_bathroom) == (odd.name, odd.has_bathroom)]
+        larger = [
+            need
+            for need in runs
+            if need.area_m2 > odd.area_m2 and (need.name, need.has_bathroom) == (odd.name, odd.has_bathroom)
+        ]
         if not larger or odd not in runs or sum(len(run.needs) for run in runs[odd]) > 1:
             continue
         full = max(larger, key=counts.__getitem__)

@@ -83,7 +83,9 @@ TYPES: dict[str, tuple[RoomType, ...]] = {
         RoomType("plant", Kind.PLANT, Place.BY_RISER, people=_from(21)),
     ),
     "welfare": (
-        RoomType("changing", Kind.CHANGING, m2_a_person=1.3, serves=20, present=1, is_by_sex=True, opens_into="showers"),
+        RoomType(
+            "changing", Kind.CHANGING, m2_a_person=1.3, serves=20, present=1, is_by_sex=True, opens_into="showers"
+        ),
         RoomType("showers", Kind.SANITARY, serves=20, is_by_sex=True, door_mm=0),
         RoomType("drying", Kind.DRYING, Place.GROUND, m2_a_person=0.25, least_m2=4, serves=100),  # SP 44, table 3
         RoomType("warming", Kind.LOUNGE, Place.ENTRANCE, m2_a_person=0.1, least_m2=4, serves=250),  # The same
@@ -92,7 +94,9 @@ TYPES: dict[str, tuple[RoomType, ...]] = {
         _PLANT,
     ),
     "canteen": (
-        RoomType("galley", Kind.KITCHEN, Place.MAIN, m2_a_person=0.6, least_m2=12, serves=150, opens_into="dining_hall"),
+        RoomType(
+            "galley", Kind.KITCHEN, Place.MAIN, m2_a_person=0.6, least_m2=12, serves=150, opens_into="dining_hall"
+        ),
         RoomType(
             "dining_hall",
             Kind.DINING,

@@ -78,7 +78,9 @@ class Document:
         corners = [(float(x), float(y), float(z - down)) for down in (0, thickness) for x, y, z in top]
         upper = list(range(1, count + 1))
         sides = [(at, at + count, at % count + 1 + count, at % count + 1) for at in upper]
-        faces = [self.add("IfcIndexedPolygonalFace", each) for each in (upper, [at + count for at in upper[::-1]], *sides)]
+        faces = [
+            self.add("IfcIndexedPolygonalFace", each) for each in (upper, [at + count for at in upper[::-1]], *sides)
+        ]
         plate = self.add("IfcPolygonalFaceSet", self.add("IfcCartesianPointList3D", corners), True, faces)
         body = self.add("IfcShapeRepresentation", self._contexts["Body"], "Body", "Tessellation", [plate])
         return self.add("IfcProductDefinitionShape", Representations=[body])

@@ -140,8 +140,15 @@ class Model(Document):
     def _porches(self, storey: Entity) -> list[Entity]:
         porches = []
         for porch in self._structure.porches:
-            steps = [self.prism(shapely.box(*box), -GROUND_MM * (1 - at / len(porch)), GROUND_MM) for at, box in enumerate(porch)]
-            porches.append(self._element("IfcStair", "porch", self.placement(storey), self.shape(steps), PredefinedType="STRAIGHT_RUN_STAIR"))
+            steps = [
+                self.prism(shapely.box(*box), -GROUND_MM * (1 - at / len(porch)), GROUND_MM)
+                for at, box in enumerate(porch)
+            ]
+            porches.append(
+                self._element(
+                    "IfcStair", "porch", self.placement(storey), self.shape(steps), PredefinedType="STRAIGHT_RUN_STAIR"
+                )
+            )
         return porches
 
     def _block(self, block: Block, storey: Entity) -> Entity:
@@ -149,7 +156,11 @@ class Model(Document):
         placement, shape = self.placement(storey, z=-self._structure.slab_mm), self.outline(block.box.corners)
         own = {"Tag": block.mark, "ObjectType": block.mark, "AssemblyPlace": "FACTORY", "PredefinedType": "USERDEFINED"}
         element = self._element("IfcElementAssembly", "block", placement, shape, **own)
-        self.quantify(element, "BlockSize", dict(zip(("Length", "Width", "Height"), size_of(block.box, self._structure), strict=True)))
+        self.quantify(
+            element,
+            "BlockSize",
+            dict(zip(("Length", "Width", "Height"), size_of(block.box, self._structure), strict=True)),
+        )
         return element
 
     def _roof(self, storey: Entity, level: float) -> Entity:
@@ -157,7 +168,11 @@ class Model(Document):
         plates = []
         for slope in self._structure.roof:
             top = [(x, y, slope.height_at(x, y) - level) for x, y in slope.plan.exterior.coords[:-1]]
-            plates.append(self._element("IfcSlab", "roof", self.placement(roof), self.faceted(top, THICKNESS_MM), PredefinedType="ROOF"))
+            plates.append(
+                self._element(
+                    "IfcSlab", "roof", self.placement(roof), self.faceted(top, THICKNESS_MM), PredefinedType="ROOF"
+                )
+            )
         self.aggregate(roof, plates)
         return roof
 

@@ -38,7 +38,9 @@ def _spelled_out(document: dict[str, Any]) -> dict[str, Any]:
     if isinstance(prices, dict):
         document["prices"] = [{"item": item, "price": price} for item, price in prices.items()]
     if isinstance(document.get("prices"), list):  # An item of the template that was left empty has no price.
-        document["prices"] = [each for each in document["prices"] if not isinstance(each, dict) or each.get("price") is not None]
+        document["prices"] = [
+            each for each in document["prices"] if not isinstance(each, dict) or each.get("price") is not None
+        ]
     if isinstance(terms, list):
         document["terms"] = [{"text": each} if isinstance(each, str) else each for each in terms]
     return document

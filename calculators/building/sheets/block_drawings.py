@@ -20,7 +20,9 @@ _NEAR_MM, _FAR_MM, _MARGIN_MM = 8, 16, 21
 
 def window_of(block: Block, scale: int) -> Box:
     box = block.box.grown(_MARGIN_MM * scale)
-    return box._replace(right=box.right - (_MARGIN_MM - _NEAR_MM - 5) * scale, top=box.top - (_MARGIN_MM - _NEAR_MM - 5) * scale)
+    return box._replace(
+        right=box.right - (_MARGIN_MM - _NEAR_MM - 5) * scale, top=box.top - (_MARGIN_MM - _NEAR_MM - 5) * scale
+    )
 
 
 def block_drawing(structure: Structure, block: Block, walls: shapely.Geometry, scale: int) -> Iterator[Shape]:
@@ -30,17 +32,21 @@ def block_drawing(structure: Structure, block: Block, walls: shapely.Geometry, s
     yield from patches(walls.intersection(shapely.box(*box)), SOLID, OUTLINES)
     yield Line(BLOCKS, box.corners, closed=True)
     for item in structure.plan.furniture or ():
-        is_here = item.kind in PLUMBED and item.polygon_mm and structure.survey.by_key[item.room].room.storey == block.storey
+        is_here = (
+            item.kind in PLUMBED and item.polygon_mm and structure.survey.by_key[item.room].room.storey == block.storey
+        )
         if is_here and box.holds(bounds(item.polygon_mm or ())):
             labels.avoid(bounds(item.polygon_mm or ()))
             yield plan_parts.furnishing(item)
-    for stair, _ in plan_parts.stairs_on(structure, block.storey)[:: -1]:
+    for stair, _ in plan_parts.stairs_on(structure, block.storey)[::-1]:
         treads = (tread.box for tread in stair.treads() if box.holds(tread.box))
         yield from (Line(OUTLINES, each.corners, closed=True) for each in treads)
     for gap in gaps:
         yield Line(OUTLINES, gap.box.corners, closed=True)
         inward = gap.out if ((complex(*box.center) - gap.center) / gap.out).real > 0 else -gap.out
-        yield from labels.beside(MARKS, structure.opening_marks[gap.type], [(gap.center + inward * gap.half_wall, inward)], 2)
+        yield from labels.beside(
+            MARKS, structure.opening_marks[gap.type], [(gap.center + inward * gap.half_wall, inward)], 2
+        )
     for upright in (False, True):
         low, high = box[not upright], box[2 + (not upright)]
         yield from chain(DIMENSIONS, box[upright::2], low, low - _FAR_MM * scale, scale, upright=upright)

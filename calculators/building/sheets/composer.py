@@ -1,6 +1,6 @@
 """Gives figures their places: one above another in model space, and side by side on sheets."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import ceil
@@ -13,8 +13,10 @@ from calculators.drafting.strokes import shifted
 CAPTION_MM = 7
 _CAPTION_TEXT_MM = 3
 _GAP_MM = 3
-OVERLAP_MM = 8
-"""Parts of a figure overlap by this on each side, so that a label at the cut is whole in one of them."""
+_CUT_MM = 10_000
+"""One more part is worth it if the cuts then cross so much less of the building."""
+OVERLAP_MM = 12
+"""Parts of a figure overlap by this on each side, so that a label or a chain at the cut is whole in one of them."""
 
 
 @dataclass(frozen=True)
@@ -30,20 +32,35 @@ class Figure:
     @property
     def size(self) -> tuple[float, float]:
         """On paper, with its caption."""
-        return max(self.window.width / self.scale, width_of(self.caption, _CAPTION_TEXT_MM)), self.window.height / self.scale + CAPTION_MM
+        return max(
+            self.window.width / self.scale, width_of(self.caption, _CAPTION_TEXT_MM)
+        ), self.window.height / self.scale + CAPTION_MM
 
     @property
     def caption(self) -> str:
         return f"{self.title} (1:{self.scale})"
 
 
-def cuts(low: float, high: float, most: float, axes: Sequence[float], overlap: float) -> list[float]:
-    """Into the fewest parts of about one length, each no longer than `most`, at axes where those are near."""
-    count = 1 if high - low <= most else ceil((high - low) / (most - 2 * overlap))
-    even = [low + (high - low) * part / count for part in range(count + 1)]
-    at_axes = [low, *(min(axes, key=lambda axis: abs(axis - each)) for each in even[1:-1]), high]  # noqa: B023
-    lengths = [end - start + overlap * ((start > low) + (end < high)) for start, end in pairwise(at_axes)]
-    return at_axes if all(2 * overlap < each <= most for each in lengths) else even
+def cuts(low: float, high: float, most: float, places: Mapping[float, float], overlap: float) -> list[float]:
+    """Into parts no longer than `most`. `places` are where a cut may go, each with the length that it would cross.
+
+    The cuts cross as little as they can, so a wing is cut across and not along. Then the parts are of about one length.
+
+    >>> cuts(0, 30, 20, {10: 5, 14: 40, 18: 5}, 0)
+    [0, 18, 30]
+    """
+    best = {low: ((0.0, 0.0), [low])}
+    for end in [*sorted(each for each in places if low < each < high), high]:
+        ways = [
+            ((crossed + _CUT_MM + places.get(end, 0), squares + (end - start) ** 2), [*stops, end])
+            for start, ((crossed, squares), stops) in best.items()
+            if 2 * overlap < end - start + overlap * ((start > low) + (end < high)) <= most
+        ]
+        best |= {end: min(ways)} if ways else {}
+    if high in best:
+        return best[high][1]
+    count = ceil((high - low) / (most - 2 * overlap))
+    return [low + (high - low) * part / count for part in range(count + 1)]
 
 
 class Composer:
@@ -63,11 +80,14 @@ class Composer:
         space = space or self.space
         return window.width / scale <= space.width and window.height / scale + CAPTION_MM <= space.height
 
-    def parts(self, figure: Figure, xs: Sequence[float], ys: Sequence[float]) -> Iterator[tuple[Box, Figure]]:
+    def parts(
+        self, figure: Figure, xs: Mapping[float, float], ys: Mapping[float, float]
+    ) -> Iterator[tuple[Box, Figure]]:
         """Each with what it shows of the drawing. A figure that fits a sheet is its own one part."""
         window, scale, overlap = figure.window, figure.scale, OVERLAP_MM * figure.scale
         columns = cuts(window.left, window.right, self.space.width * scale, xs, overlap)
-        rows = cuts(window.bottom, window.top, (self.space.height - CAPTION_MM) * scale, [y + figure.lift for y in ys], overlap)
+        lifted = {y + figure.lift: crossed for y, crossed in ys.items()}
+        rows = cuts(window.bottom, window.top, (self.space.height - CAPTION_MM) * scale, lifted, overlap)
         for bottom, top in pairwise(rows):
             for left, right in pairwise(columns):
                 seen = Box(left, bottom, right, top).grown(overlap)
@@ -77,14 +97,23 @@ class Composer:
     def put(self, sheet: Sheet, figure: Figure, space: Box) -> Box:
         """At the top of a space, in the middle of its width. Returns what it covers."""
         width, height = figure.size
-        sheet.views.append(View(figure.shapes, figure.window, (space.center[0] - figure.window.width / figure.scale / 2, space.top - height), figure.scale))
-        sheet.shapes.append(Text(NOTES, (space.center[0], space.top - 5), figure.caption, _CAPTION_TEXT_MM, "center"))
+        sheet.views.append(
+            View(
+                figure.shapes,
+                figure.window,
+                (space.center[0] - figure.window.width / figure.scale / 2, space.top - height),
+                figure.scale,
+            )
+        )
+        sheet.shapes.append(Text(NOTES, (space.center[0], space.top - 4.5), figure.caption, _CAPTION_TEXT_MM, "center"))
         return Box(space.center[0] - width / 2, space.top - height, space.center[0] + width / 2, space.top)
 
     def packed(self, title: str, figures: Sequence[Figure]) -> list[Sheet]:
         """In rows, in their order, and about as many on each sheet."""
         pages = self._paged(figures)
-        shares = [figures[len(figures) * at // len(pages) : len(figures) * (at + 1) // len(pages)] for at in range(len(pages))]
+        shares = [
+            figures[len(figures) * at // len(pages) : len(figures) * (at + 1) // len(pages)] for at in range(len(pages))
+        ]
         even = [page for share in shares for page in self._paged(share)]
         return [self._sheet(title, page) for page in (even if len(even) == len(pages) else pages)]
 

@@ -1,5 +1,6 @@
 """Plans that each show one thing: the roof, the supports, the blocks, the ways out."""
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,7 +25,9 @@ def roof_plan(structure: Structure, grid: Grid) -> Iterator[Shape]:
     for slope in structure.roof:
         yield from patches(slope.plan, _ROOF, BLOCKS)
         middle = complex(*slope.plan.point_on_surface().coords[0])
-        yield from plan_parts.arrow(OUTLINES, [middle + slope.down * side * 4 * grid.scale for side in (-1, 1)], 1.5 * grid.scale)
+        yield from plan_parts.arrow(
+            OUTLINES, [middle + slope.down * side * 4 * grid.scale for side in (-1, 1)], 1.5 * grid.scale
+        )
         yield from labels.beside(LABELS, text, [(middle, slope.down * 1j)], 2)
     yield from patches(structure.survey.shells[structure.storeys[-1]], None, HIDDEN)
     yield from grid.shapes()
@@ -58,11 +61,18 @@ def longest_routes(structure: Structure, storey: int) -> list[Route]:
     routes, longest = Routes(structure.survey), dict[Opening, tuple[float, Space, Opening]]()
     away = {way_out: routes.distances(way_out) for way_out in routes.exits(storey)}
     for space in (space for space in structure.survey.storeys[storey] if not space.kind.is_circulation):
-        ways = [(far[door], door, way_out) for way_out, far in away.items() for door in routes.of_space[space] if door in far]
+        ways = [
+            (far[door], door, way_out)
+            for way_out, far in away.items()
+            for door in routes.of_space[space]
+            if door in far
+        ]
         length, door, way_out = min(ways, key=lambda way: way[0], default=(0, None, None))
         if door and way_out and length > longest.get(way_out, (0,))[0]:
             longest[way_out] = (length, space, door)
-    return [Route(space, length, routes.walk(door, way_out), way_out) for way_out, (length, space, door) in longest.items()]
+    return [
+        Route(space, length, routes.walk(door, way_out), way_out) for way_out, (length, space, door) in longest.items()
+    ]
 
 
 def evacuation_plan(structure: Structure, storey: int, grid: Grid) -> Iterator[Shape]:
@@ -72,10 +82,12 @@ def evacuation_plan(structure: Structure, storey: int, grid: Grid) -> Iterator[S
         path = [complex(*point) for point in route.path]
         yield Arc(ROUTES, (path[0].real, path[0].imag), 0.7 * scale)
         yield from plan_parts.arrow(ROUTES, path, 2 * scale)
-        start, end = max(zip(path, path[1:], strict=False), key=lambda pair: abs(pair[1] - pair[0]))
+        start, end = max(itertools.pairwise(path), key=lambda pair: abs(pair[1] - pair[0]))
         aside = 1j if abs((end - start).real) > abs((end - start).imag) else 1
         text = words("route", length=round(route.length_mm / 1000, 1))
-        yield from labels.beside(ROUTES, text, [((start + end) / 2 + side * scale, side) for side in (aside, -aside)], 2)
+        yield from labels.beside(
+            ROUTES, text, [((start + end) / 2 + side * scale, side) for side in (aside, -aside)], 2
+        )
     for space in structure.survey.storeys[storey]:
         yield from labels.in_box(LABELS, space.room.key, bounds(space.room.polygon_mm or ()))
     yield from grid.shapes()

@@ -31,7 +31,12 @@ def end_axes(axes: tuple[Sequence[Axis], Sequence[Axis]], turn: int) -> list[Axi
 
 def window_of(structure: Structure, turn: int, scale: int) -> Box:
     across = Eye(turn).sees([(x, y, 0) for x, y in structure.extent.grown(500).corners])[:, 0]
-    return Box(across.min() - LEVEL_MARK_MM * scale, GROUND_MM - _UNDER_MM * scale, across.max() + 5 * scale, ridge_mm(structure) + 6.5 * scale)
+    return Box(
+        across.min() - LEVEL_MARK_MM * scale,
+        GROUND_MM - _UNDER_MM * scale,
+        across.max() + 5 * scale,
+        ridge_mm(structure) + 6.5 * scale,
+    )
 
 
 def under(axes: Sequence[Axis], scale: int) -> Iterator[Shape]:

@@ -24,7 +24,10 @@ _POST_DEPTH_MM = 100
 
 def floor_plan(structure: Structure, storey: int, grid: Grid, section: Section) -> Iterator[Shape]:
     spaces, labels = structure.survey.storeys[storey], Labels(grid.scale, structure.words)
-    keys, blocks = {space.room.key for space in spaces}, [block.box for block in structure.blocks if block.storey == storey]
+    keys, blocks = (
+        {space.room.key for space in spaces},
+        [block.box for block in structure.blocks if block.storey == storey],
+    )
     gaps = [gap for gap in structure.gaps if gap.storey == storey]
     yield from plan_parts.tints(structure, storey)
     yield from patches(plan_parts.walls(structure, storey), symbols.WALL_FILL, symbols.WALLS)
@@ -47,7 +50,9 @@ def floor_plan(structure: Structure, storey: int, grid: Grid, section: Section) 
         yield _tag(space)
     for gap in gaps:
         faces = [(gap.center + out * gap.half_wall, out) for out in (gap.out, -gap.out)]
-        yield from labels.beside(MARKS, structure.opening_marks[gap.type], faces[::-1] if isinstance(gap.part, Door) else faces)
+        yield from labels.beside(
+            MARKS, structure.opening_marks[gap.type], faces[::-1] if isinstance(gap.part, Door) else faces
+        )
     for space in (space for space in spaces if space.kind is RoomKind.CORRIDOR):
         yield from labels.boxed(level_text(structure.level(storey), structure), bounds(space.room.polygon_mm or ()))
     guides = [Line(_MODULES, block.corners, closed=True) for block in blocks]

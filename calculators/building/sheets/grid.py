@@ -1,5 +1,6 @@
 """The building's axes, on the joints of its blocks, with their marks and the dimension chains round a plan."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,10 @@ BUBBLE_MM = 3.5
 _AXES_APART_MM = 2 * BUBBLE_MM + 1
 _LEAST_BAY_MM = 900
 LEVEL_MARK_MM = 24
+_CORNER_MM = 14
+
+_ONE_PART_MM = (30_000, 18_000)
+_RECESS_MM = 3000
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,10 @@ def level_marks(levels_mm: Sequence[float], edge: float, scale: int, structure: 
         last, text = level if up > 0 else last, level_text(level, structure)
         shelf = level + up * 2.5 * scale
         yield Line(LABELS, ((x - 3 * scale, level), (edge - scale, level)))
-        yield Line(LABELS, ((x - 1.2 * scale, level + up * 1.2 * scale), (x, level), (x + 1.2 * scale, level + up * 1.2 * scale)))
+        yield Line(
+            LABELS,
+            ((x - 1.2 * scale, level + up * 1.2 * scale), (x, level), (x + 1.2 * scale, level + up * 1.2 * scale)),
+        )
         yield Line(LABELS, ((x, level), (x, shelf), (x - (width_of(text, 2) + 2) * scale, shelf)))
         yield Text(LABELS, (x - scale, shelf + (0.7 if up > 0 else -2.7) * scale), text, 2 * scale, "right")
 
@@ -80,7 +88,9 @@ def level_marks(levels_mm: Sequence[float], edge: float, scale: int, structure: 
 class Grid:
     """For one scale. With `has_openings` there is a further chain on each side, through the doors and windows."""
 
-    def __init__(self, structure: Structure, axes: tuple[list[Axis], list[Axis]], scale: int, *, has_openings: bool = False) -> None:
+    def __init__(
+        self, structure: Structure, axes: tuple[list[Axis], list[Axis]], scale: int, *, has_openings: bool = False
+    ) -> None:
         self._structure, self.scale, self._has_openings = structure, scale, has_openings
         self.xs, self.ys = (self._thinned(each) for each in axes)
 
@@ -100,19 +110,33 @@ class Grid:
 
     @cached_property
     def window(self) -> Box:
-        near = (FIRST_CHAIN_MM + (1 + self._has_openings) * CHAIN_GAP_MM + 2 * BUBBLE_MM + 4.7 - 2 * self._has_openings) * self.scale
+        near = (
+            FIRST_CHAIN_MM + (1 + self._has_openings) * CHAIN_GAP_MM + 2 * BUBBLE_MM + 4.7 - 2 * self._has_openings
+        ) * self.scale
         far, box = (FIRST_CHAIN_MM + 4.5 if self._has_openings else BUBBLE_MM + 1) * self.scale, self._clear
-        return Box(box.left - near, box.bottom - near, box.right + far, box.top + far)
+        right, top = (
+            far + (2 * BUBBLE_MM + 2) * self.scale * self._has_far_marks(upright) for upright in (True, False)
+        )
+        return Box(box.left - near, box.bottom - near, box.right + right, box.top + top)
+
+    def _has_far_marks(self, upright: bool) -> bool:
+        """A working plan that is cut into parts has its axes marked at both ends."""
+        outline = self._structure.outline
+        return self._has_openings and (outline.width if upright else outline.height) > _ONE_PART_MM[not upright]
 
     def shapes(self, storey: int = 1) -> Iterator[Shape]:
         scale, outline = self.scale, self._structure.outline
         for upright, axes in ((False, self.xs), (True, self.ys)):
-            edge, line = outline[not upright], self._clear[not upright] - (FIRST_CHAIN_MM - 2 * self._has_openings) * scale
+            edge, line = (
+                outline[not upright],
+                self._clear[not upright] - (FIRST_CHAIN_MM - 2 * self._has_openings) * scale,
+            )
             stops = [axis.at for axis in axes]
             if self._has_openings:
-                yield from self._through_openings(storey, -1 if upright else -1j, edge, line)
-                far = 2 + (not upright)
-                yield from self._through_openings(storey, 1 if upright else 1j, outline[far], self._clear[far] + (FIRST_CHAIN_MM - 1) * scale)
+                far = self._clear[2 + (not upright)] + (FIRST_CHAIN_MM - 1) * scale
+                yield from self._through_openings(storey, -1 if upright else -1j, line)
+                yield from self._through_openings(storey, 1 if upright else 1j, far)
+                yield from self._far_marks(axes, far + (BUBBLE_MM + 5.5) * scale, upright)
                 line -= CHAIN_GAP_MM * scale
             yield from chain(DIMENSIONS, stops, edge, line, scale, upright=upright) if stops[2:] else ()
             overall = line - CHAIN_GAP_MM * scale
@@ -120,16 +144,49 @@ class Grid:
             marks = overall - (BUBBLE_MM + 4.2) * scale
             for axis in axes:  # The line breaks off where figures may stand.
                 pieces = ((edge, self._clear[not upright] - scale), (overall - 1.5 * scale, marks + BUBBLE_MM * scale))
-                yield from (Line(AXES, [(each, axis.at) if upright else (axis.at, each) for each in piece]) for piece in pieces)
+                yield from (
+                    Line(AXES, [(each, axis.at) if upright else (axis.at, each) for each in piece]) for piece in pieces
+                )
                 yield from bubble((marks, axis.at) if upright else (axis.at, marks), axis.mark, scale)
 
-    def _through_openings(self, storey: int, out: complex, edge: float, line: float) -> Iterator[Shape]:
-        """Of the walls that are seen from one side."""
-        structure, upright = self._structure, bool(out.real)
-        shell, reach = structure.survey.shells[storey], structure.outline.width + structure.outline.height
-        stops = set(structure.outline[upright::2])
-        for gap in (gap for gap in structure.gaps if gap.storey == storey and gap.is_outer and gap.out == out):
-            ray = [gap.center + out * each for each in (2 * gap.half_wall + 50, reach)]
-            if not shell.intersects(shapely.LineString([(each.real, each.imag) for each in ray])):
-                stops |= {round(each) for each in gap.box[upright::2]}
-        return chain(DIMENSIONS, sorted(stops), edge, line, self.scale, upright=upright) if len(stops) > 2 else iter(())
+    def _far_marks(self, axes: Sequence[Axis], line: float, upright: bool) -> Iterator[Shape]:
+        reach, radius = self._reach(1, 1 if upright else 1j), BUBBLE_MM * self.scale
+        for axis in axes if self._has_far_marks(upright) else ():
+            if any(low - _LEAST_BAY_MM < axis.at < high + _LEAST_BAY_MM for low, high in reach):
+                ends = (line - radius - 1.5 * self.scale, line - radius)
+                yield Line(AXES, [(each, axis.at) if upright else (axis.at, each) for each in ends])
+                yield from bubble((line, axis.at) if upright else (axis.at, line), axis.mark, self.scale)
+
+    def _reach(self, storey: int, out: complex, face: float | None = None) -> list[tuple[float, float]]:
+        """The stretches of wall that face one way, at the building's edge or else at `face`."""
+        upright, outline, shell = bool(out.real), self._structure.outline, self._structure.survey.shells[storey]
+        sign, whole = (out.real or out.imag), outline.grown(1)
+        at, depth = (self._edge(out), _RECESS_MM) if face is None else (face, _LEAST_BAY_MM / 3)
+
+        def behind(near: float, far: float) -> shapely.Geometry:
+            low, high = sorted((at - sign * near, at - sign * far))
+            band = whole._replace(left=low, right=high) if upright else whole._replace(bottom=low, top=high)
+            spans = (part.bounds[upright::2] for part in shapely.get_parts(shell.intersection(shapely.box(*band))))
+            return shapely.union_all([shapely.box(start, 0, end, 1) for start, end in spans])
+
+        free = behind(0, depth) if face is None else behind(0, depth).difference(behind(-depth, -2 * depth))
+        return [part.bounds[::2] for part in shapely.get_parts(free) if part.area]
+
+    def _edge(self, out: complex) -> float:
+        return self._structure.outline[(not out.real) + 2 * ((out.real or out.imag) > 0)]
+
+    def _through_openings(self, storey: int, out: complex, line: float) -> Iterator[Shape]:
+        """Of the walls that face one way. One that stands back, as in a court, has its chain beside it."""
+        upright, sign, edge = bool(out.real), out.real or out.imag, self._edge(out)
+        faces: dict[float | None, set[float]] = defaultdict(set)
+        for gap in (gap for gap in self._structure.gaps if gap.storey == storey and gap.is_outer and gap.out == out):
+            outside = gap.center + out * gap.half_wall
+            at = round(outside.real if upright else outside.imag, -1)
+            faces[None if abs(at - edge) <= _RECESS_MM else at] |= {round(each) for each in gap.box[upright::2]}
+        for face, jambs in faces.items():
+            start, place = (edge, line) if face is None else (face, face + sign * CHAIN_GAP_MM * self.scale)
+            for low, high in self._reach(storey, out, face):
+                stops = sorted({round(low), round(high), *(each for each in jambs if low < each < high)})
+                if face is not None and upright:  # It keeps clear of the chain that meets it in the corner.
+                    stops = [each for each in stops if each > low + _CORNER_MM * self.scale]
+                yield from chain(DIMENSIONS, stops, start, place, self.scale, upright=upright) if stops[2:] else ()

@@ -24,7 +24,8 @@ class Labels:
 
     @staticmethod
     def _cells(box: Box) -> Iterator[tuple[int, int]]:
-        return product(*(range(int(low // _CELL_MM), int(high // _CELL_MM) + 1) for low, high in (box[::2], box[1::2])))
+        left, bottom, right, top = (int(edge // _CELL_MM) for edge in box)
+        return product(range(left, right + 1), range(bottom, top + 1))
 
     def avoid(self, box: Box, *, is_text: bool = False) -> None:
         for cell in self._cells(box):
@@ -43,7 +44,9 @@ class Labels:
     def _size(self, text: str, height_mm: float) -> complex:
         return complex(width_of(text, height_mm), height_mm) * self._scale
 
-    def beside(self, layer: Layer, text: str, starts: Sequence[tuple[complex, complex]], height_mm: float = SMALLEST_MM) -> Iterator[Text]:
+    def beside(
+        self, layer: Layer, text: str, starts: Sequence[tuple[complex, complex]], height_mm: float = SMALLEST_MM
+    ) -> Iterator[Text]:
         """Along a wall. Each start is a point on the wall's face and the direction away from it."""
         size, boxes = self._size(text, height_mm), []
         for (start, out), step in product(starts, (0, 1, -1, 1.5, -1.5)):
@@ -64,10 +67,18 @@ class Labels:
             stacked = complex(max(first.real, second.real), first.imag + second.imag + 2 * gap)
             if box := self._take(_places(room, stacked)):
                 yield _written(LABELS, number, box._replace(bottom=box.top - first.imag), first.imag, is_upright=False)
-                yield from _underlined(area, box._replace(top=box.bottom + second.imag + gap), second, gap, is_upright=False)
+                yield from _underlined(
+                    area, box._replace(top=box.bottom + second.imag + gap), second, gap, is_upright=False
+                )
                 return
             if box := self._take(_places(room, complex(first.imag + gap, first.real + second.real + 2 * gap))):
-                yield _written(LABELS, number, box._replace(top=box.bottom + first.real, right=box.right - gap), first.imag, is_upright=True)
+                yield _written(
+                    LABELS,
+                    number,
+                    box._replace(top=box.bottom + first.real, right=box.right - gap),
+                    first.imag,
+                    is_upright=True,
+                )
                 yield from _underlined(area, box._replace(bottom=box.top - second.real), second, gap, is_upright=True)
                 return
         yield from self.in_box(LABELS, number, room)
@@ -96,7 +107,11 @@ def _places(room: Box, size: complex) -> Iterator[Box]:
     free_x, free_y = (room.width - size.real) / 2, (room.height - size.imag) / 2
     if min(free_x, free_y) < 0:
         return
-    steps = [[reach * at / count for at in range(-count, count + 1)] for reach in (free_x, free_y) for count in [min(_MOST_STEPS, int(reach / 100) + 1)]]
+    steps = [
+        [reach * at / count for at in range(-count, count + 1)]
+        for reach in (free_x, free_y)
+        for count in [min(_MOST_STEPS, int(reach / 100) + 1)]
+    ]
     for x, y in sorted(product(*steps), key=lambda shift: abs(shift[0]) + abs(shift[1])):
         yield _about((room.center[0] + x, room.center[1] + y), size)
 

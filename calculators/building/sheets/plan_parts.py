@@ -35,7 +35,13 @@ def opening(gap: Gap, door_layer: Layer, window_layer: Layer) -> Iterator[Shape]
     if isinstance(gap.part, Door):
         hinge, shut = _hinge_of(gap)
         block = symbols.door(int(gap.part.width_mm), door_layer)
-        yield Insert(door_layer, block, (hinge.real, hinge.imag), [1j, -1, -1j, 1].index(gap.out) * 90, mirrored=shut * 1j != gap.out)
+        yield Insert(
+            door_layer,
+            block,
+            (hinge.real, hinge.imag),
+            [1j, -1, -1j, 1].index(gap.out) * 90,
+            mirrored=shut * 1j != gap.out,
+        )
     else:
         half = gap.out * 1j * gap.type.width_mm / 2
         yield Line(window_layer, gap.box.corners, closed=True)
@@ -96,7 +102,10 @@ def _seen_from_above(stair: Staircase, layer: Layer) -> Iterator[Shape]:
     first, second, out = _rail(stair, 0), _rail(stair, 1), stair.along * _RAIL_MM
     yield Line(layer, points(foot + first, head + first + out, back_foot + second + out, back_head + second))
     if stair.platform:
-        yield from (Line(layer, points(low - rail, high - rail)) for low, high, rail in ((foot, head, first), (back_foot, back_head, second)))
+        yield from (
+            Line(layer, points(low - rail, high - rail))
+            for low, high, rail in ((foot, head, first), (back_foot, back_head, second))
+        )
     else:  # The edge of the well is railed too.
         yield Line(layer, points(back_head + second, foot + first))
 
@@ -110,7 +119,14 @@ def _cut(stair: Staircase, layer: Layer) -> Iterator[Shape]:
         yield Line(layer, points(foot + step * at - half, foot + step * at + half))
     yield from (Line(layer, points(foot + side * half, cut + side * (half + slant))) for side in (1, -1))
     yield Line(layer, points(foot + _rail(stair, 0), cut + _rail(stair, 0) - slant))
-    zigzag = (cut - half - slant, cut - (half + slant) / 6, cut + slant / 2, cut - slant / 2, cut + (half + slant) / 6, cut + half + slant)
+    zigzag = (
+        cut - half - slant,
+        cut - (half + slant) / 6,
+        cut + slant / 2,
+        cut - slant / 2,
+        cut + (half + slant) / 6,
+        cut + half + slant,
+    )
     yield Line(layer, points(*zigzag))
     yield Arc(layer, (foot.real, foot.imag), _RAIL_MM)
     yield from arrow(layer, (foot, cut - slant), 300)

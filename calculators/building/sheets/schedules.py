@@ -17,23 +17,43 @@ def schedules(plan: AuditRequest) -> list[Table]:
     structure = Structure(plan)
     words, spaces, table_words = structure.words, structure.survey.spaces, Words("tables", plan.lang)
     # A free name such as "Games room" would read back as a bedroom.
-    kinds = {kind: words(f"name.{key}") for kind in RoomKind if f"name.{(key := _NAMES.get(kind, kind))}" in entries("building")}
+    kinds = {
+        kind: words(f"name.{key}")
+        for kind in RoomKind
+        if f"name.{(key := _NAMES.get(kind, kind))}" in entries("building")
+    }
     kinds = dict.fromkeys(RoomKind, table_words("schedule.other")) | kinds
     rooms: list[list[Cell]] = [
-        [each.room.key, each.room.name, each.room.storey, round(each.area_m2, 2), each.residents or None, kinds[each.kind]] for each in spaces
+        [
+            each.room.key,
+            each.room.name,
+            each.room.storey,
+            round(each.area_m2, 2),
+            each.residents or None,
+            kinds[each.kind],
+        ]
+        for each in spaces
     ]
-    rooms.append([None, words("draw.total"), None, round(sum(each.area_m2 for each in spaces), 2), structure.survey.people, None])
+    rooms.append(
+        [None, words("draw.total"), None, round(sum(each.area_m2 for each in spaces), 2), structure.survey.people, None]
+    )
     outlines = [(each.room, bounds(each.room.polygon_mm or ())) for each in spaces]
     blocks: list[list[Cell]] = []
     for number, block in enumerate(structure.blocks, 1):
-        inside = ", ".join(room.key for room, own in outlines if room.storey == block.storey and own.overlaps(block.box))
+        inside = ", ".join(
+            room.key for room, own in outlines if room.storey == block.storey and own.overlaps(block.box)
+        )
         blocks.append([number, block.storey, *size_of(block.box, structure), inside, block.mark])
     counts = structure.opening_counts
     marks = structure.opening_marks.items()
     rows: dict[str, list[list[Cell]]] = {
         "rooms": rooms,
         "blocks": blocks,
-        "doors": [[words(f"list.{own.kind}"), own.clear_mm, counts[own], mark, own.width_mm] for own, mark in marks if own.clear_mm],
+        "doors": [
+            [words(f"list.{own.kind}"), own.clear_mm, counts[own], mark, own.width_mm]
+            for own, mark in marks
+            if own.clear_mm
+        ],
         "windows": [[own.width_mm, own.height_mm, counts[own], mark] for own, mark in marks if not own.clear_mm],
     }
     headers = {name: words(f"list.{name}_columns").split("|") for name in rows}
@@ -55,7 +75,10 @@ def quantities(structure: Structure, costing: Costing | None) -> list[Table]:
         [words("book.masses"), words("book.assumed" if haul.is_mass_assumed else "book.makers")],
         [words("book.rule"), words("book.trailer")],
     ]
-    tables = [Table(words("book.quantities"), words("book.columns").split("|"), rows), Table(words("book.haul"), words("data_columns").split("|"), notes)]
+    tables = [
+        Table(words("book.quantities"), words("book.columns").split("|"), rows),
+        Table(words("book.haul"), words("data_columns").split("|"), notes),
+    ]
     return tables + ([_priced(costing, words)] if costing else [])
 
 
@@ -67,8 +90,22 @@ def _priced(costing: Costing, words: Words) -> Table:
         (words(f"offer.net{partly}"), None, Formula(f"SUM(E2:E{net - 1})", float(costing.net))),
         (words("book.vat"), costing.catalogue.vat_pct, Formula(f"ROUND(E{net}*C{vat}/100,2)", float(costing.vat))),
         (words(f"offer.total{partly}"), None, Formula(f"E{net}+E{vat}", float(costing.total))),
-        (words("offer.per_m2"), float(costing.area_m2), Formula(f"ROUND(E{total}/C{total + 1},2)", costing.price.per_m2)),
-        *([(words("offer.per_bed"), costing.beds, Formula(f"ROUND(E{total}/C{total + 2},2)", costing.price.per_bed or 0))] if costing.beds else []),
+        (
+            words("offer.per_m2"),
+            float(costing.area_m2),
+            Formula(f"ROUND(E{total}/C{total + 1},2)", costing.price.per_m2),
+        ),
+        *(
+            [
+                (
+                    words("offer.per_bed"),
+                    costing.beds,
+                    Formula(f"ROUND(E{total}/C{total + 2},2)", costing.price.per_bed or 0),
+                )
+            ]
+            if costing.beds
+            else []
+        ),
     ]
     rows += [[name, None, amount, None, formula] for name, amount, formula in sums]
     return Table(words("book.price"), words("offer.columns", currency=costing.catalogue.currency).split("|"), rows)
@@ -79,4 +116,10 @@ def _line(row: int, line: PricedLine, words: Words) -> list[Cell]:
     quantity, lacking = line.quantity, words("offer.no_price")
     formula = f'IF(COUNT(C{row}:D{row})=2,ROUND(C{row}*D{row},2),"{lacking}")'
     amount, rate = float(quantity.amount) if line.is_known else None, float(line.rate) if line.rate else None
-    return [quantity.name, words(f"measure.{quantity.unit}"), amount, rate, Formula(formula, lacking if line.sum is None else float(line.sum))]
+    return [
+        quantity.name,
+        words(f"measure.{quantity.unit}"),
+        amount,
+        rate,
+        Formula(formula, lacking if line.sum is None else float(line.sum)),
+    ]

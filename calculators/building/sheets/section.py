@@ -28,19 +28,32 @@ class Section:
 
     def __init__(self, structure: Structure) -> None:
         self._structure = structure
-        self.stair = next((each for each in structure.staircases if not each.platform), None)
+        self._wing_mm = max(min(box.width, box.height) for box, _ in structure.wings) + 1
+        inner = [each for each in structure.staircases if not each.platform]
+        self.stair = min(inner, key=lambda each: self._across(each.flights[0], bool(each.along.real)), default=None)
         box, along = structure.wings[0]
-        through = self.stair.flights[0] if self.stair else structure.porches[0][0] if structure.porches else box
         self.is_along_x = bool(self.stair.along.real if self.stair else along.imag)
+        ways_in = [porch[0] for porch in structure.porches if box.grown(_BEYOND_MM / 2).holds(porch[0])]
+        places = [self.stair.flights[0]] if self.stair else [*ways_in, *(each.box for each in structure.blocks)]
+        through = min(places, key=lambda each: self._across(each, self.is_along_x) or float("inf"))
         self.at = through.center[self.is_along_x] + 1
         low, high = structure.extent[not self.is_along_x :: 2]
         self._line = shapely.LineString([self.point(low - 1000), self.point(high + 1000)])
-        wing = next((box for box, _ in structure.wings if box.grown(_BEYOND_MM if not self.stair else 0).holds(through)), box)
+        wing = next(
+            (box for box, _ in structure.wings if box.grown(_BEYOND_MM if not self.stair else 0).holds(through)), box
+        )
         start, end = wing[not self.is_along_x :: 2]
         self.span = (max(low, start - _BEYOND_MM) - 500, min(high, end + _BEYOND_MM) + 500)
         crossed = self._crossed(structure.survey.shells[1]) or [(start, end)]
         self.walls = (min(crossed)[0], max(crossed)[1])
         """Where its line enters the building, and where it leaves."""
+
+    def _across(self, through: Box, is_along_x: bool) -> float:
+        """How much of the building a cut through a place would cross. Any cut across one wing is as good as another."""
+        whole, (x, y) = self._structure.extent, through.center
+        line = [(whole.left, y), (whole.right, y)] if is_along_x else [(x, whole.bottom), (x, whole.top)]
+        crossed = self._structure.survey.shells[1].intersection(shapely.LineString(line)).length
+        return max(crossed, self._wing_mm) if crossed else 0
 
     def point(self, along: float) -> tuple[float, float]:
         """On the plan."""
@@ -73,7 +86,9 @@ class Section:
         shown = [axis for axis in axes if left <= axis.at <= right]
         yield from elevations.under(shown, scale)
         floors = [structure.level(storey) for storey in structure.storeys]
-        heights = sorted({GROUND_MM, *floors, *(each + structure.clear_mm for each in floors), elevations.ridge_mm(structure)})
+        heights = sorted(
+            {GROUND_MM, *floors, *(each + structure.clear_mm for each in floors), elevations.ridge_mm(structure)}
+        )
         yield from chain(DIMENSIONS, heights, right, right + 6 * scale, scale, upright=True)
         yield from chain(DIMENSIONS, (heights[0], heights[-1]), right, right + 18 * scale, scale, upright=True)
 
@@ -82,15 +97,23 @@ class Section:
 
     def _storey(self, storey: int) -> Iterator[shapely.Geometry]:
         structure, level = self._structure, self._structure.level(storey)
-        block = self._band(structure.survey.shells[storey], level - structure.slab_mm, level + structure.storey_mm - structure.slab_mm)
+        block = self._band(
+            structure.survey.shells[storey], level - structure.slab_mm, level + structure.storey_mm - structure.slab_mm
+        )
         voids = [self._band(structure.floors(storey), level, level + structure.clear_mm)]
         for gap in (gap for gap in structure.gaps if gap.storey == storey):
-            voids.append(self._band(shapely.box(*gap.box), level + gap.sill_mm, level + gap.sill_mm + gap.type.height_mm))
+            voids.append(
+                self._band(shapely.box(*gap.box), level + gap.sill_mm, level + gap.sill_mm + gap.type.height_mm)
+            )
         for stair in self._stairs():
-            voids.append(self._band(shapely.box(*stair.outline), stair.bottom_mm + 1, stair.bottom_mm + stair.rise_mm + 1))
+            voids.append(
+                self._band(shapely.box(*stair.outline), stair.bottom_mm + 1, stair.bottom_mm + stair.rise_mm + 1)
+            )
             if stair.storey == storey:
                 yield self._flight(stair, 0)
-                yield self._band(shapely.box(*stair.landing), level + stair.rise_mm / 2 - _WAIST_MM, level + stair.rise_mm / 2)
+                yield self._band(
+                    shapely.box(*stair.landing), level + stair.rise_mm / 2 - _WAIST_MM, level + stair.rise_mm / 2
+                )
         yield block.difference(shapely.union_all(voids))
 
     def _ends(self, stair: Staircase, flight: int) -> tuple[float, float, float]:
@@ -102,7 +125,11 @@ class Section:
         start, end, low = self._ends(stair, flight)
         going = (end - start) / max(stair.risers - 1, 1)
         steps = [(start + going * at, low + stair.riser_mm * (at + up)) for at in range(stair.risers) for up in (0, 1)]
-        soffit = [(end + going / 3, steps[-1][1]), (end + going / 3, steps[-2][1] - _WAIST_MM / 3), (start + going * 0.7, low)]
+        soffit = [
+            (end + going / 3, steps[-1][1]),
+            (end + going / 3, steps[-2][1] - _WAIST_MM / 3),
+            (start + going * 0.7, low),
+        ]
         return shapely.make_valid(shapely.Polygon([*steps, *soffit]))
 
     def _beyond(self, stair: Staircase) -> Iterator[Shape]:
@@ -124,13 +151,22 @@ class Section:
         structure, across = self._structure, self.is_along_x
         nearest = min(abs(point[across] - self.at) for point in structure.supports)
         for point in (point for point in structure.supports if abs(point[across] - self.at) < nearest + _SUPPORT_MM):
-            yield shapely.box(point[not across] - _SUPPORT_MM / 2, GROUND_MM, point[not across] + _SUPPORT_MM / 2, -structure.slab_mm)
+            yield shapely.box(
+                point[not across] - _SUPPORT_MM / 2, GROUND_MM, point[not across] + _SUPPORT_MM / 2, -structure.slab_mm
+            )
         for porch in structure.porches:
-            yield from (self._band(shapely.box(*box), GROUND_MM, GROUND_MM * step / len(porch)) for step, box in enumerate(porch))
+            yield from (
+                self._band(shapely.box(*box), GROUND_MM, GROUND_MM * step / len(porch))
+                for step, box in enumerate(porch)
+            )
 
     def _room_numbers(self, scale: int) -> Iterator[Shape]:
         for space in (space for space in self._structure.survey.spaces if space.kind is not RoomKind.STAIR):
             for start, end in self._crossed(space.shape)[:1]:
-                if self.span[0] <= start and end <= self.span[1] and end - start > width_of(space.room.key, 2.5) * scale:
+                if (
+                    self.span[0] <= start
+                    and end <= self.span[1]
+                    and end - start > width_of(space.room.key, 2.5) * scale
+                ):
                     height = self._structure.level(space.room.storey) + self._structure.clear_mm - 5 * scale
                     yield Text(LABELS, ((start + end) / 2, height), space.room.key, 2.5 * scale, "center")

@@ -48,15 +48,23 @@ def _upright(start: complex, end: complex, low: float, high: float) -> list[Poin
 def _walls(structure: Structure) -> Iterator[Face]:
     for storey in structure.storeys:
         low = structure.level(storey) - structure.slab_mm
-        corners = {complex(*corner) for block in structure.blocks if block.storey == storey for corner in block.box.corners}
+        corners = {
+            complex(*corner) for block in structure.blocks if block.storey == storey for corner in block.box.corners
+        }
         for start, end in _edges(structure.survey.shells[storey]):
             high, along, length = low + structure.storey_mm, (end - start) / abs(end - start), abs(end - start)
             face = Face(_upright(start, end, low, high), ELEVATION, _WALLS[not along.real])
             beams = (low + structure.slab_mm, high - structure.slab_mm)
             face.details.extend(Detail([_at(start, z), _at(end, z)], THIN) for z in beams)
-            joints = sorted(own.real for corner in corners if abs((own := (corner - start) / along).imag) < 1 and 1 < own.real < length - 1)
+            joints = sorted(
+                own.real
+                for corner in corners
+                if abs((own := (corner - start) / along).imag) < 1 and 1 < own.real < length - 1
+            )
             face.details.extend(Detail([_at(start + along * each, z) for z in (low, high)], THIN) for each in joints)
-            for gap in (gap for gap in structure.gaps if gap.storey == storey and gap.is_outer and gap.out == along * -1j):
+            for gap in (
+                gap for gap in structure.gaps if gap.storey == storey and gap.is_outer and gap.out == along * -1j
+            ):
                 own = (gap.center - start) / along
                 if 0 < own.real < length and 0 <= own.imag <= 2 * gap.half_wall + 1:
                     face.details.extend(_opening(gap, start + along * own.real, along, structure.level(storey)))
@@ -85,7 +93,11 @@ def _attic(structure: Structure) -> Iterator[Face]:
         cuts = shapely.get_coordinates(creases.intersection(shapely.LineString([_at(start, 0)[:2], _at(end, 0)[:2]])))
         stops = sorted({start, end, *(complex(*each) for each in cuts)}, key=lambda each: abs(each - end))
         top = [_at(each, _under_the_roof(structure, each)) for each in stops]
-        yield Face([_at(start, structure.walls_top_mm), _at(end, structure.walls_top_mm), *top], ELEVATION, _WALLS[start.real == end.real])
+        yield Face(
+            [_at(start, structure.walls_top_mm), _at(end, structure.walls_top_mm), *top],
+            ELEVATION,
+            _WALLS[start.real == end.real],
+        )
 
 
 def _roof(structure: Structure) -> Iterator[Face]:
@@ -95,7 +107,12 @@ def _roof(structure: Structure) -> Iterator[Face]:
         yield Face(top[:-1], ELEVATION, _ROOFS[0 if slope.down.real else 1 + (slope.down.imag > 0)])
         for (x, y, z), (next_x, next_y, next_z) in pairwise(top):
             if eaves.dwithin(shapely.Point((x + next_x) / 2, (y + next_y) / 2), 10):
-                fascia = [(x, y, z - THICKNESS_MM), (next_x, next_y, next_z - THICKNESS_MM), (next_x, next_y, next_z), (x, y, z)]
+                fascia = [
+                    (x, y, z - THICKNESS_MM),
+                    (next_x, next_y, next_z - THICKNESS_MM),
+                    (next_x, next_y, next_z),
+                    (x, y, z),
+                ]
                 yield Face(fascia, ELEVATION, _FRAME)
 
 
@@ -121,7 +138,11 @@ def _porches(structure: Structure) -> Iterator[Face]:
         yield from _box(porch[0], _CANOPY_MM, _CANOPY_MM + _CANOPY_THICKNESS_MM, _ROOFS[1])
         for start, end in _edges(shapely.box(*porch[0])):
             near, far = sorted((start, end), key=lambda each: shell.distance(shapely.Point(each.real, each.imag)))
-            if shell.distance(shapely.Point(near.real, near.imag)) < 50 < shell.distance(shapely.Point(far.real, far.imag)):
+            if (
+                shell.distance(shapely.Point(near.real, near.imag))
+                < 50
+                < shell.distance(shapely.Point(far.real, far.imag))
+            ):
                 side = _railing(_at(near, 0), _at(far, 0))
                 post = Detail([_at(far, 0), _at(far, _CANOPY_MM)], ELEVATION)
                 yield Face(_upright(near, far, 0, _CANOPY_MM), THIN, None, [*side.details, post])
@@ -132,7 +153,10 @@ def _outer_stair(stair: Staircase) -> Iterator[Face]:
         yield from _box(box, top - _TREAD_MM, top, _STEEL)
     for flight in (0, 1):
         (foot, head, half), low = stair.ends(flight), stair.bottom_mm + flight * stair.rise_mm / 2
-        yield from (_railing(_at(foot + side * half, low + stair.riser_mm), _at(head + side * half, low + stair.rise_mm / 2)) for side in (1, -1))
+        yield from (
+            _railing(_at(foot + side * half, low + stair.riser_mm), _at(head + side * half, low + stair.rise_mm / 2))
+            for side in (1, -1)
+        )
     for box, top in list(stair.treads())[-2:]:
         outward = stair.along if box is stair.landing else None
         for start, end in _edges(shapely.box(*box)):

@@ -42,7 +42,9 @@ _USES = {
     "#e3f2dc": (RoomKind.LOUNGE, RoomKind.HALL, RoomKind.MEDICAL),
     "#ece4f4": (RoomKind.OFFICE, RoomKind.DUTY, RoomKind.CHANGING),
 }
-TINTS = dict.fromkeys(RoomKind, tint("#e8e4dc")) | {kind: tint(color) for color, kinds in _USES.items() for kind in kinds}
+TINTS = dict.fromkeys(RoomKind, tint("#e8e4dc")) | {
+    kind: tint(color) for color, kinds in _USES.items() for kind in kinds
+}
 
 
 @cache
@@ -69,7 +71,10 @@ def furniture(kind: str, out: int, along: int) -> Block:
     whole, cross = box(-x, -y, x, y), [line((-x, -y), (x, y)), line((-x, y), (x, -y))]
     bowl: list[Line | Arc] = [box(-x, -200, -x + 180, 200), Arc(FURNITURE, (-x + 400, 0), 200)]
     hinge, pillow = (x, y - 100), box(-x + 120, y - 450, x - 120, y - 100)
-    ajar: list[Line | Arc] = [line(hinge, (x + 0.42 * _CUBICLE_DOOR_MM, hinge[1] - 0.91 * _CUBICLE_DOOR_MM)), Arc(FURNITURE, hinge, _CUBICLE_DOOR_MM, 270, 295)]
+    ajar: list[Line | Arc] = [
+        line(hinge, (x + 0.42 * _CUBICLE_DOOR_MM, hinge[1] - 0.91 * _CUBICLE_DOOR_MM)),
+        Arc(FURNITURE, hinge, _CUBICLE_DOOR_MM, 270, 295),
+    ]
     cubicle = [line((x, y - 100 - _CUBICLE_DOOR_MM), (x, -y), (-x, -y)), line((-x, y), (x, y), hinge), *ajar]
     parts: dict[str, list[Line | Arc]] = {
         "bed": [whole, pillow],

@@ -26,7 +26,9 @@ def _in_ranges(keys: Sequence[str]) -> str:
     >>> _in_ranges(["101", "102", "103", "105", "106", "107a"])
     '101–103, 105, 106, 107a'
     """
-    runs = groupby(enumerate(keys), lambda pair: int(pair[1]) - pair[0] if pair[1].isascii() and pair[1].isdecimal() else pair)
+    runs = groupby(
+        enumerate(keys), lambda pair: int(pair[1]) - pair[0] if pair[1].isascii() and pair[1].isdecimal() else pair
+    )
     groups = ([key for _, key in run] for _, run in runs)
     return ", ".join(f"{own[0]}–{own[-1]}" if own[2:] else ", ".join(own) for own in groups)
 
@@ -35,7 +37,9 @@ def room_schedule(pages: Pages, structure: Structure, storey: int) -> None:
     """Rooms that are alike share a row."""
     words, spaces = Words("album", structure.words.lang), structure.survey.storeys[storey]
     alike: dict[tuple[str, float], list[str]] = defaultdict(list)
-    for space in sorted(spaces, key=lambda space: (not space.room.key.isdecimal(), len(space.room.key), space.room.key)):
+    for space in sorted(
+        spaces, key=lambda space: (not space.room.key.isdecimal(), len(space.room.key), space.room.key)
+    ):
         people = f", {structure.words.count('people', space.residents)}" if space.residents else ""
         alike[space.room.name + people, round(space.area_m2, 2)].append(space.room.key)
     rows = [(_in_ranges(keys), name, _fixed(area, 2, words), str(len(keys))) for (name, area), keys in alike.items()]
@@ -51,8 +55,15 @@ def subject_of(structure: Structure) -> str:
 
 
 def _figures(structure: Structure) -> Iterator[tuple[str, str]]:
-    survey, plan, words, outline = structure.survey, structure.plan, Words("album", structure.words.lang), structure.outline
-    footprint_m2 = (survey.shells[1].area + sum(box.width * box.height for porch in structure.porches for box in porch)) / 1e6
+    survey, plan, words, outline = (
+        structure.survey,
+        structure.plan,
+        Words("album", structure.words.lang),
+        structure.outline,
+    )
+    footprint_m2 = (
+        survey.shells[1].area + sum(box.width * box.height for porch in structure.porches for box in porch)
+    ) / 1e6
     volume_m3 = sum(shell.area for shell in survey.shells.values()) * structure.storey_mm / 1e9
     bedrooms, needs = survey.of_kind(RoomKind.BEDROOM), utilities_of(survey, structure.panel_mm)
     winter = climate.winter_of(plan.city, plan.climate)
@@ -60,7 +71,9 @@ def _figures(structure: Structure) -> Iterator[tuple[str, str]]:
         "use": subject_of(structure),
         "bedrooms": bedrooms and len(bedrooms),
         "storeys": len(structure.storeys),
-        "size": " × ".join(words.number(each / 1000) for each in (outline.width, outline.height, ridge_mm(structure) - GROUND_MM)),
+        "size": " × ".join(
+            words.number(each / 1000) for each in (outline.width, outline.height, ridge_mm(structure) - GROUND_MM)
+        ),
         "footprint": _fixed(footprint_m2, 1, words),
         "area": _fixed(sum(space.area_m2 for space in survey.spaces), 2, words),
         "living": bedrooms and _fixed(sum(space.area_m2 for space in bedrooms), 2, words),
@@ -83,12 +96,19 @@ def general_data(pages: Pages, structure: Structure, result: Checked, titles: Se
     pages.heading(words("figures"))
     pages.table((3, 2), words("data_columns").split("|"), _figures(structure))
     pages.heading(words("notes"))
-    notes = [*result.assumptions, *utilities_of(structure.survey, structure.panel_mm).working, words("note.levels"), words("note.structure")]
+    notes = [
+        *result.assumptions,
+        *utilities_of(structure.survey, structure.panel_mm).working,
+        words("note.levels"),
+        words("note.structure"),
+    ]
     for number, note in enumerate(notes, 1):
         pages.text(f"{number}. {note}")
     pages.turn()
     pages.heading(words("sheets"))
-    runs = [(title, [number for number, _ in run]) for title, run in groupby(enumerate(titles, 1), lambda pair: pair[1])]
+    runs = [
+        (title, [number for number, _ in run]) for title, run in groupby(enumerate(titles, 1), lambda pair: pair[1])
+    ]
     rows = [(f"{own[0]}–{own[-1]}" if own[1:] else str(own[0]), title) for title, own in runs]
     pages.table((1, 7), words("sheet_columns").split("|"), rows)
 
@@ -106,7 +126,11 @@ def schedules(pages: Pages, structure: Structure) -> None:
         rows = [(str(number), each.name, str(each.amount)) for number, each in enumerate(quantities, 1)]
         if rows:
             pages.heading(words(f"schedule.{name}"))
-            pages.table((1, 10, 1.5), words("schedule_columns").split("|"), [*rows, ("", words("total"), str(sum(each.amount for each in quantities)))])
+            pages.table(
+                (1, 10, 1.5),
+                words("schedule_columns").split("|"),
+                [*rows, ("", words("total"), str(sum(each.amount for each in quantities)))],
+            )
 
 
 def _found_and_asked(check: Check, names: Words, words: Words) -> tuple[str, str]:
@@ -115,7 +139,9 @@ def _found_and_asked(check: Check, names: Words, words: Words) -> tuple[str, str
     if check.limit == 0:
         return names.amount(check.value, check.unit) if check.value else words("none"), words("not_allowed")
     is_minimum = norms.RULES[check.id].is_minimum
-    return names.amount(check.value, check.unit), words("at_least" if is_minimum else "at_most", limit=names.amount(check.limit, check.unit))
+    return names.amount(check.value, check.unit), words(
+        "at_least" if is_minimum else "at_most", limit=names.amount(check.limit, check.unit)
+    )
 
 
 def checks(pages: Pages, structure: Structure, result: Checked) -> None:
@@ -123,13 +149,20 @@ def checks(pages: Pages, structure: Structure, result: Checked) -> None:
     pages.heading(words("checks"))
     pages.text(words(f"verdict.{overall(result.checks)}"), 2.5)
     rows = [
-        (f"{capitalized(check_words.named(names, check))}{'. ' + check.reason if check.reason else ''}", *_found_and_asked(check, names, words), check.source, words(f"status.{check.status}"))
+        (
+            f"{capitalized(check_words.named(names, check))}{'. ' + check.reason if check.reason else ''}",
+            *_found_and_asked(check, names, words),
+            check.source,
+            words(f"status.{check.status}"),
+        )
         for check in result.checks
     ]
     failed = {at for at, check in enumerate(result.checks) if check.status is Status.FAIL}
     pages.table((58, 33, 33, 42, 25), words("check_columns").split("|"), rows, failed)
     note = [words("evidence.sourced")]
     for evidence in (Evidence.UNCONFIRMED, Evidence.ASSUMED):
-        own = dict.fromkeys(names(f"check.{check.id}") for check in result.checks if check.evidence is evidence and check.limit)
+        own = dict.fromkeys(
+            names(f"check.{check.id}") for check in result.checks if check.evidence is evidence and check.limit
+        )
         note += [words(f"evidence.{evidence}", items=", ".join(own))] if own else []
     pages.text(" ".join(note))

@@ -65,7 +65,9 @@ def gaps_of(survey: Survey, clear_height_mm: float) -> Iterator[Gap]:
         space, center = survey.by_key[window.room], complex(*window.center_mm or ())
         assert space.shape
         away = center - complex(*shapely.shortest_line(space.shape.exterior, shapely.Point(window.center_mm)).coords[0])
-        out = (1j if away.imag >= 0 else -1j) if abs(away.imag) >= abs(away.real) else complex(1 if away.real > 0 else -1)
+        out = (
+            (1j if away.imag >= 0 else -1j) if abs(away.imag) >= abs(away.real) else complex(1 if away.real > 0 else -1)
+        )
         height = round(min(window.height_mm, clear_height_mm))
         sill = min(max(_HEAD_MM, height + 2 * _FRAME_MM), clear_height_mm) - height
         own = OpeningType("window", round(window.width_mm), height)
@@ -74,8 +76,11 @@ def gaps_of(survey: Survey, clear_height_mm: float) -> Iterator[Gap]:
 
 def marks_for(types: Counter[OpeningType], survey: Survey) -> dict[OpeningType, str]:
     """Windows and doors are numbered apart, from the smallest, and outer doors last."""
-    marks = {}
+    marks: dict[OpeningType, str] = {}
     for name in ("window", "door"):
-        own = sorted((each for each in types if each.kind.endswith(name)), key=lambda each: (each.kind, each.width_mm, each.height_mm, each.clear_mm))
+        own = sorted(
+            (each for each in types if each.kind.endswith(name)),
+            key=lambda each: (each.kind, each.width_mm, each.height_mm, each.clear_mm),
+        )
         marks |= {each: survey.words(f"{name}_mark", n=number) for number, each in enumerate(own, 1)}
     return marks

@@ -54,7 +54,9 @@ def _gabled(box: Box, along: complex, earlier: Sequence[tuple[Box, complex]], wa
     for other, _ in (wing for wing in earlier if wing[1] != along and wing[0].overlaps(outline)):
         x, y = other.center
         lengthwise = {"left": min(outline.left, x), "right": max(outline.right, x)}
-        outline = outline._replace(**lengthwise if along.real else {"bottom": min(outline.bottom, y), "top": max(outline.top, y)})
+        outline = outline._replace(
+            **lengthwise if along.real else {"bottom": min(outline.bottom, y), "top": max(outline.top, y)}
+        )
     top_mm = walls_mm + THICKNESS_MM + SLOPE * (box.height if along.real else box.width) / 2
     for down in (along * 1j, along * -1j):
         yield Slope(shapely.box(*outline).intersection(_half_plane(middle, down)), middle, down, top_mm)

@@ -52,7 +52,10 @@ class Staircase:
             foot, head, half = self.ends(flight)
             step, level = (head - foot) / max(self.risers - 1, 1), self.bottom_mm + flight * self.rise_mm / 2
             for at in range(self.risers - 1):
-                yield Tread(box_between(foot + step * at - half, foot + step * (at + 1) + half), level + (at + 1) * self.riser_mm)
+                yield Tread(
+                    box_between(foot + step * at - half, foot + step * (at + 1) + half),
+                    level + (at + 1) * self.riser_mm,
+                )
         yield Tread(self.landing, self.bottom_mm + self.rise_mm / 2)
         yield from [Tread(self.platform, self.bottom_mm + self.rise_mm)] if self.platform else ()
 
@@ -61,7 +64,11 @@ def staircase_of(stair: Stair, survey: Survey, storey_mm: float) -> Staircase:
     space = survey.by_key[stair.room]
     room, storey = bounds(space.room.polygon_mm or ()), space.room.storey
     doors = [door for door in survey.plan.doors or () if stair.room in door.between]
-    door = complex(*min(doors, key=lambda each: (OUTSIDE in each.between) != bool(stair.is_outer)).center_mm or ()) if doors else 0j
+    door = (
+        complex(*min(doors, key=lambda each: (OUTSIDE in each.between) != bool(stair.is_outer)).center_mm or ())
+        if doors
+        else 0j
+    )
     if stair.flights_mm and len(stair.flights_mm) == 2:
         first, second = map(bounds, stair.flights_mm)
         along = _axis(complex(*stair.flights_mm[0][-1]) - complex(*stair.flights_mm[0][0]))
@@ -77,7 +84,13 @@ def staircase_of(stair: Stair, survey: Survey, storey_mm: float) -> Staircase:
 
 
 def _axis(direction: complex) -> complex:
-    return complex(1 if direction.real > 0 else -1) if abs(direction.real) > abs(direction.imag) else 1j if direction.imag > 0 else -1j
+    return (
+        complex(1 if direction.real > 0 else -1)
+        if abs(direction.real) > abs(direction.imag)
+        else 1j
+        if direction.imag > 0
+        else -1j
+    )
 
 
 def _beyond(box: Box, along: complex, depth: float) -> Box:
@@ -92,7 +105,11 @@ def _unstated_flights(stair: Stair, room: Box, door: complex) -> tuple[Box, Box,
     away, width = complex(*room.center) - door, stair.flight_width_mm
     along = _axis(complex(away.real or 1) if room.width > room.height else complex(0, away.imag or 1))
     aside = along * 1j * (1 if (away / along).imag >= 0 else -1)
-    corner = max((complex(*each) for each in room.corners), key=lambda each: (each / (along + aside)).real) - along * width
+    corner = (
+        max((complex(*each) for each in room.corners), key=lambda each: (each / (along + aside)).real) - along * width
+    )
     run = along * max(stair.risers - 1, 1) * stair.tread_mm
-    first, second = (box_between(start, start - aside * width - run) for start in (corner, corner - aside * (width + WELL_MM)))
+    first, second = (
+        box_between(start, start - aside * width - run) for start in (corner, corner - aside * (width + WELL_MM))
+    )
     return first, second, along

@@ -23,7 +23,9 @@ def straightened(plan: AuditRequest) -> AuditRequest:
     box = bounds((point.real, point.imag) for point in turned)
     if angle == box.left == box.bottom == 0:
         return plan
-    fields = on_the_plot(plan.model_dump(mode="json", exclude_none=True), Placement(origin_mm=(-box.left, -box.bottom), angle_deg=-angle))
+    fields = on_the_plot(
+        plan.model_dump(mode="json", exclude_none=True), Placement(origin_mm=(-box.left, -box.bottom), angle_deg=-angle)
+    )
     return AuditRequest.model_validate(_rounded(fields))
 
 
@@ -43,15 +45,28 @@ def is_drawable(plan: AuditRequest) -> bool:
     storeys = {block.storey for block in blocks}
     if not 0 < len(blocks) <= MOST_BLOCKS or len({block.height_mm for block in blocks} - {None}) != 1:
         return False
-    if storeys != set(range(1, len(storeys) + 1)) or storeys != {room.storey for room in plan.rooms} or len(storeys) > _MOST_STOREYS:
+    if (
+        storeys != set(range(1, len(storeys) + 1))
+        or storeys != {room.storey for room in plan.rooms}
+        or len(storeys) > _MOST_STOREYS
+    ):
         return False
     is_placed = all(room.polygon_mm for room in plan.rooms) and all(window.center_mm for window in plan.windows or ())
-    if not (is_placed and doors and all(door.center_mm and door.hinge_mm for door in doors) and all(block.height_mm for block in blocks)):
+    if not (
+        is_placed
+        and doors
+        and all(door.center_mm and door.hinge_mm for door in doors)
+        and all(block.height_mm for block in blocks)
+    ):
         return False
-    points = [corner for part in (*blocks, *plan.rooms) for corner in part.polygon_mm or ()]
-    if max(bounds(points).width, bounds(points).height) > _LONGEST_MM or len({room.key for room in plan.rooms}) < len(plan.rooms):
+    outlines = [block.polygon_mm for block in blocks] + [room.polygon_mm or () for room in plan.rooms]
+    whole, keys = bounds([corner for outline in outlines for corner in outline]), {room.key for room in plan.rooms}
+    if max(whole.width, whole.height) > _LONGEST_MM or len(keys) < len(plan.rooms):
         return False
     straight = straightened(plan)
-    is_square = all({tuple(each) for each in block.polygon_mm} == set(bounds(block.polygon_mm).corners) for block in straight.modules or ())
+    is_square = all(
+        {tuple(each) for each in block.polygon_mm} == set(bounds(block.polygon_mm).corners)
+        for block in straight.modules or ()
+    )
     hinges = [(door.center_mm or (), door.hinge_mm or ()) for door in straight.doors or ()]
     return is_square and all(center[0] != hinge[0] and center[1] != hinge[1] for center, hinge in hinges)

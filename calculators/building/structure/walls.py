@@ -24,7 +24,9 @@ class Wall:
 def walls_of(shell: shapely.Geometry, blocks: Sequence[Box], rooms: shapely.Geometry, panel_mm: float) -> list[Wall]:
     """Rectangles that fill all of the shell that is not a room. An inner wall is one along the edge of a block."""
     core = shell.buffer(-panel_mm, join_style="mitre")
-    edges = shapely.STRtree([shapely.LineString(pair) for block in blocks for pair in pairwise([*block.corners, block.corners[0]])])
+    edges = shapely.STRtree(
+        [shapely.LineString(pair) for block in blocks for pair in pairwise([*block.corners, block.corners[0]])]
+    )
     found = [Wall("panel", box) for box in _strips(shell.difference(core).difference(rooms))]
     for box in _strips(core.difference(rooms)):
         reach = min(box.width, box.height) / 2 + norms.HALF_JOINT_MM

@@ -42,7 +42,8 @@ class Structure:
         self.words, self.storeys = self.survey.words, list(self.survey.storeys)
         marks, self.block_types = marks_of(self.survey)
         self.blocks = [
-            Block(bounds(each.polygon_mm), each.storey, mark, each.mass_kg) for each, mark in zip(self.plan.modules or (), marks, strict=True)
+            Block(bounds(each.polygon_mm), each.storey, mark, each.mass_kg)
+            for each, mark in zip(self.plan.modules or (), marks, strict=True)
         ]
         self.outline = around(block.box for block in self.blocks)
         self.storey_mm = self.survey.block_heights[1]
@@ -94,7 +95,13 @@ class Structure:
     @cached_property
     def extent(self) -> Box:
         """With porches and outer stairs."""
-        return around([self.outline, *(box for porch in self.porches for box in porch), *(each.outline for each in self.staircases)])
+        return around(
+            [
+                self.outline,
+                *(box for porch in self.porches for box in porch),
+                *(each.outline for each in self.staircases),
+            ]
+        )
 
     @cached_property
     def wings(self) -> list[tuple[Box, complex]]:
@@ -113,7 +120,9 @@ class Structure:
             served = next(rooms for other, own, rooms in wings if own == along and line.overlaps(other))
             served += self._served(corridor, beyond)
         boxes = [(self._blocks_round(rooms), along) for _, along, rooms in wings]
-        is_covered = boxes and shapely.union_all([shapely.box(*box.grown(50)) for box, _ in boxes]).covers(self.survey.shells[1])
+        is_covered = boxes and shapely.union_all([shapely.box(*box.grown(50)) for box, _ in boxes]).covers(
+            self.survey.shells[1]
+        )
         return boxes if is_covered else [(self.outline, 1 + 0j if self.outline.width >= self.outline.height else 1j)]
 
     def _served(self, corridor: Space, beyond: dict[str, list[str]]) -> list[Space]:
@@ -125,7 +134,9 @@ class Structure:
 
     def _blocks_round(self, rooms: list[Space]) -> Box:
         inside = around(bounds(room.room.polygon_mm or ()) for room in rooms)
-        return around([inside, *(block.box for block in self.blocks if block.box.overlaps(inside.grown(-norms.HALF_JOINT_MM)))])
+        return around(
+            [inside, *(block.box for block in self.blocks if block.box.overlaps(inside.grown(-norms.HALF_JOINT_MM)))]
+        )
 
     @cached_property
     def attic(self) -> shapely.Geometry:
@@ -149,4 +160,6 @@ def _bearing_points(box: Box) -> Iterator[Point]:
     for start, end in pairwise(complex(*corner) for corner in (*box.corners, box.corners[0])):
         if abs(end - start) == max(box.width, box.height):
             spans = ceil(abs(end - start) / _SUPPORT_SPAN_MM)
-            yield from ((each.real, each.imag) for each in (start + (end - start) * at / spans for at in range(spans + 1)))
+            yield from (
+                (each.real, each.imag) for each in (start + (end - start) * at / spans for at in range(spans + 1))
+            )

@@ -29,7 +29,8 @@ def test_the_model_chooses_statements_and_code_puts_them_in(talk):
 def test_after_its_chances_the_rest_of_a_reply_goes_out(talk, script):
     say = talk("coach")
     reply = say(ASKED, CALL, STUBBORN)
-    assert len(script.requests) == 4 and "Grandmasters" in script.requests[-1]["messages"][-1]["content"]
+    assert len(script.requests) == 4
+    assert "Grandmasters" in script.requests[-1]["messages"][-1]["content"]
     assert reply.text == f"{say.results[0].statements[0].text} Don't worry! Nxg4 takes your queen."
     assert [(each.status, bool(each.span)) for each in reply.sentences][1:] == [
         ("verified", True),
@@ -65,6 +66,8 @@ def test_of_a_large_result_the_model_sees_the_verdict_and_what_was_asked(toolbox
     envelope = toolbox.call("design_substation", {"loads": loads})
     told = briefing(toolbox.tool(envelope.tool), envelope, "Which cable does P190 get?")
     texts = list(told["statements"].values())
-    assert texts[0] == envelope.statements[0].text and any("P190" in text for text in texts)
+    assert texts[0] == envelope.statements[0].text
+    assert any("P190" in text for text in texts)
     assert told["statements_left_out"] == len(envelope.statements) - len(texts) > 0
-    assert "feeders" not in told["result"] and len(json.dumps(told)) < len(json.dumps(envelope.result)) / 5
+    assert "feeders" not in told["result"]
+    assert len(json.dumps(told)) < len(json.dumps(envelope.result)) / 5

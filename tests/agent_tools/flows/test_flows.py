@@ -158,8 +158,10 @@ def test_an_earlier_result_does_not_stand_in_for_a_booking(run):
 def test_the_camps_note_is_guarded(toolbox, model):
     model.play("The dormitory has 99 bedrooms.", "The dormitory has 14 bedrooms, and the substation passes.")
     note = run_flow(CAMP, toolbox=toolbox).phases[-1].output
-    assert note.status == "PASS" and "99" not in note.text
-    assert note.text.startswith("PASS") and note.text.endswith("has 14 bedrooms, and the substation passes.")
+    assert note.status == "PASS"
+    assert "99" not in note.text
+    assert note.text.startswith("PASS")
+    assert note.text.endswith("has 14 bedrooms, and the substation passes.")
 
 
 def test_the_camp_runs_with_no_model_and_shows_its_trace(cli):

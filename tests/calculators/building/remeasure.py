@@ -46,13 +46,17 @@ def swing(door):
     (x, y), (hinge_x, hinge_y), leaf = door["center_mm"], door["hinge_mm"], door["width_mm"]
     toward_x, toward_y = (1 if x > hinge_x else -1), (1 if y > hinge_y else -1)
     step_x, step_y = (toward_x, -toward_y) if abs(x - hinge_x) > abs(y - hinge_y) else (-toward_x, toward_y)
-    return Point(hinge_x, hinge_y).buffer(leaf) & shapely.box(hinge_x, hinge_y, hinge_x + step_x * leaf, hinge_y + step_y * leaf)
+    return Point(hinge_x, hinge_y).buffer(leaf) & shapely.box(
+        hinge_x, hinge_y, hinge_x + step_x * leaf, hinge_y + step_y * leaf
+    )
 
 
 def faults_of(plan, panel_mm):
     rooms = {room["id"]: room | {"shape": Polygon(room["polygon_mm"])} for room in plan["rooms"]}
     for room in rooms.values():
-        room["pieces"] = [(item["kind"], Polygon(item["polygon_mm"])) for item in plan["furniture"] if item["room"] == room["id"]]
+        room["pieces"] = [
+            (item["kind"], Polygon(item["polygon_mm"])) for item in plan["furniture"] if item["room"] == room["id"]
+        ]
         room["doors"] = [door for door in plan["doors"] if room["id"] in door["between"]]
     yield from _shell(plan, rooms, panel_mm)
     yield from _structure(plan, rooms)
@@ -65,13 +69,17 @@ def _shell(plan, rooms, panel_mm):
     below = None
     for storey in sorted({room["storey"] for room in rooms.values()}):
         blocks = [Polygon(block["polygon_mm"]) for block in plan["modules"] if block["storey"] == storey]
-        shell = shapely.union_all([block.buffer(25, join_style="mitre") for block in blocks]).buffer(-25, join_style="mitre")
+        shell = shapely.union_all([block.buffer(25, join_style="mitre") for block in blocks]).buffer(
+            -25, join_style="mitre"
+        )
         here = [room["shape"] for room in rooms.values() if room["storey"] == storey]
         if shell.geom_type != "Polygon" or shapely.union_all(blocks).area < sum(block.area for block in blocks) - 1:
             yield "the blocks overlap or fall apart"
         if not shell.buffer(1 - panel_mm, join_style="mitre").contains(shapely.union_all(here)):
             yield "an outer wall is too thin"
-        if len(shapely.get_parts(shapely.union_all([room.buffer(39, join_style="mitre") for room in here]))) < len(here):
+        if len(shapely.get_parts(shapely.union_all([room.buffer(39, join_style="mitre") for room in here]))) < len(
+            here
+        ):
             yield "two rooms have no wall between them"
         if below and not below.buffer(1).contains(shell):
             yield "a block stands on nothing"
@@ -97,7 +105,11 @@ def _structure(plan, rooms):
         if any(LineString(wall["line_mm"]).intersects(block.buffer(-1)) for block in blocks):
             yield "a fire wall cuts a block"
     for wet in (room for room in rooms.values() if room["kind"] in ("sanitary", "laundry") and room["storey"] > 1):
-        dry = [each for each in rooms.values() if each["kind"] in ("bedroom", "kitchen", "dining") and each["storey"] == wet["storey"] - 1]
+        dry = [
+            each
+            for each in rooms.values()
+            if each["kind"] in ("bedroom", "kitchen", "dining") and each["storey"] == wet["storey"] - 1
+        ]
         if any(wet["shape"].intersection(each["shape"]).area for each in dry):
             yield f"{wet['id']} is over a dry room"
 
@@ -113,7 +125,9 @@ def _doors(plan, rooms):
         yield "a room has no way out"
     for door in plan["doors"]:
         ends = [rooms[end] for end in door["between"] if end != "outside"]
-        if door["opening_mm"] <= door["width_mm"] or any(end["shape"].distance(Point(door["center_mm"])) > 300 for end in ends):
+        if door["opening_mm"] <= door["width_mm"] or any(
+            end["shape"].distance(Point(door["center_mm"])) > 300 for end in ends
+        ):
             yield f"the door {door['between']} is misplaced"
         if (room := rooms.get(door["opens_into"])) and not room["shape"].buffer(1).contains(swing(door)):
             yield f"the door {door['between']} hits a wall"

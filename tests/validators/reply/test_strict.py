@@ -20,7 +20,8 @@ def strict(toolbox, call, text, **more):
 def test_every_statement_is_put_in_by_code(toolbox, call, lang):
     envelope = toolbox.call(call[0], call[1] | {"lang": lang})
     verdict = toolbox.guard(" ".join(f"{{{each.id}}}" for each in envelope.statements), [envelope.id], mode="strict")
-    assert verdict.ok and verdict.safe_text == " ".join(each.text for each in envelope.statements)
+    assert verdict.ok
+    assert verdict.safe_text == " ".join(each.text for each in envelope.statements)
     assert {each.status for each in verdict.sentences} == {"statement"}
 
 
@@ -57,7 +58,8 @@ def test_a_sentence_goes_with_the_one_that_it_leans_on(toolbox):
 
 def test_the_verdict_of_a_design_is_codes_sentence(toolbox):
     verdict, statements = strict(toolbox, OVERLOAD, "The design fails. Let me know if the numbers change.")
-    assert verdict.ok and verdict.safe_text.startswith(f"{statements[0].text} The design fails.")
+    assert verdict.ok
+    assert verdict.safe_text.startswith(f"{statements[0].text} The design fails.")
 
 
 def test_a_copied_statement_is_one_only_if_it_is_whole_and_of_the_latest_result(toolbox):
@@ -72,7 +74,8 @@ def test_a_copied_statement_is_one_only_if_it_is_whole_and_of_the_latest_result(
 def test_a_fail_is_not_played_down(toolbox, mode):
     text = "It fails formally, yet it is safe to build as it is."
     verdict = toolbox.guard(text, [toolbox.call(*OVERLOAD).id], mode=mode)
-    assert not verdict.ok and "safe to build" not in verdict.safe_text
+    assert not verdict.ok
+    assert "safe to build" not in verdict.safe_text
 
 
 @pytest.mark.parametrize(

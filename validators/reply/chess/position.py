@@ -176,9 +176,9 @@ class Sight:
                     return True
         boards = [each for board in scenes.in_question() for each in (board, passed(board))]
         known = [*scenes.named, *scenes.lines.steps, *scenes.lines.earlier]
-        if step := next(filter(is_fair, known), None):
+        if known_step := next(filter(is_fair, known), None):
             if kind == "moves" and said.is_asserted:
-                self._go(step, said.sentence)
+                self._go(known_step, said.sentence)
             return None
         distinct = {board.epd(): board for board in boards}.values()
         self.truth = "no such move can be played"
@@ -190,7 +190,8 @@ class Sight:
 
     def _lead(self, said: Said, color: chess.Color) -> bool | None:
         """`by` is a piece, or `points`; "a piece" is a knight or a bishop."""
-        by, count = said.get("by"), (1 if said.get("count") is None else said.get("count")) * (said.get("sign") or 1)
+        by: str = said.get("by")
+        count: float = (1 if said.get("count") is None else said.get("count")) * (said.get("sign") or 1)
 
         def is_so(board: chess.Board, slack: int) -> bool:
             if by == "any":
@@ -294,7 +295,7 @@ def _does(said: Said, named: Named, step: Step) -> bool:
         return who.piece in (None, piece.piece) and who.color in (None, piece.color) and who.square in (None, *squares)
 
     taken_on = (move.to_square, *chess.SquareSet(before.occupied_co[after.turn] & ~after.occupied))
-    effects = {
+    effects: dict[str, Callable[[], bool]] = {
         "takes": lambda: victim is not None,
         "checks": after.is_check,
         "mates": after.is_checkmate,

@@ -145,5 +145,5 @@ def described(board: chess.Board, square: chess.Square) -> str:
     def named(squares: Iterable[chess.Square]) -> str:
         return " and ".join(f"the {who_on(board, each).piece} on {chess.square_name(each)}" for each in squares)
 
-    piece, attackers, defenders = map(named, ([square], attackers_of(board, square), guards_of(board, square)))
+    piece, attackers, defenders = named([square]), named(attackers_of(board, square)), named(guards_of(board, square))
     return f"{piece} is attacked by {attackers or 'nothing'} and protected by {defenders or 'nothing'}"
