@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from agent_tools.json_input import check_plain, parse_json
 from agent_tools.schemas import Schema, plain_schema
+from specs.contract import Request
 from specs.errors import CalcgateError, InvalidInput, NeedsInput, NotJson, TooLarge, first_few, quoted
 from specs.language.numbers import readings
 from specs.places import field_place, field_value
@@ -95,6 +96,7 @@ def _from_text(text: str, schema: Schema, path: Sequence[str | int]) -> Any:
 
 def validated(model: type[ModelT], arguments: Mapping[str, Any]) -> ModelT:
     """The model, with no coercion beyond what `repaired` has done."""
+    arguments = model.completed(arguments) if issubclass(model, Request) else arguments
     try:
         return model.model_validate_json(json.dumps(arguments), strict=True)
     except ValidationError as invalid:

@@ -1,5 +1,6 @@
 """Contracts of `design_building`."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, TypeAdapter, ValidationError, create_model, model_validator
@@ -57,16 +58,17 @@ class ListedRoom(ExtraRoom):
     occupants: Annotated[int | None, Measure(Unit.COUNT, "people")] = Field(default=None, ge=0, le=MAX_PEOPLE)
 
 
-_SWAP: dict[str, Any] = {"with": (Name | None, Field(default=None, description="For swap"))}
+_KINDS = Measure("", "kind")
+_SWAP: dict[str, Any] = {"with": (Annotated[Name | None, _KINDS], Field(default=None, description="For swap"))}
 
 
 class Edit(create_model("_Swap", __base__=Contract, **_SWAP)):  # type: ignore[misc]  # `with` is a keyword.
     """`room` is a number on the plan, or a name that one room has. For `add` it is the new room's name."""
 
     op: Literal["resize", "remove", "swap", "near", "add"]
-    room: Name = Field(min_length=1)
+    room: Annotated[Name, _KINDS] = Field(min_length=1)
     area_m2: Annotated[float | None, Measure(Unit.M2, "area")] = Field(default=None, ge=1, le=300)
-    to: Name | None = Field(default=None, description='For near and add: a room, or "entrance"')
+    to: Annotated[Name | None, _KINDS] = Field(default=None, description='For near and add: a room, or "entrance"')
     kind: RoomKind | None = Field(default=None, description="For add")
     occupants: Annotated[int | None, Measure(Unit.COUNT, "people")] = Field(default=None, ge=0, le=MAX_PEOPLE)
 
@@ -98,7 +100,9 @@ class BuildingRequest(Request):
     )
     extra_rooms: tuple[ExtraRoom, ...] = Field(default=(), max_length=MAX_EXTRA_ROOMS)
     rooms: tuple[ListedRoom, ...] = Field(default=(), max_length=MAX_LISTED_ROOMS, description="Beside the type's own")
-    omit: tuple[RoomKind, ...] = Field(default=(), max_length=len(RoomKind), description="Of the type's own rooms")
+    omit: Annotated[tuple[RoomKind, ...], _KINDS] = Field(
+        default=(), max_length=len(RoomKind), description="Of the type's own rooms"
+    )
     bunks: bool = False
     edits: tuple[Edit, ...] = Field(default=(), max_length=MAX_EDITS, description="Of the layout without them")
     plot: Annotated[Plot | None, Measure("", "plot")] = Field(default=None, description="The buildable area")
@@ -118,16 +122,15 @@ class BuildingRequest(Request):
     sheet: Annotated[PaperSize | None, FREE] = Field(default=None, description="Default A3")
     title: Annotated[Title | None, FREE] = None
 
-    @model_validator(mode="before")
     @classmethod
-    def _with_the_people_of_its_rooms(cls, fields: Any) -> Any:
-        if not isinstance(fields, dict) or fields.get("type") != "custom" or fields.get("people") is not None:
-            return fields
+    def completed(cls, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+        if arguments.get("type") != "custom" or arguments.get("people") is not None:
+            return arguments
         try:
-            rooms = TypeAdapter(tuple[ListedRoom, ...]).validate_python(fields.get("rooms", ()))
+            rooms = TypeAdapter(tuple[ListedRoom, ...]).validate_python(arguments.get("rooms", ()))
         except ValidationError:  # The field's own validation names the fault.
             rooms = ()
-        return fields | {"people": max(1, sum((room.occupants or 0) * room.count for room in rooms))}
+        return {**arguments, "people": max(1, sum((room.occupants or 0) * room.count for room in rooms))}
 
     @model_validator(mode="after")
     def _suits_its_type(self) -> Self:
@@ -135,8 +138,8 @@ class BuildingRequest(Request):
             raise NeedsInput(say("building.no_rooms"), "rooms")
         if sum(room.count for room in self.rooms) > MAX_LISTED_ROOMS:
             raise InvalidInput(say("building.extra_rooms", most=MAX_LISTED_ROOMS), "rooms")
-        for field in ("room_mix", "ensuite", "bunks") if self.type != "dormitory" else ():
-            if getattr(self, field):
+        for field in ("per_room", "room_mix", "ensuite", "bunks") if self.type != "dormitory" else ():
+            if getattr(self, field) != type(self).model_fields[field].default:
                 raise InvalidInput(say("building.dormitory_only", place=field_place(field)), field)
         listed = {
             "rooms": [room.kind for room in self.rooms],

@@ -1,9 +1,10 @@
 """The base of every request and result, and the marks that their fields carry."""
 
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -68,6 +69,11 @@ class Request(Contract):
     """The arguments of a tool."""
 
     lang: Annotated[Lang, FREE] = "en"
+
+    @classmethod
+    def completed(cls, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+        """With a required field that follows from the others. A before-validator would end strict JSON parsing."""
+        return arguments
 
 
 def _one_line(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from shapely import __version__ as shapely_version
 
-from calculators.building import audit_fixes, design, files, residents
+from calculators.building import audit_fixes, design, files, stated_plan
 from calculators.building.audit import audit_plan
 from calculators.building.facts import facts
 from calculators.building.narration import narrate_audit, narrate_building
@@ -30,7 +30,7 @@ DESIGN_BUILDING = Tool(
     facts=lambda detail: facts(detail.plan),
     narrate=narrate_building,
     statements=of_building,
-    phrases=Phrasebook(book="reading_building", main=("people", "extra_rooms.area_m2"), derive=residents.derive),
+    phrases=Phrasebook(book="reading_building", main=("people", "extra_rooms.area_m2"), derive=stated_plan.derive),
     artifacts=files.OF_A_DESIGN,
     versions=lambda: {"shapely": shapely_version},
 )

@@ -48,9 +48,15 @@ def restated(request: type[BaseModel], values: Mapping[str, Any], lang: Lang) ->
 
 def _item(paths: Mapping[str, Rule], path: str, item: Mapping[str, Any], words: Words) -> str:
     """What needs no label comes first, with the count before the size: “pump” 2 × 50 kW (cos φ 0.85)."""
-    if f"line.{path}" in entries("fields"):
+    lines = (f"line.{path}", *(f"line.{path}.{value}" for value in item.values()))
+    if line := next((key for key in lines if key in entries("fields")), None):
+        own = {
+            name: _plain(value, paths[f"{path}.{name}"], words)
+            for name, value in item.items()
+            if f"{path}.{name}" in paths
+        }
         with suppress(KeyError):  # An item that lacks a part is said field by field.
-            return words(f"line.{path}", **{"count": 1, **item})
+            return words(line, **{"count": 1, **own})
     noun = words(f"item.{path}") if f"item.{path}" in entries("fields") else label(path, words.lang)
     head, details, times = [], [], ""
     for name, text in _parts(paths, path, item, words):
@@ -87,7 +93,10 @@ def _field(paths: Mapping[str, Rule], path: str, value: Any, words: Words) -> st
 
 
 def _plain(value: object, rule: Rule, words: Words) -> str:
-    return words.amount(value, rule.unit or "") if isinstance(value, int | float) else str(value)
+    if isinstance(value, int | float):
+        return words.amount(value, rule.unit or "")
+    keys = (f"choice.{noun}.{value}" for noun in rule.called)
+    return next((words(key) for key in keys if key in entries("fields")), str(value))
 
 
 def quotes(texts: Sequence[str], words: Words) -> str:

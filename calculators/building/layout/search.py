@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import count, product
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from calculators.building import climate, norms
 from calculators.building.checker import findings_of
@@ -29,7 +29,7 @@ from specs.plan import AuditRequest, Room, RoomKind
 
 _ROOMS_A_RUN = (4, 2, 1)
 _MOST_FAILURES = 3
-"""Of one scheme. A larger frame seldom mends what the checker has refused."""
+"""Of one scheme. A larger frame seldom mends what the checker has refused, unless halls have crowded the cores."""
 _SPARE_SHARE, _SPARE_BAYS = 0.35, 8
 _WIDE_CORRIDOR_MM = 1900
 _MOST_FIRST_BAYS = 120
@@ -37,6 +37,10 @@ _MOST_ASPECT = 2
 _OUTER_STAIR_LOAD = 200
 """With more people in all, too many are upstairs for an outer stair."""
 _SAME_IN_EVERY_SCHEME = {"room_height", "wall_resistance", "area_per_place", "residents_per_room", "medical_area"}
+
+
+Cored: TypeAlias = list[tuple[list[Group], complex]]
+"""The ways to build each core, and where it should stand."""
 
 
 class Scheme(NamedTuple):
@@ -123,7 +127,7 @@ class Attempt:
     def _core_bays(self, frame: Frame) -> int:
         return sum(choices[0].all_bays for choices, _ in self._cores(frame))
 
-    def _cores(self, frame: Frame) -> list[tuple[list[Group], complex]]:
+    def _cores(self, frame: Frame) -> Cored:
         *wishes, last = self.cores.wishes(frame, is_lone=self.scheme.is_lone)
         ending = self.cores.without_stair() if self.scheme.has_outer_stair else self.cores.with_stair()[::-1]
         return [*((self.cores.with_stair(), wish) for wish in wishes), (ending, last)]
@@ -133,18 +137,16 @@ class Attempt:
         return [*boxes, outer_stair_outline(frame)] if self.scheme.has_outer_stair else boxes
 
     def packed(self, frame: Frame, arrange: Callable[[Packing], bool], halls: Sequence[Group] = ()) -> Packing | None:
-        """The cores at the ends come first, then the `halls`, then the cores between them, and then the rest."""
-        packing, programme, cores = Packing(frame, self.scheme.storeys), self.programme, self._cores(frame)
+        """The cores come first, and the `halls` take what lies between them. Failing that, halls push cores aside."""
+        programme, cores = self.programme, self._cores(frame)
+        ends, between = [cores[0], *cores[1:][-1:]], cores[1:-1]
 
-        def pinned(some: Sequence[tuple[list[Group], complex]]) -> bool:
-            return all(packing.pin(choices, 1, near, is_front=True) for choices, near in some)
+        def with_halls(before: Cored, after: Cored) -> Packing | None:
+            new = Packing(frame, self.scheme.storeys)
+            return new if _pinned(new, before) and not new.fill(halls) and _pinned(new, after) else None
 
-        if (
-            not pinned([cores[0], *cores[1:][-1:]])
-            or packing.fill(halls)
-            or not pinned(cores[1:-1])
-            or not arrange(packing)
-        ):
+        packing = with_halls([*ends, *between], []) or (with_halls(ends, between) if halls and between else None)
+        if not packing or not arrange(packing):
             return None
         is_dormitory = programme.request.type == "dormitory" and RoomKind.LOUNGE not in programme.request.omit
         small = programme.room(RoomKind.STORAGE, programme.name("storage"), 0, 0)
@@ -181,6 +183,10 @@ class Attempt:
         """For an outer stair."""
         people = sum(need.load for each in packing.placed if each.storey > 1 for need in each.run.needs)
         return self.scheme.has_outer_stair and people > self._rating.outer_stair_people
+
+
+def _pinned(packing: Packing, cores: Cored) -> bool:
+    return all(packing.pin(choices, 1, near, is_front=True) for choices, near in cores)
 
 
 def porch_outlines(plan: AuditRequest) -> list[Box]:
@@ -261,7 +267,7 @@ def layouts(programme: Programme, shapes: Sequence[Shape], site: Site | None) ->
             yield (layout := attempt.judged(packing))
             if layout.failed <= _SAME_IN_EVERY_SCHEME:
                 passed.add(attempt.scheme.form)
-        offer(attempt, groups, frames, failures + bool(packing))
+        offer(attempt, groups, frames, failures + bool(packing and not halls))
 
 
 def ranked(programme: Programme, most: int, *, is_on_the_plot: bool = True) -> list[Layout]:

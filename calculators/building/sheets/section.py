@@ -83,7 +83,7 @@ class Section:
         yield from self._room_numbers(scale)
         yield Line(GROUND, ((left, GROUND_MM), (right, GROUND_MM)))
         yield from level_marks(elevations.levels_of(structure), left, scale, structure)
-        shown = [axis for axis in axes if left <= axis.at <= right]
+        shown = [axis for axis in axes if self.walls[0] - 1 <= axis.at <= self.walls[1] + 1]
         yield from elevations.under(shown, scale)
         floors = [structure.level(storey) for storey in structure.storeys]
         heights = sorted(
