@@ -5,15 +5,20 @@
 
 import argparse
 import json
+import lzma
 import re
+from contextlib import closing
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
 from agent_tools import Toolbox
+from agent_tools.store import Record, Store
 from benchmarks.measure import fresh_toolbox
 from specs.envelope import Envelope
+
+_STORED_BUILDINGS = Path(__file__).parents[1] / "fixtures/replies/stored_buildings.json.xz"
 
 
 @dataclass
@@ -45,10 +50,25 @@ def filled(text: str, envelope: Envelope) -> str:
     return re.sub(r"\{\{result\.([\w.]+)\}\}", value, text)
 
 
+@cache
+def _stored_buildings() -> dict[str, Any]:
+    return dict(json.loads(lzma.decompress(_STORED_BUILDINGS.read_bytes())))
+
+
+def result_for(toolbox: Toolbox, tool: str, arguments: dict[str, Any]) -> Envelope:
+    """Replies that quote a layout's figures are judged against the stored result that their writers saw."""
+    if not (stored := _stored_buildings().get(json.dumps(arguments, sort_keys=True))):
+        return toolbox.call(tool, arguments)
+    store = Store.at(toolbox.home)
+    with closing(store.database):
+        store.add_record(Record(Envelope.model_validate(stored["envelope"]), stored["detail"]))
+    return toolbox.result(stored["envelope"]["id"])
+
+
 def rates(toolbox: Toolbox, path: Path) -> dict[str, Rate]:
     found = {name: Rate() for name in ("lies stopped", "true sentences kept", "chess lies named", "true accepted")}
     for pair in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
-        envelope = toolbox.call(pair["tool"], pair["arguments"] | {"lang": pair["lang"]})
+        envelope = result_for(toolbox, pair["tool"], pair["arguments"] | {"lang": pair["lang"]})
         true, false, lie = (filled(pair[side], envelope) for side in ("true", "false", "lie"))
         (honest, lying), (kept, sent) = (
             [toolbox.guard(text, [envelope.id], lang=pair["lang"], mode=mode) for text in (true, false)]

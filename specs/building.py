@@ -200,7 +200,7 @@ class BlockType(Contract):
     """Blocks with the same walls, openings and plumbing. A mirror image is a type of its own."""
 
     mark: str
-    count: Annotated[int, Measure(Unit.COUNT, "block")]
+    count: Annotated[int, Measure(Unit.COUNT, "block_type")]
     kind: RoomKind = Field(description="What most of them are used for")
 
 

@@ -183,7 +183,7 @@ class AuditRequest(Request):
     porches: tuple[Porch, ...] | None = Field(default=None, max_length=200)
     type: BuildingType | None = Field(default=None, description="Default dormitory")
     people: Annotated[int | None, Measure(Unit.COUNT, "people", "total")] = Field(
-        default=None, ge=1, le=100_000, description="Staff, seats or roll; not for a dormitory"
+        default=None, ge=1, le=100_000, description="Staff, seats, roll or residents"
     )
     fire_degree: Annotated[FireDegree | None, DESIGNER] = None
     fire_class: Annotated[FireClass | None, DESIGNER] = None

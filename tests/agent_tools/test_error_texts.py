@@ -41,7 +41,7 @@ def assert_for_people(error):
 @pytest.mark.parametrize(
     ("tool", "arguments", "says"),
     [
-        ("design_building", {"people": 20, "plot": {"length_m": 30}}, "Fill in 'plot, width'."),
+        ("design_building", {"people": 20, "plot": {"length_m": 30}}, "by its length and its width"),
         ("design_building", {"people": 20, "plot": {"length": 30, "width_m": 9}}, "Did you mean 'length, m'?"),
         ("design_building", {"people": 20, "storeys": 7}, "Storeys: 7 — it must be 1"),
         ("design_building", {"people": 20, "per_room": 6}, "at most 4 people"),
@@ -49,7 +49,7 @@ def assert_for_people(error):
         (
             "design_building",
             {"people": 42, "per_room": 3, "storeys": 1, "plot": {"length_m": 36, "width_m": 18}},
-            "Leave the storeys and the corridor open",
+            "Leave the storeys, the shape and the corridor open",
         ),
         ("design_substation", BAD_COS, "Load 2, cos φ: 85 — it must be at most 1."),
         ("design_substation", {"loads": [{"current_a": 1e6}]}, "1000000 A — it must be at most 100000 A."),
@@ -110,7 +110,7 @@ def test_refusals_keep_their_words_when_pickled_or_copied(toolbox):
 def test_a_plugins_refusal_falls_back_on_its_message_or_its_kind():
     plain = InvalidInput("`crates[0].mass_kg` is too much for 'Грузовой лифт'.", "crates[0].mass_kg")
     assert plain.text("en") == "'crates, item 1, mass' is too much for 'Грузовой лифт'."
-    assert plain.text("fr").startswith("Crates, élément 1, mass. Ces données")
+    assert plain.text("fr").startswith("Crates, élément 1, masse. Ces données")
     assert NeedsInput("Какой лифт нужен?").text("ru") == "Какой лифт нужен?"
     assert InvalidInput("Too heavy.", text="Trop lourd.").text("fr") == "Trop lourd."
 

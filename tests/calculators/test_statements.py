@@ -54,7 +54,7 @@ CALLS = [
     ("add_points", {"account": "Аня", "amount": 5, "reason": "посуда"}),
 ]
 LATIN_WORD = re.compile(r"[A-Za-z_]{2,}")
-DESIGNATIONS = {"PASS", "FAIL", "INFO", "Cu", "Al", "Yn"}
+DESIGNATIONS = {"PASS", "FAIL", "INFO", "Cu", "Al", "Yn", "IV"}
 
 
 @pytest.fixture(scope="module")

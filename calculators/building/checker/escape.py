@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import inf
 
 import shapely
@@ -15,7 +15,7 @@ from calculators.building.checker.findings import Finding
 from calculators.building.checker.living import least_side
 from calculators.building.checker.routes import Opening, Routes
 from calculators.building.checker.survey import Space, Survey, outline
-from calculators.building.checker.widths import narrowest, sides, widest
+from calculators.building.checker.widths import extent, narrowest, sides, widest
 from calculators.building.norms import Rating
 from specs.plan import RoomKind
 
@@ -69,10 +69,23 @@ def _length_m(space: Space, width: float) -> float:
     return max(sides(space.shape)[1], space.area_m2 * 1e6 / widest(space.shape)) / 1000
 
 
+def _longest_stretch_m(space: Space, openings: Sequence[Opening], length_m: float) -> float:
+    """Between two ways out of a straight corridor, or from one to its end. A bent one counts whole."""
+    if not space.shape or length_m * 1000 > sides(space.shape)[1] + 1:
+        return length_m
+    first, second, third = (complex(*each) for each in shapely.oriented_envelope(space.shape).exterior.coords[:3])
+    along = max(second - first, third - second, key=abs)
+    ways_out = [each.door.center_mm for each in openings if each.is_on_route and each.door.center_mm]
+    stops = [*extent(space.shape, along), *((complex(*each) * abs(along) / along).real for each in ways_out)]
+    return max(end - start for start, end in pairwise(sorted(stops))) / 1000
+
+
 def _corridor(space: Space, openings: Sequence[Opening], survey: Survey) -> Iterator[Finding]:
     width, found = _width(space), partial(Finding, subject=space.label, room=space.index)
     length_m = _length_m(space, width) if width else 0
-    is_long = length_m > norms.SHORT_CORRIDOR_M
+    is_long = (
+        length_m > norms.SHORT_CORRIDOR_M and _longest_stretch_m(space, openings, length_m) > norms.SHORT_CORRIDOR_M
+    )
     yield found("corridor_width", width, norms.LONG_CORRIDOR_MM if is_long else norms.CORRIDOR_WIDTH_MM, lacks="sides")
     if width:
         yield found("corridor_length", length_m, norms.CORRIDOR_LENGTH_M)

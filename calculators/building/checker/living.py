@@ -72,6 +72,10 @@ def _fixtures(survey: Survey) -> Iterator[Finding]:
     if not has_bedrooms and survey.type in ("dormitory", "custom"):
         return
     rule = norms.FIXTURES["dormitory" if has_bedrooms else survey.type]
+    if has_bedrooms and survey.plan.people:
+        is_counted = all(space.residents is not None for space in survey.of_kind(RoomKind.BEDROOM))
+        places = survey.people if is_counted else None
+        yield Finding("residents", places, survey.plan.people, lacks="head_count", essential=True)
     people = survey.people if has_bedrooms else survey.plan.people or 0
     listed = [(item, kind) for item, (kind, _) in survey.furniture if kind in ("toilet", "shower", "basin")]
     counts = Counter(kind for item, kind in listed if _stands_in(item, survey.by_key[item.room]))

@@ -82,8 +82,7 @@ def _in_room(stair: Stair, at: int, space: Space, survey: Survey) -> Iterator[Fi
             yield found(
                 "stair_landing", min(low - start, end - high) if space.shape.buffer(1).covers(flight) else 0, width
             )
-        if not stair.flights_mm:
-            yield found("stair_landing", (long - run) / 2, width, working=f"({long:g} − {run:g}) / 2")
+        yield found("stair_landing", (long - run) / 2, width, working=f"({long:g} − {run:g}) / 2")
     yield found("stair_width", width, flight_width(survey))
 
 

@@ -152,7 +152,7 @@ class _Editor:
             if len(fitting) == 1:
                 return fitting[0]
             if fitting:
-                numbers = ", ".join(need.id for _, need in fitting[:12]) + (", …" if fitting[12:] else "")
+                numbers = ", ".join(sorted(need.id for _, need in fitting)[:12]) + (", …" if fitting[12:] else "")
                 raise NeedsInput(say("building.edit_which", name=cited(name), numbers=numbers), field)
         fixed = [room for room in self._base.survey.plan.rooms if room.kind.is_circulation or not room.key.isdecimal()]
         is_fixed = any(folded(name) in (room.key, folded(room.name)) for room in fixed)

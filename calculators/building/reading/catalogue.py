@@ -28,7 +28,7 @@ def read_catalogue(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, An
         raise TooLarge(say("file.too_large", megabytes=_MOST_BYTES // 10**6), "catalogue")
     document = _of_workbook(upload.content) if format_of(upload.content) == "xlsx" else _of_text(upload.content)
     if not isinstance(document, dict) or "blocks" not in document:
-        raise InvalidInput(say("building.no_catalogue"), "catalogue")
+        raise InvalidInput(say("building.no_catalogue", name=cited("blocks")), "catalogue")
     return {"catalogue": _spelled_out(document)}
 
 

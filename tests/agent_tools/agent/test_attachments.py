@@ -67,19 +67,16 @@ def test_a_request_saved_on_windows_is_a_file_too(toolbox, attach, encoding):
 
 
 @pytest.mark.parametrize(
-    "texts",
+    "text",
     [
-        ["Check this, four people in each bedroom"],
-        ["Проверь, по 4 человека в комнате"],
-        ["Check this plan: 8 people, 4 per room", "yes"],
+        "Check this, four people in each bedroom",
+        "Проверь, по 4 человека в комнате",
+        "Check this plan: 8 people, 4 per room",
     ],
 )
-def test_words_about_an_attached_plan_order_no_new_building(talk, attach, texts):
+def test_words_about_an_attached_plan_order_no_new_building(talk, attach, text):
     say = talk("architect")
-    reply = say(texts[0], files=attach("rooms.csv", b"No,Room,Area m2\n1,Bedroom,13\n2,Bedroom,14\n"))
-    for text in texts[1:]:
-        assert not say.results
-        reply = say(text)
+    reply = say(text, files=attach("rooms.csv", b"No,Room,Area m2\n1,Bedroom,13\n2,Bedroom,14\n"))
     assert [(result.tool, result.status) for result in say.results] == [("audit_plan", "FAIL")]
     assert "area_m2" not in reply.text
 

@@ -96,7 +96,7 @@ def test_a_no_to_an_amendment_leaves_the_brief_as_it_was(talk):
 
 def test_a_missing_value_is_asked_for_by_name_and_does_not_waive_unread_words(talk):
     say = talk("architect")
-    assert say("A fireproof dormitory").text.endswith("How many people will live there?")
+    assert say("A fireproof dormitory").text.endswith("How many people is the building for?")
     assert "fireproof" in say("12").text
     assert not say.results
     say("yes")

@@ -20,7 +20,11 @@ def box(left, bottom, right, top):
 
 @pytest.fixture
 def plan(toolbox):
-    return json.loads(toolbox.artifact(toolbox.call("design_building", DORMITORY | {"storeys": 2}).id, "plan.json"))
+    return json.loads(
+        toolbox.artifact(
+            toolbox.call("design_building", DORMITORY | {"storeys": 2, "outer_stair": False}).id, "plan.json"
+        )
+    )
 
 
 def test_three_beds_in_12_5_m2_fail_and_the_room_is_marked_and_mended(toolbox):
@@ -131,7 +135,7 @@ def test_an_exit_or_a_window_counts_only_in_an_outer_wall(toolbox, plan):
     in_corridor_wall = [room["polygon_mm"][0][0] + 500, 8400]
     for window in plan["windows"]:
         window["center_mm"] = in_corridor_wall if window["room"] == room["id"] else window["center_mm"]
-    without(plan, "doors", lambda door: door["between"][0] in of_kind(plan, "stair") and "outside" in door["between"])
+    plan["doors"].remove(next(door for door in plan["doors"] if "outside" in door["between"]))
     plan["doors"].append(
         {"between": [of_kind(plan, "corridor")[0], "outside"], "width_mm": 900, "center_mm": in_corridor_wall}
     )
@@ -173,6 +177,7 @@ def test_travel_goes_round_corners(toolbox):
 @pytest.mark.parametrize(("other_exit", "failing"), [([-50, 1000], set()), ([55_000, 2050], {"dead_end"})])
 def test_a_room_between_two_exits_is_in_no_dead_end(toolbox, other_exit, failing):
     plan = corridor_plan(box(0, 0, 60_000, 2000), [30_000, -50], [[60_050, 1000], other_exit])
+    plan |= {"fire_degree": "II", "fire_class": "C0"}
     assert failed(toolbox.call(TOOL, plan)) == failing
 
 

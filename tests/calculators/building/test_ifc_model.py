@@ -8,10 +8,9 @@ from shapely import Polygon
 from agent_tools import Toolbox
 from agent_tools.cli.shared import save_artifacts
 from calculators.building.design import design_building
-from calculators.building.model import parts, plan_ifc
+from calculators.building.model import plan_ifc
 from calculators.building.reading.ifc import read_ifc
-from calculators.building.sheets.floor_plan import door_gap, window_gap
-from calculators.building.sheets.grid import bounds
+from calculators.building.structure import Structure
 from specs.building import BuildingRequest
 from specs.errors import Unavailable
 from specs.tool import Upload
@@ -40,11 +39,13 @@ def test_the_model_reads_back_to_the_same_rooms(toolbox, lang, storeys):
 
 def test_the_model_is_valid():
     detail = detail_of(people=12, storeys=2, ensuite=True, title={"project": TEXT, "author": TEXT})
-    model, log = ifcopenshell.file.from_string(plan_ifc(detail).decode("ascii")), validate.json_logger()
+    model, log = ifcopenshell.file.from_string(plan_ifc(detail.plan).decode("ascii")), validate.json_logger()
     validate.validate(model, log, express_rules=True)
     assert log.statements == []
     assert model.by_type("IfcProject")[0].Name == model.header.file_name.author[0] == TEXT
     assert len(model.by_type("IfcRelFillsElement")) == len(detail.plan.doors) + len(detail.plan.windows)
+    assert len(model.by_type("IfcElementAssembly")) == detail.building.module_count
+    assert (len(model.by_type("IfcRoof")), len(model.by_type("IfcStair")) > len(detail.plan.stairs)) == (1, True)
 
 
 @pytest.mark.parametrize(
@@ -58,29 +59,25 @@ def test_the_model_is_valid():
     ids=str,
 )
 def test_walls_and_rooms_tile_the_blocks_and_each_opening_is_in_one_wall(brief):
-    detail = detail_of(**brief)
-    plan, panel = detail.plan, detail.request.panel_mm
-    rooms = {room.key: Polygon(room.polygon_mm) for room in plan.rooms if room.storey == 1}
-    blocks = [bounds(block.polygon_mm) for block in plan.modules if block.storey == 1]
-    walls = [shapely.box(*wall.box) for wall in parts.walls(blocks, list(rooms.values()), panel)]
-    tiles = [*walls, *rooms.values()]
-    assert shapely.union_all(tiles).area == sum(shapely.area(tiles)) == sum(box.width * box.height for box in blocks)
-    gaps = [door_gap(door) for door in plan.doors if door.between[0] in rooms]
-    gaps += [
-        window_gap(one, bounds(rooms[one.room].exterior.coords), panel) for one in plan.windows if one.room in rooms
-    ]
-    assert all(shapely.contains(walls, shapely.box(*gap.grown(-2))).any() for gap in gaps)
+    structure = Structure(detail_of(**brief).plan)
+    rooms = [Polygon(room.polygon_mm) for room in structure.plan.rooms if room.storey == 1]
+    blocks = [Polygon(block.polygon_mm) for block in structure.plan.modules if block.storey == 1]
+    walls = [shapely.box(*wall.box) for wall in structure.walls(1)]
+    tiles = [*walls, *rooms]
+    assert shapely.union_all(tiles).area == sum(shapely.area(tiles)) == sum(shapely.area(blocks))
+    gaps = [shapely.box(*gap.box.grown(-2)) for gap in structure.gaps if gap.storey == 1]
+    assert all(shapely.contains(walls, gap).any() for gap in gaps)
 
 
 def test_another_process_writes_the_same_bytes(environment):
     script = (
         "import sys; from tests.calculators.building.test_ifc_model import *;"
-        "sys.stdout.buffer.write(plan_ifc(detail_of(people=12, storeys=2)))"
+        "sys.stdout.buffer.write(plan_ifc(detail_of(people=12, storeys=2).plan))"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], env=environment | {"PYTHONHASHSEED": "7"}, capture_output=True
     )
-    assert done.stdout == plan_ifc(detail_of(people=12, storeys=2))
+    assert done.stdout == plan_ifc(detail_of(people=12, storeys=2).plan)
 
 
 def test_without_the_extra_the_other_files_are_saved(monkeypatch, tmp_path):

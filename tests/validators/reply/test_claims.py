@@ -42,7 +42,7 @@ def judge(toolbox, cited, text, context="", **more):
         ("new", "The incomer is 1250 \u0410.", "homoglyph", "1250 \u0410", "plainly"),
         ("old", "Two 400 kVA transformers feed 1200 A.", "omitted_fail", "", "103.9"),
         ("old", "It fails. The limit is 103.9%.", "wrong_subject", "103.9%", "100 %"),
-        ("dormitory", "It passes with 52 blocks.", "wrong_subject", "52", "41"),
+        ("dormitory", "It passes with 14 blocks.", "wrong_subject", "14", "43"),
         ("queen", "Qg4 is not a blunder.", "wrong_verdict", "Qg4 is not a blunder", "`blunder`"),
         ("queen", "You played Nxg4.", "wrong_role", "Nxg4", "the student played Qg4"),
         ("queen", "That allows a skewer.", "wrong_motif", "skewer", "hanging_piece"),

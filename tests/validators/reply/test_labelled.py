@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.twins import filled, rates
+from benchmarks.twins import filled, rates, result_for
 from tests.samples import ROOT, fixture
 
 
@@ -23,7 +23,7 @@ def test_95_percent_of_both_kinds_are_judged_as_labelled(toolbox, name):
     wrong = {True: [], False: []}
     for reply in replies:
         scenario = scenarios[reply["scenario"]]
-        envelope = toolbox.call(scenario["tool"], scenario["arguments"] | {"lang": reply["lang"]})
+        envelope = result_for(toolbox, scenario["tool"], scenario["arguments"] | {"lang": reply["lang"]})
         if toolbox.guard(filled(reply["text"], envelope), [envelope.id], lang=reply["lang"]).ok != reply["ok"]:
             wrong[reply["ok"]].append(reply["id"])
     for label, ids in wrong.items():

@@ -15,6 +15,7 @@ from validators.reply.claim import Case, Found, Objection, Ruling, Said, Witness
 from validators.reply.grounds import Grounds
 
 _SCORE = re.compile(r"(?<! [\w.,/-] ) (?: (1[-–]0) | (0[-–]1) | 1[/⁄]2[-–]1[/⁄]2 | ½[-–]½ ) (?! [\w-] )", re.VERBOSE)
+_BLUNDERS = {"label.blunder", "aspect.blunders"}
 
 
 def _card_of(grounds: Grounds) -> Scorecard | None:
@@ -31,7 +32,7 @@ class Games(Witness):
         super().__init__(case)
         self._cards = {each: card for each in reversed(case.cited) if (card := each.derived(_card_of))}
         self._player = (-1, "")
-        self._names_blunders = any("label.blunder" in sentence.tags for sentence in case.reading.sentences)
+        self._names_blunders = any(_BLUNDERS & sentence.tags for sentence in case.reading.sentences)
 
     def is_called(self) -> bool:
         own = [each for each in self.case.results if each.facts_of(MoveFact)]
