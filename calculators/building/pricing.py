@@ -1,5 +1,7 @@
 """A building's price from its quantities and a maker's catalogue, in exact decimals."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -39,6 +41,19 @@ class PricedLine:
         return cents(self.rate * self.quantity.amount) if self.rate and self.is_known else None
 
 
+def _by_size(quantities: Sequence[Quantity], words: Words) -> list[Quantity]:
+    """Blocks of one size have one price, whatever their types."""
+    counts: dict[tuple[int, int, int], Decimal] = defaultdict(Decimal)
+    others = []
+    for each in quantities:
+        if isinstance(each.key, str | OpeningType):
+            others.append(each)
+        else:
+            counts[each.key] += each.amount
+    names = {size: words("item.block", size=" × ".join(map(str, size))) for size in counts}
+    return [*(Quantity(size, names[size], count) for size, count in counts.items()), *others]
+
+
 class Costing:
     def __init__(self, structure: Structure, catalogue: Catalogue, delivery_km: float | None) -> None:
         self.catalogue, self._structure, words = catalogue, structure, Words("album", structure.words.lang)
@@ -51,7 +66,9 @@ class Costing:
             else words(f"item.{key}", trucks=haul.trucks, km=delivery_km)
         )
         delivery = Quantity(key, name, haul.trucks * Decimal(str(delivery_km or 0)), "km")
-        self.lines = [PricedLine(each, self._rate(each)) for each in (*quantities_of(structure), erection)]
+        self.lines = [
+            PricedLine(each, self._rate(each)) for each in (*_by_size(quantities_of(structure), words), erection)
+        ]
         self.lines += [PricedLine(delivery, self._rate(delivery), delivery_km is not None)] if delivery_km != 0 else []
         self.net = sum((line.sum for line in self.lines if line.sum), Decimal(0))
         self.vat = cents(self.net * Decimal(str(catalogue.vat_pct or 0)) / 100)

@@ -12,6 +12,10 @@ export function building(root) {
   const report = new Report(client, new Viewer());
   const number = (name, value, placeholder) =>
     field(t(`building.${name.replace(".", "_")}`), numeric(name, value, { placeholder }));
+  const choice = (name, values, attributes) => {
+    const options = values.map((value) => [value, t(value ? `building.${name}_${value}` : "auto")]);
+    return field(t(`building.${name}`), select(name, options), attributes);
+  };
   const task = new Task(root, (error) => {
     report.withdraw();
     drop.ask(error);
@@ -48,14 +52,18 @@ export function building(root) {
   const brief = form(
     design,
     { class: "fields", oninput: edited },
+    choice("type", ["dormitory", "office", "welfare", "canteen", "medical"], { class: "wide" }),
     number("people", 42),
     number("per_room", 3),
-    field(t("building.storeys"), select("storeys", [["", t("auto")], [1], [2]]), { class: "wide" }),
+    field(t("building.storeys"), select("storeys", [["", t("auto")], [1], [2], [3]])),
+    choice("shape", ["", "straight", "l", "u"]),
+    field(t("building.city"), input("city", ""), { class: "wide" }),
     number("module.length_mm", "", 6000),
     number("module.width_mm", "", 2400),
     number("plot.length_m"),
     number("plot.width_m"),
     checkbox(t("building.ensuite"), "ensuite"),
+    checkbox(t("building.bunks"), "bunks"),
     checkbox(t("building.separate_sanitary"), "separate_sanitary"),
   );
   const drop = dropZone(t("building.drop"), ".dxf,.ifc,.ifczip,.csv,.xlsx,.json", audit, [

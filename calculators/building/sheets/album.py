@@ -61,7 +61,8 @@ class _Album:
 
     def _floor_figure(self, title: str, storey: int, scale: int) -> Figure:
         grid, draw = self._grid(scale), floor_plan if scale <= _WORKING_SCALE else overview
-        return self._composer.figure(title, draw(self.structure, storey, grid, self._section), grid.window, scale)
+        shapes = draw(self.structure, storey, grid, self._section)
+        return self._composer.figure(title, shapes, grid.window, scale, is_plan=True)
 
     def _with_schedule(self, title: str, storey: int) -> tuple[int, Box, list[Sheet]]:
         """The largest scale that leaves room for the schedule, beside the plan or under it; and the plan's space."""

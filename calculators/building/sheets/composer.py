@@ -1,4 +1,4 @@
-"""Gives figures their places: one above another in model space, and side by side on sheets."""
+"""Gives figures their places: in model space, where the plans stand in a column of their own, and on sheets."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,12 +7,13 @@ from math import ceil
 
 from calculators.drafting.frame import frame_of, title_block_of
 from calculators.drafting.lettering import width_of
-from calculators.drafting.model import NOTES, Box, Paper, Shape, Sheet, Text, View
+from calculators.drafting.model import NOTES, Box, Paper, Point, Shape, Sheet, Text, View, around
 from calculators.drafting.strokes import shifted
 
 CAPTION_MM = 7
 _CAPTION_TEXT_MM = 3
 _GAP_MM = 3
+_APART_MM, _ROW_PLANS = 5000, 4
 _CUT_MM = 10_000
 """One more part is worth it if the cuts then cross so much less of the building."""
 OVERLAP_MM = 12
@@ -21,13 +22,13 @@ OVERLAP_MM = 12
 
 @dataclass(frozen=True)
 class Figure:
-    """Shapes at their place in model space, which is `lift` above where they were drawn."""
+    """Shapes at their place in model space, which is `shift` from where they were drawn."""
 
     title: str
     shapes: Sequence[Shape]
     window: Box
     scale: int
-    lift: float = 0
+    shift: Point = (0, 0)
 
     @property
     def size(self) -> tuple[float, float]:
@@ -65,16 +66,33 @@ def cuts(low: float, high: float, most: float, places: Mapping[float, float], ov
 
 class Composer:
     def __init__(self, paper: Paper) -> None:
-        self.paper, self._next_y = paper, 0.0
+        self.paper, self._plans, self._others = paper, list[Box](), list[Box]()
         self.frame, self.title_block = frame_of(paper).grown(-2), title_block_of(paper).grown(2)
         self.space = self.frame._replace(bottom=self.title_block.top)
 
-    def figure(self, title: str, shapes: Iterable[Shape], window: Box, scale: int) -> Figure:
-        """The first one stays where it was drawn."""
-        lift = self._next_y and ceil((self._next_y - window.bottom) / 1000 + 2) * 1000
-        self._next_y = lift + window.top
-        moved = window._replace(bottom=window.bottom + lift, top=window.top + lift)
-        return Figure(title, [shifted(shape, 0, lift) for shape in shapes], moved, scale, lift)
+    def figure(self, title: str, shapes: Iterable[Shape], window: Box, scale: int, *, is_plan: bool = False) -> Figure:
+        """The first plan stays where it was drawn. In model space a figure has its title above it."""
+        left, bottom = self._next_corner(window, is_plan)
+        x, y = (ceil(each / 1000) * 1000 for each in (left - window.left, bottom - window.bottom))
+        moved = Box(window.left + x, window.bottom + y, window.right + x, window.top + y)
+        (self._plans if is_plan else self._others).append(moved)
+        name = Text(NOTES, (moved.center[0], moved.top + 2 * scale), title, _CAPTION_TEXT_MM * scale, "center")
+        return Figure(title, [*(shifted(shape, x, y) for shape in shapes), name], moved, scale, (x, y))
+
+    def _next_corner(self, window: Box, is_plan: bool) -> Point:
+        """The others fill rows to the right of the plans."""
+        if not self._plans:
+            return window.left, window.bottom
+        plans = around(self._plans)
+        if is_plan:
+            return window.left, plans.top + _APART_MM
+        start = plans.right + _APART_MM
+        if not self._others:
+            return start, plans.bottom
+        last = self._others[-1]
+        if last.right + window.width < start + _ROW_PLANS * plans.width:
+            return last.right + _APART_MM, last.bottom
+        return start, around(self._others).top + _APART_MM
 
     def fits(self, window: Box, scale: int, space: Box | None = None) -> bool:
         space = space or self.space
@@ -85,14 +103,15 @@ class Composer:
     ) -> Iterator[tuple[Box, Figure]]:
         """Each with what it shows of the drawing. A figure that fits a sheet is its own one part."""
         window, scale, overlap = figure.window, figure.scale, OVERLAP_MM * figure.scale
+        x, y = figure.shift
+        xs, ys = ({at + by: crossed for at, crossed in own.items()} for own, by in ((xs, x), (ys, y)))
         columns = cuts(window.left, window.right, self.space.width * scale, xs, overlap)
-        lifted = {y + figure.lift: crossed for y, crossed in ys.items()}
-        rows = cuts(window.bottom, window.top, (self.space.height - CAPTION_MM) * scale, lifted, overlap)
+        rows = cuts(window.bottom, window.top, (self.space.height - CAPTION_MM) * scale, ys, overlap)
         for bottom, top in pairwise(rows):
             for left, right in pairwise(columns):
                 seen = Box(left, bottom, right, top).grown(overlap)
                 own = Box(*map(max, seen[:2], window[:2]), *map(min, seen[2:], window[2:]))
-                yield Box(left, bottom - figure.lift, right, top - figure.lift), replace(figure, window=own)
+                yield Box(left - x, bottom - y, right - x, top - y), replace(figure, window=own)
 
     def put(self, sheet: Sheet, figure: Figure, space: Box) -> Box:
         """At the top of a space, in the middle of its width. Returns what it covers."""

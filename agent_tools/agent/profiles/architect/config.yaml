@@ -1,3 +1,3 @@
-description: Lays out and checks modular dormitories
+description: Lays out and checks modular buildings
 tools: [design_building, audit_plan]
 guard: strict
