@@ -110,10 +110,10 @@ def _show(envelope: "Envelope") -> None:
     from specs.vocabulary import Words
 
     words = Words("building", envelope.request["lang"])
-    _, name, _, area, residents = words("list.rooms_columns").split("|")
+    _, name, _, area, _ = words("list.rooms_columns").split("|")
     rows = (
         (room["name"], room.get("count", 1), f"{room['area_m2']:.2f}", room["occupants"] or None)
         for room in envelope.result["rooms"]
     )
-    print_table((name, "×", area, residents), rows)
+    print_table((name, "×", area, words("list.people")), rows)
     print_checks(envelope, words)

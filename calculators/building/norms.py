@@ -238,6 +238,7 @@ RULES = {
     "fire_storeys": Maximum(Unit.COUNT, Source("SP 2.13130.2020 table 6.9", _SOURCED)),
     "compartment_area": Maximum(Unit.M2, Source("SP 2.13130.2020 table 6.9", _SOURCED)),
     "fire_protection": Maximum(Unit.COUNT, _evacuation("7.1.11")),
+    "food_flows": Maximum(Unit.COUNT, _PRACTICE),
     "wall_resistance": _THERMAL,
     "roof_resistance": _THERMAL,
     "floor_resistance": _THERMAL,

@@ -49,7 +49,17 @@ def derive(phrases: Sequence[Phrase], stated: Mapping[str, Any]) -> list[Phrase]
         derived += [phrase.saying({"room_mix": None}) for phrase in counting if "per_room" in phrase]
     has_mix = any(phrase.get("room_mix") for phrase in derived)
     doubted = {phrase.start for before, phrase in pairwise(phrases) if _may_be_local(phrase, before, has_mix)}
-    return [phrase.guessed(phrase.start in doubted) for phrase in derived]
+    derived = [phrase.guessed(phrase.start in doubted) for phrase in derived]
+    is_local = any(phrase.get("ensuite") and phrase.start in doubted for phrase in derived)
+    return [*map(_with_bathrooms_in_the_last_group, derived)] if is_local else derived
+
+
+def _with_bathrooms_in_the_last_group(phrase: Phrase) -> Phrase:
+    if phrase.get("ensuite"):
+        return phrase.saying({"ensuite": None})
+    if mix := phrase.get("room_mix"):
+        return phrase.saying({**phrase.slots, "room_mix": [*mix[:-1], mix[-1] | {"ensuite": True}]}, is_guess=True)
+    return phrase
 
 
 def _may_be_local(phrase: Phrase, before: Phrase, has_mix: bool) -> bool:

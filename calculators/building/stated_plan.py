@@ -9,6 +9,7 @@ Besides the request's fields and those of `residents.py`, `reading_building.toml
 | `which`                | A room's number, or a kind of room                                         |
 | `left_out`, `restored` | That kind is not wanted, or is wanted again                                |
 | `change`, `size_m2`    | An edit of that room. The next phrase names the second room, if one is due |
+| `undo`                 | The last edit is taken back                                                |
 """
 
 from collections.abc import Mapping, Sequence
@@ -65,9 +66,12 @@ def _omitted(phrases: Sequence[Phrase], stated: Mapping[str, Any]) -> list[Phras
 
 
 def _edits(phrases: Sequence[Phrase], stated: Mapping[str, Any]) -> list[Phrase]:
-    """Before there is a plan, a room's size may also be that of a further room."""
+    """Before there is a plan, a room's size may also be that of a further room. "Undo" may mean another change."""
     edits, own = [*stated.get("edits", ())], list[Phrase]()
     for phrase, following in zip_longest(phrases, phrases[1:]):
+        if "undo" in phrase and edits:
+            edits.pop()
+            own.append(phrase)
         if "change" not in phrase or phrase.get("edit") in ("add", "remove"):
             continue
         edit, second = {"op": phrase["change"], "room": phrase["which"]}, _SECOND_ROOM.get(phrase["change"])
@@ -78,6 +82,6 @@ def _edits(phrases: Sequence[Phrase], stated: Mapping[str, Any]) -> list[Phrase]
             edit["area_m2"] = phrase["size_m2"]
         edits.append(edit | {second: following["which"]} if second else edit)
         own += [phrase, following] if second else [phrase]
-    is_guess = "people" not in stated
-    phrases = [each.saying({"edits": edits}, is_guess=is_guess) if each in own else each for each in phrases]
-    return [each.saying({}) if "which" in each else each for each in phrases]
+    is_guess = "people" not in stated or any("undo" in each for each in own)
+    phrases = [each.saying({"edits": edits or None}, is_guess=is_guess) if each in own else each for each in phrases]
+    return [each.saying({}) if "which" in each or "undo" in each else each for each in phrases]

@@ -27,6 +27,7 @@ from calculators.drafting.model import (
     View,
 )
 
+_WORKING_SCALE = 100
 _STYLE = "unicode"  # LibreCAD picks a font by the name of the style, and this one has Cyrillic.
 _FONT = "arial.ttf"  # Every AutoCAD has it, and it is narrower than the font that text is measured in.
 _DASH_DOT = "AXIS"
@@ -205,7 +206,7 @@ class _Writer:
                 "dimtxsty": _STYLE,
             }
             style = self._doc.dimstyles.add(name, dxfattribs=sizes | manner)
-            if self._doc.header["$LTSCALE"] == 1:
+            if self._doc.header["$LTSCALE"] == 1 or scale == _WORKING_SCALE:
                 style.copy_to_header(self._doc)  # LibreCAD takes dimension text from the header alone.
                 self._doc.header["$LTSCALE"], self._doc.header["$PSLTSCALE"] = scale, 0
         return name

@@ -85,10 +85,13 @@ def _area(points: NDArray[numpy.float64]) -> float:
 
 
 def _visible(face: Face, outline: shapely.Geometry, hidden: shapely.Geometry, eye: Eye) -> Iterator[Shape]:
-    if face.fill:
-        yield from patches(outline.difference(hidden), face.fill, face.pen)
-    for points, pen, fill in face.details:
-        flat = eye.sees(points)[:, :2].round(1)
+    details = [(eye.sees(points)[:, :2].round(1), pen, fill) for points, pen, fill in face.details]
+    if face.fill:  # No two fills overlap, so their order does not matter.
+        seen = outline.difference(hidden)
+        filled = shapely.union_all([shapely.Polygon(flat) for flat, _, fill in details if fill])
+        yield from patches(seen.difference(filled), face.fill, None)
+        yield from patches(seen, None, face.pen)
+    for flat, pen, fill in details:
         if fill:
             yield from patches(shapely.Polygon(flat).difference(hidden), fill, pen)
         else:

@@ -48,7 +48,7 @@ def restated(request: type[BaseModel], values: Mapping[str, Any], lang: Lang) ->
 
 def _item(paths: Mapping[str, Rule], path: str, item: Mapping[str, Any], words: Words) -> str:
     """What needs no label comes first, with the count before the size: “pump” 2 × 50 kW (cos φ 0.85)."""
-    lines = (f"line.{path}", *(f"line.{path}.{value}" for value in item.values()))
+    lines = (*(f"line.{path}_with.{str(value).lower()}" for value in item.values()), f"line.{path}")
     if line := next((key for key in lines if key in entries("fields")), None):
         own = {
             name: _plain(value, paths[f"{path}.{name}"], words)

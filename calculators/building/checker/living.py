@@ -70,6 +70,7 @@ def _fixtures(survey: Survey) -> Iterator[Finding]:
     """Residents have a dormitory's, whatever the building is."""
     has_bedrooms = bool(survey.of_kind(RoomKind.BEDROOM))
     if not has_bedrooms and survey.type in ("dormitory", "custom"):
+        yield from [Finding("toilets", None, None, lacks="type")] if survey.type == "custom" else ()
         return
     rule = norms.FIXTURES["dormitory" if has_bedrooms else survey.type]
     if has_bedrooms and survey.plan.people:

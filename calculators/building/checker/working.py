@@ -25,6 +25,8 @@ def findings(survey: Survey) -> Iterator[Finding]:
             limit = norms.LARGE_HALL_HEIGHT_MM if is_large else norms.WORK_HEIGHT_MM
             height, working = survey.clear_height(space)
             yield found("room_height", height, limit, working=working, lacks="height", source=norms.WORK_HEIGHT)
+    if survey.type == "canteen":
+        yield Finding("food_flows", None, None, lacks="technology")
     if survey.type == "medical":
         roll = survey.plan.people
         area_m2 = sum(space.area_m2 for space in survey.of_kind(RoomKind.MEDICAL))

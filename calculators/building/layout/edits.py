@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 
 from calculators.building import norms
 from calculators.building.layout.needs import Group, Need, Run
@@ -17,10 +17,16 @@ from specs.building import Edit
 from specs.errors import InvalidInput, NeedsInput
 from specs.language.patterns import folded
 from specs.plan import RoomKind
+from specs.vocabulary import Words
 from specs.wording import cited, say
 
 ENTRANCE = "entrance"
+_DOWNSTAIRS = (RoomKind.KITCHEN, RoomKind.DINING, RoomKind.DUTY)
+_INSETS = (0, 2)
+"""An end bay that the corridor barely reaches takes no door, so a wider room must stand beyond the last exit."""
 _MOST_FRAMES = 60
+_CLOSE_BAYS = 2
+"""So many spare bays are worth it if the rooms then keep their places. Beyond that, they close up."""
 
 
 @dataclass(eq=False)
@@ -55,14 +61,24 @@ def edited(programme: Programme, base: Layout) -> Layout:
     for is_on_the_plot in (True, False):
         frames = attempt.frames(groups, is_on_the_plot=is_on_the_plot)
         alike = (frame for frame in frames if len(frame.wings) == 1 or frame.wings[0].rows == first_wing)
-        for frame in islice(alike, _MOST_FRAMES):
-            if packing := attempt.packed(frame, partial(_arranged, items)):
+        tried = list(islice(alike, _MOST_FRAMES))
+        close = [frame for frame in tried if frame.bays <= tried[0].bays + _CLOSE_BAYS]
+        for frame, way in (*product(close, [_in_their_places]), *product(tried, (_in_their_places, _closed_up))):
+            packings = (attempt.packed(frame, partial(way, items), inset=inset) for inset in _INSETS)
+            if packing := next(filter(None, packings), None):
                 return attempt.judged(packing, base.survey.plan.rooms, base.placement)
     raise InvalidInput(say("building.edits"), "edits")
 
 
-def _arranged(items: Sequence[_Item], packing: Packing) -> bool:
+def _in_their_places(items: Sequence[_Item], packing: Packing) -> bool:
     return all(packing.pin([Group((item.runs,))], item.storey, item.near, is_forced=item.is_forced) for item in items)
+
+
+def _closed_up(items: Sequence[_Item], packing: Packing) -> bool:
+    """Moved rooms, wet ones and those that belong downstairs hold their places, and the others fill what is left."""
+    held = [item for item in items if item.rank < _KEPT or item.runs[0].kind in _DOWNSTAIRS]
+    others = sorted((Group((item.runs,)) for item in items if item not in held), key=lambda group: -group.bays)
+    return _in_their_places(held, packing) and not any(packing.fill([group]) for group in others)
 
 
 class _Editor:
@@ -156,7 +172,10 @@ class _Editor:
                 raise NeedsInput(say("building.edit_which", name=cited(name), numbers=numbers), field)
         fixed = [room for room in self._base.survey.plan.rooms if room.kind.is_circulation or not room.key.isdecimal()]
         is_fixed = any(folded(name) in (room.key, folded(room.name)) for room in fixed)
-        raise InvalidInput(say("building.edit_fixed" if is_fixed else "building.edit_room", name=cited(name)), field)
+        shown = (
+            Words("fields", self._programme.request.lang)(f"choice.kind.{name}") if name in tuple(RoomKind) else name
+        )
+        raise InvalidInput(say("building.edit_fixed" if is_fixed else "building.edit_room", name=cited(shown)), field)
 
     def _alone(self, name: str, field: str) -> tuple[_Item, Need]:
         """A room that shares its blocks with others gets blocks of its own, as do they."""

@@ -63,11 +63,14 @@ class Programme:
             each.name: list(self._rooms_of(each, request.people - (in_own_offices if each.name == "office" else 0)))
             for each in wanted
         }
+        opens_into = {each.name: each.opens_into for each in wanted}
         for room_type in wanted:
-            beyond = rooms.get(room_type.opens_into, [])
             for need in rooms[room_type.name]:
-                first = replace(need, door_mm=need.door_mm or norms.DOOR_WIDTH_MM)
-                yield Suite((first, beyond.pop(0)) if beyond else (first,), room_type.place)
+                suite, name = [replace(need, door_mm=need.door_mm or norms.DOOR_WIDTH_MM)], room_type.opens_into
+                while rooms.get(name):
+                    suite.append(rooms[name].pop(0))
+                    name = opens_into[name]
+                yield Suite(tuple(suite), room_type.place)
 
     def _rooms_of(self, room_type: RoomType, people: int) -> Iterator[Need]:
         for sex, count in (self._by_sex(people) if room_type.is_by_sex else {"": people}).items():

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import count, product
 from math import ceil
@@ -136,9 +136,15 @@ class Attempt:
         boxes = [box.grown(-self.scheme.section.kit.half_joint) for box in frame.outlines]
         return [*boxes, outer_stair_outline(frame)] if self.scheme.has_outer_stair else boxes
 
-    def packed(self, frame: Frame, arrange: Callable[[Packing], bool], halls: Sequence[Group] = ()) -> Packing | None:
-        """The cores come first, and the `halls` take what lies between them. Failing that, halls push cores aside."""
-        programme, cores = self.programme, self._cores(frame)
+    def packed(
+        self, frame: Frame, arrange: Callable[[Packing], bool], halls: Sequence[Group] = (), inset: int = 0
+    ) -> Packing | None:
+        """The cores come first, and the `halls` take what lies between them. Failing that, halls push cores aside.
+
+        The last core stands `inset` bays from the end.
+        """
+        programme, (*cores, (last, near)) = self.programme, self._cores(frame)
+        cores.append((last, near - frame.wings[-1].along * inset * frame.section.kit.bay))
         ends, between = [cores[0], *cores[1:][-1:]], cores[1:-1]
 
         def with_halls(before: Cored, after: Cored) -> Packing | None:
@@ -187,6 +193,12 @@ class Attempt:
 
 def _pinned(packing: Packing, cores: Cored) -> bool:
     return all(packing.pin(choices, 1, near, is_front=True) for choices, near in cores)
+
+
+def _with_its_crowd_downstairs(group: Group) -> Group:
+    """An outer stair may serve only a few people."""
+    is_crowded = group.place is Place.UPSTAIRS and any(need.load for need in group.first.needs)
+    return replace(group, place=Place.GROUND) if is_crowded else group
 
 
 def porch_outlines(plan: AuditRequest) -> list[Box]:
@@ -248,6 +260,7 @@ def layouts(programme: Programme, shapes: Sequence[Shape], site: Site | None) ->
     for scheme in _schemes(programme, shapes):
         with suppress(NoFit):
             groups = groups_of(programme, scheme.section, scheme.storeys, scheme.most_rooms)
+            groups = [*map(_with_its_crowd_downstairs, groups)] if scheme.has_outer_stair else groups
             if (key := (*scheme[:-1], sum(group.all_bays for group in groups), len(groups))) not in seen:
                 seen.add(key)
                 attempt = Attempt(programme, scheme, site)

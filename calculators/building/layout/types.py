@@ -94,6 +94,8 @@ TYPES: dict[str, tuple[RoomType, ...]] = {
         _PLANT,
     ),
     "canteen": (
+        RoomType("pantry", Kind.STORAGE, Place.MAIN, m2_a_person=0.15, people=range(1, 151), opens_into="galley"),
+        RoomType("pantry", Kind.STORAGE, Place.ENTRANCE, m2_a_person=0.15, serves=150, people=_from(151)),
         RoomType(
             "galley", Kind.KITCHEN, Place.MAIN, m2_a_person=0.6, least_m2=12, serves=150, opens_into="dining_hall"
         ),
@@ -104,9 +106,8 @@ TYPES: dict[str, tuple[RoomType, ...]] = {
             m2_a_person=norms.CANTEEN_PLACE_M2[0],
             serves=norms.LARGE_HALL_PEOPLE,
             present=1,
-            halved_from=40,
+            halved_from=37,
         ),
-        RoomType("pantry", Kind.STORAGE, Place.ENTRANCE, m2_a_person=0.15, serves=150),
         RoomType("dishes", Kind.OTHER, Place.ENTRANCE, m2_a_person=0.15, serves=150, people=_from(31)),
         RoomType("staff", Kind.CHANGING, Place.ENTRANCE, people=_from(31)),
         _CLEANING,
@@ -146,14 +147,13 @@ BY_KIND = {
     Kind.DRYING: _STORE,
     Kind.STORAGE: _STORE,
     Kind.DUTY: FitOut(once=("desk",), extras=("sofa", "wardrobe")),
-    Kind.PLANT: FitOut(extras=("boiler", "boiler", "rack")),
     Kind.OFFICE: FitOut(each=(("desk", 1),), extras=("cabinet",)),
-    Kind.HALL: FitOut(extras=("dining_table",) * 3),
     Kind.CHANGING: FitOut(extras=("locker",) * 8),
     Kind.MEDICAL: _TREATMENT,
-    Kind.SANITARY: FitOut(once=("toilet", "basin"), extras=("shower", "shower", "bench", "toilet")),
+    Kind.SANITARY: FitOut(once=("toilet", "basin"), extras=("toilet", "basin")),
 }
 BY_NAME = {
+    "plant": FitOut(extras=("boiler", "boiler", "rack")),
     "dining": FitOut(each=(("dining_table", 12),)),
     "dining_hall": FitOut(each=(("dining_table", 4),)),
     "meals": FitOut(once=("sink",), each=(("dining_table", 16),)),
@@ -165,4 +165,4 @@ BY_NAME = {
     "cloakroom": _STORE,
     "patients": FitOut(once=("couch", "couch"), extras=("cabinet",)),
 }
-"""Where a room differs from the others of its kind."""
+"""Where a room differs from the others of its kind. A listed plant room may be a switch room, so it has no boilers."""

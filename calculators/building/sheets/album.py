@@ -108,16 +108,18 @@ class _Album:
 
     @cached_property
     def _cut_places(self) -> list[dict[float, float]]:
-        """The inner axes each way, with the length of building that a cut along each would cross, to a metre."""
+        """The inner axes each way, with the length of building that a cut along each would cross: at least a wing."""
         whole, (xs, ys) = self.structure.outline, self._axes
         lines = [
             {axis.at: [(axis.at, whole.bottom), (axis.at, whole.top)] for axis in xs[1:-1]},
             {axis.at: [(whole.left, axis.at), (whole.right, axis.at)] for axis in ys[1:-1]},
         ]
-        return [
-            {at: round(self._inside.intersection(shapely.LineString(line)).length, -3) for at, line in own.items()}
+        wing_mm = max(box.height if along.real else box.width for box, along in self.structure.wings)
+        crossed = [
+            {at: self._inside.intersection(shapely.LineString(line)).length for at, line in own.items()}
             for own in lines
         ]
+        return [{at: round(max(length, wing_mm), -3) for at, length in own.items()} for own in crossed]
 
     def _parts(self, figure: Figure) -> list[tuple[Box, Figure]]:
         """Those that show some of the building, each named by the axes that it lies between."""

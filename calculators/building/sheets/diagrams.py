@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from calculators.building import norms
 from calculators.building.checker.routes import Opening, Place, Routes
 from calculators.building.checker.survey import Space
 from calculators.building.sheets import plan_parts, symbols
@@ -57,10 +58,12 @@ class Route(NamedTuple):
 
 
 def longest_routes(structure: Structure, storey: int) -> list[Route]:
-    """For each exit, from the farthest of the rooms that have none nearer."""
+    """For each exit, from the farthest of the rooms that have none nearer. Small stores and toilets have a laxer limit."""
     routes, longest = Routes(structure.survey), dict[Opening, tuple[float, Space, Opening]]()
     away = {way_out: routes.distances(way_out) for way_out in routes.exits(storey)}
-    for space in (space for space in structure.survey.storeys[storey] if not space.kind.is_circulation):
+    for space in structure.survey.storeys[storey]:
+        if space.kind.is_circulation or norms.is_minor_room(space.kind, space.area_m2):
+            continue
         ways = [
             (far[door], door, way_out)
             for way_out, far in away.items()

@@ -28,7 +28,7 @@ def offer(structure: Structure, costing: Costing) -> Drawing:
         pages.sheets[0].pictures.append(Picture(pages.skip(_LOGO_MM)._replace(right=_PAGE.left + 60), logo))
     if catalogue.maker:
         pages.text(catalogue.maker, 3)
-    pages.heading(words("offer.title"))
+    pages.heading(" ".join(filter(None, (words("offer.title"), title.code if title else None))))
     pages.text(". ".join(filter(None, (title.project if title else None, tables.subject_of(structure)))), 2.5)
     outline = structure.outline
     size = {"length": outline.width / 1000, "width": outline.height / 1000, "area": float(costing.area_m2)}

@@ -28,14 +28,14 @@ class Section:
 
     def __init__(self, structure: Structure) -> None:
         self._structure = structure
-        self._wing_mm = max(min(box.width, box.height) for box, _ in structure.wings) + 1
+        self._wing_mm = max(box.height if along.real else box.width for box, along in structure.wings)
         inner = [each for each in structure.staircases if not each.platform]
-        self.stair = min(inner, key=lambda each: self._across(each.flights[0], bool(each.along.real)), default=None)
+        self.stair = min(inner, key=lambda each: self._misfit(each.flights[0], bool(each.along.real)), default=None)
         box, along = structure.wings[0]
         self.is_along_x = bool(self.stair.along.real if self.stair else along.imag)
         ways_in = [porch[0] for porch in structure.porches if box.grown(_BEYOND_MM / 2).holds(porch[0])]
         places = [self.stair.flights[0]] if self.stair else [*ways_in, *(each.box for each in structure.blocks)]
-        through = min(places, key=lambda each: self._across(each, self.is_along_x) or float("inf"))
+        through = min(places, key=lambda each: self._misfit(each, self.is_along_x))
         self.at = through.center[self.is_along_x] + 1
         low, high = structure.extent[not self.is_along_x :: 2]
         self._line = shapely.LineString([self.point(low - 1000), self.point(high + 1000)])
@@ -48,12 +48,12 @@ class Section:
         self.walls = (min(crossed)[0], max(crossed)[1])
         """Where its line enters the building, and where it leaves."""
 
-    def _across(self, through: Box, is_along_x: bool) -> float:
-        """How much of the building a cut through a place would cross. Any cut across one wing is as good as another."""
+    def _misfit(self, through: Box, is_along_x: bool) -> float:
+        """By how much a cut through a place would miss the whole width of one wing, to a metre."""
         whole, (x, y) = self._structure.extent, through.center
         line = [(whole.left, y), (whole.right, y)] if is_along_x else [(x, whole.bottom), (x, whole.top)]
         crossed = self._structure.survey.shells[1].intersection(shapely.LineString(line)).length
-        return max(crossed, self._wing_mm) if crossed else 0
+        return round(abs(crossed - self._wing_mm), -3)
 
     def point(self, along: float) -> tuple[float, float]:
         """On the plan."""

@@ -12,7 +12,7 @@ from calculators.building.layout.search import ranked
 from specs import InvalidInput
 from specs.building import BuildingRequest
 from tests.calculators.building.remeasure import faults_of, random_brief
-from tests.samples import DORMITORY, failed
+from tests.samples import DORMITORY, checks, failed
 
 TOOL = "design_building"
 
@@ -164,3 +164,16 @@ def test_a_low_block_fails_with_a_fix(toolbox):
 def test_a_brief_that_cannot_be_met_says_what_binds(toolbox, brief, says):
     with pytest.raises(InvalidInput, match=says):
         toolbox.call(TOOL, brief)
+
+
+def test_a_listed_plant_room_gets_no_boilers_and_unknown_needs_stay_undecided(toolbox):
+    rooms = [{"name": "Switch room", "kind": "plant", "area_m2": 6}, {"name": "WC", "kind": "sanitary", "area_m2": 4}]
+    envelope, plan = designed(toolbox, {"type": "custom", "rooms": rooms})
+    assert {"boiler", "shower"}.isdisjoint(item["kind"] for item in plan["furniture"])
+    assert checks(envelope, "toilets")[0]["status"] == "INFO"
+    assert checks(toolbox.call(TOOL, {"type": "canteen", "people": 20}), "food_flows")[0]["status"] == "INFO"
+
+
+def test_an_outer_stair_keeps_the_meeting_room_downstairs(toolbox):
+    _, plan = designed(toolbox, {"type": "office", "people": 30, "storeys": 2, "outer_stair": True})
+    assert [room["storey"] for room in plan["rooms"] if room["kind"] == "hall"] == [1]

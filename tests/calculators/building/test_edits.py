@@ -90,3 +90,14 @@ def test_an_edit_that_breaks_a_rule_is_a_fail_that_names_it(toolbox, brief, befo
 def test_an_edit_that_names_no_one_room_is_refused(toolbox, edit, error, says):
     with pytest.raises(error, match=says):
         toolbox.call(TOOL, DORMITORY | {"edits": [edit]})
+
+
+def test_a_run_of_edits_adds_few_blocks(toolbox):
+    brief = {"people": 36, "storeys": 1, "city": "Nadym"}
+    edits = [
+        {"op": "swap", "room": "kitchen", "with": "drying"},
+        {"op": "near", "room": "drying", "to": "entrance"},
+        {"op": "add", "room": "Gym", "area_m2": 30},
+    ]
+    first, *later = (toolbox.call(TOOL, brief | {"edits": edits[:count]}).result["module_count"] for count in range(4))
+    assert [blocks - first <= most for blocks, most in zip(later, (2, 2, 8), strict=True)] == [True] * 3

@@ -9,6 +9,8 @@ from shapely import Polygon
 
 from calculators.building.design import design_building
 from calculators.building.files import album_of
+from calculators.building.sheets.section import Section
+from calculators.building.structure import Structure
 from calculators.drafting.frame import title_block_of
 from specs.building import BuildingRequest
 from tests.drawings import faults, labels, pdf_pages, read_dxf
@@ -81,3 +83,11 @@ def test_the_chains_stand_clear_of_doors_that_open_towards_them(toolbox):
     swings = bbox.extents(door for door in model.query("INSERT") if door.dxf.name.startswith("DOOR"))
     chains = [one.dxf.defpoint.y for one in model.query("DIMENSION") if one.dxf.defpoint.y < 0]
     assert max(chains) + 350 < swings.extmin.y < 0
+
+
+@pytest.mark.parametrize(
+    "brief", [{"type": "medical", "people": 150}, {"people": 60, "shape": "l", "storeys": 2}], ids=str
+)
+def test_the_section_crosses_one_whole_wing(brief):
+    start, end = Section(Structure(design_building(BuildingRequest(**brief)).detail.plan)).walls
+    assert end - start == 14_400
