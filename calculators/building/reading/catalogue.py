@@ -77,6 +77,8 @@ def _of_workbook(content: bytes) -> dict[str, Any]:
     if "blocks" not in grids:
         return {}
     lists = {name: _records(grid) for name, grid in grids.items()}
+    if len(lists.get(_SINGLE_VALUES, ())) > 1:
+        raise InvalidInput(say("building.catalogue_rows", sheet=cited(_SINGLE_VALUES)), "catalogue")
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         pictures = [name for name in archive.namelist() if name.startswith("xl/media/") and name[-1] != "/"]
     logo = {"logo": base64.b64encode(unpacked(content, min(pictures))).decode()} if pictures else {}

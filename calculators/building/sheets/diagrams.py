@@ -58,7 +58,7 @@ class Route(NamedTuple):
 
 
 def longest_routes(structure: Structure, storey: int) -> list[Route]:
-    """For each exit, from the farthest of the rooms that have none nearer. Small stores and toilets have a laxer limit."""
+    """For each exit, from the farthest of the rooms that have none nearer. Minor rooms have a laxer limit."""
     routes, longest = Routes(structure.survey), dict[Opening, tuple[float, Space, Opening]]()
     away = {way_out: routes.distances(way_out) for way_out in routes.exits(storey)}
     for space in structure.survey.storeys[storey]:

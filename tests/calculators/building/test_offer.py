@@ -110,3 +110,11 @@ def test_a_workbook_and_other_encodings_give_the_same_building(toolbox):
 def test_a_bad_catalogue_names_its_fault(toolbox, content, says):
     with pytest.raises(InvalidInput, match=says):
         toolbox.call(TOOL, BRIEF | {"catalogue": read(content)})
+
+
+def test_a_second_row_of_single_values_is_refused():
+    book = openpyxl.load_workbook(io.BytesIO(as_workbook(read(EXAMPLE))))
+    book["general"].append(["Another maker"])
+    book.save(stream := io.BytesIO())
+    with pytest.raises(InvalidInput, match="one row"):
+        read(stream.getvalue())
