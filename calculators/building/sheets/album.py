@@ -46,18 +46,28 @@ class _Album:
     def bound(self, sheets: Sequence[Sheet]) -> Drawing:
         return framed(sheets, tables.subject_of(self.structure), self.structure.plan.title, self._words)
 
-    def plans(self, *, with_parts: bool = True) -> list[Sheet]:
+    def plans(self) -> list[Sheet]:
         """Each storey whole with its schedule; where that is too small to work from, also at 1:100."""
         sheets = []
         for storey in self.structure.storeys:
             title = self._words("plan", n=storey)
             scale, space, whole = self._with_schedule(title, storey)
-            working = None
-            if scale > _WORKING_SCALE and with_parts:
-                working = self._floor_figure(title, storey, _WORKING_SCALE)
+            working = self._floor_figure(title, storey, _WORKING_SCALE) if scale > _WORKING_SCALE else None
             self._composer.put(whole[0], self._floor_figure(title, storey, scale), space)
             sheets += [*whole, *(self._in_parts(working) if working else ())]
         return sheets
+
+    def previews(self) -> Iterator[Sheet]:
+        """Each storey whole, at the working scale if one sheet holds that."""
+        fits = self._composer.fits(self._grid(_WORKING_SCALE).window, _WORKING_SCALE)
+        for storey in self.structure.storeys:
+            title = self._words("plan", n=storey)
+            scale, space, whole = self._with_schedule(title, storey)
+            if fits and scale > _WORKING_SCALE:
+                yield from self._in_parts(self._floor_figure(title, storey, _WORKING_SCALE))
+            else:
+                self._composer.put(whole[0], self._floor_figure(title, storey, scale), space)
+                yield from whole
 
     def _floor_figure(self, title: str, storey: int, scale: int) -> Figure:
         grid, draw = self._grid(scale), floor_plan if scale <= _WORKING_SCALE else overview
@@ -274,7 +284,7 @@ def album(plan: AuditRequest, result: Checked) -> Drawing:
 def plans(plan: AuditRequest) -> Drawing:
     """A preview: the sheets of the whole storeys."""
     book = _Album(plan)
-    return book.bound(book.plans(with_parts=False))
+    return book.bound([*book.previews()])
 
 
 def view(plan: AuditRequest) -> Drawing:

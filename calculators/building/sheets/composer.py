@@ -7,11 +7,12 @@ from math import ceil
 
 from calculators.drafting.frame import frame_of, title_block_of
 from calculators.drafting.lettering import width_of
-from calculators.drafting.model import NOTES, Box, Paper, Point, Shape, Sheet, Text, View, around
+from calculators.drafting.model import NOTES, Box, Layer, Paper, Point, Shape, Sheet, Text, View, around
 from calculators.drafting.strokes import shifted
 
 CAPTION_MM = 7
 _CAPTION_TEXT_MM = 3
+_TITLES = Layer("G-VIEW-TITLE")
 _GAP_MM = 3
 _APART_MM, _ROW_PLANS = 5000, 4
 _CUT_MM = 10_000
@@ -76,7 +77,7 @@ class Composer:
         x, y = (ceil(each / 1000) * 1000 for each in (left - window.left, bottom - window.bottom))
         moved = Box(window.left + x, window.bottom + y, window.right + x, window.top + y)
         (self._plans if is_plan else self._others).append(moved)
-        name = Text(NOTES, (moved.center[0], moved.top + 2 * scale), title, _CAPTION_TEXT_MM * scale, "center")
+        name = Text(_TITLES, (moved.center[0], moved.top + 2 * scale), title, _CAPTION_TEXT_MM * scale, "center")
         return Figure(title, [*(shifted(shape, x, y) for shape in shapes), name], moved, scale, (x, y))
 
     def _next_corner(self, window: Box, is_plan: bool) -> Point:

@@ -52,7 +52,7 @@ class Section:
         """By how much a cut through a place would miss the whole width of one wing, to a metre."""
         whole, (x, y) = self._structure.extent, through.center
         line = [(whole.left, y), (whole.right, y)] if is_along_x else [(x, whole.bottom), (x, whole.top)]
-        crossed = self._structure.survey.shells[1].intersection(shapely.LineString(line)).length
+        crossed: float = self._structure.survey.shells[1].intersection(shapely.LineString(line)).length
         return round(abs(crossed - self._wing_mm), -3)
 
     def point(self, along: float) -> tuple[float, float]:

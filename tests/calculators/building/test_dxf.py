@@ -128,6 +128,7 @@ def test_samples(toolbox, name, total, count, fails):
     [
         {"people": 42, "lang": "ru"},
         {"people": 30, "storeys": 2, "ensuite": True, "lang": "fr"},
+        {"people": 60, "storeys": 2, "shape": "u"},
         {"people": 140, "storeys": 2, "extra_rooms": [{"name": "Room for 2 guests' plan", "area_m2": 20}]},
     ],
 )
