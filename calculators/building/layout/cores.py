@@ -92,6 +92,6 @@ class Cores:
         total = sum(map(frame.end_of, frame.wings))
         for wing in frame.wings:
             start, end = bay // 2 if wing is first else -section.width, frame.end_of(wing) - bay // 2
-            parts = max(ceil((end - start) / apart), ceil(needed * end / total))
+            parts = max(1, ceil((end - start) / apart), ceil(needed * end / total))
             for part in range(0 if wing is first else 1, parts + 1):
                 yield wing.point(start + (end - start) * part / parts, -section.depth / 2)

@@ -142,7 +142,8 @@ class _Editor:
         )
         whole = replace(need, area_m2=area_m2)
         with suppress(NoFit):
-            if run_for(self._section, (whole,)).bays == run_for(self._section, (bare,)).bays:
+            alone = (replace(each, door_mm=each.door_mm or Need.door_mm) for each in (whole, bare))
+            if len({run_for(self._section, (each,)).bays for each in alone}) == 1:
                 return whole
         return bare
 

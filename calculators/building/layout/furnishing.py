@@ -98,7 +98,7 @@ def furnish(
 
 class _Floor:
     def __init__(self, room: Box, solid: Sequence[Box], doorways: Sequence[Box]) -> None:
-        self._room, self.pieces = room, list[Piece]()
+        self._room, self._solid, self.pieces = room, solid, list[Piece]()
         self._bodies, self._kept_free = [(box, 1 + 0j if box.left == 0 else -1 + 0j) for box in solid], list(doorways)
         left, right = _Wall(room.top * 1j, -1j, 1, room.top), _Wall(complex(room.right, room.top), -1j, -1, room.top)
         sides = (left, right) if doorways[0].center[0] >= room.center[0] else (right, left)
@@ -136,10 +136,10 @@ class _Floor:
         return not any(body.overlaps(box) or front.overlaps(box) for box, _ in self._bodies)
 
     def _pinches(self, body: Box, facing: complex) -> bool:
-        """Whether it leaves less than an aisle to something on the opposite wall, or shuts in the door's corner."""
+        """Whether it leaves less than an aisle to something on the opposite wall, or shuts in a corner."""
         around = body.grown(AISLE_MM)
         others = (box for box, other in self._bodies if other == -facing or (other != facing and 1j in (other, facing)))
-        return any(map(around.overlaps, others))
+        return any(map(around.overlaps, (*others, *(self._solid if facing == -1j else ()))))
 
     def _grid(self) -> Iterator[Box]:
         """Places for free-standing tables with their chairs, in rows from the window, each row centred."""

@@ -101,7 +101,8 @@ class Attempt:
             most = min(_MOST_FIRST_BAYS, needed // self.scheme.storeys // self.scheme.section.sides + _SPARE_BAYS * 2)
             makers = [partial(make, first) for first in range(1, most)]
         sized = heapq.merge(
-            *(self._growing(make, needed, max(group.bays for group in groups)) for make in makers), key=_size
+            *(self._growing(make, needed, max((group.bays for group in groups), default=1)) for make in makers),
+            key=_size,
         )
         if self.site and is_on_the_plot:
             return (frame for frame in sized if self.site.takes(self.outlines(frame)))

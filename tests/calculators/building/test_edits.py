@@ -101,3 +101,22 @@ def test_a_run_of_edits_adds_few_blocks(toolbox):
     ]
     first, *later = (toolbox.call(TOOL, brief | {"edits": edits[:count]}).result["module_count"] for count in range(4))
     assert [blocks - first <= most for blocks, most in zip(later, (2, 2, 8), strict=True)] == [True] * 3
+
+
+STORE = {"name": "Store", "kind": "storage", "area_m2": 40, "count": 2}
+
+
+@pytest.mark.parametrize(
+    ("brief", "edit"),
+    [
+        ({"type": "welfare", "people": 12}, {"op": "resize", "room": "Showers", "area_m2": 20}),
+        ({"type": "custom", "rooms": [STORE | {"count": 1}]}, {"op": "remove", "room": "Store"}),
+        (
+            {"type": "custom", "rooms": [STORE], "module": {"length_mm": 12_000}},
+            {"op": "add", "room": "Shed", "area_m2": 15},
+        ),
+    ],
+    ids=["a room behind another", "the last room", "no people"],
+)
+def test_an_edit_of_an_odd_building_gives_a_plan(toolbox, brief, edit):
+    assert list(faults_of(designed(toolbox, brief | {"edits": [edit]})[1], 100)) == []
