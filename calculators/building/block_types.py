@@ -52,7 +52,9 @@ def marks_of(survey: Survey) -> tuple[list[str], list[BlockType]]:
     marks, types = [""] * len(blocks), []
     for number, members in enumerate(sorted(alike.values(), key=len, reverse=True), 1):
         mark, kinds = survey.words("block_mark", n=number), sum((uses[at] for at in members), Counter[RoomKind]())
-        types.append(BlockType(mark=mark, count=len(members), kind=kinds.most_common(1)[0][0]))
+        types.append(
+            BlockType(mark=mark, count=len(members), kind=max(kinds, key=kinds.__getitem__, default=RoomKind.OTHER))
+        )
         for at in members:
             marks[at] = mark
     return marks, types
@@ -65,7 +67,7 @@ def _features(survey: Survey) -> Iterator[_Feature]:
         yield _Feature(storey, ("door", door.width_mm), [door.center_mm or ()])
     for window in plan.windows or ():
         yield _Feature(storeys[window.room], ("window", window.width_mm, window.height_mm), [window.center_mm or ()])
-    for item in (item for item in plan.furniture or () if item.kind in PLUMBED):
+    for item in (item for item in plan.furniture or () if item.kind in PLUMBED and item.polygon_mm):
         yield _Feature(storeys[item.room], (item.kind,), [_middle(item.polygon_mm or ())])
     for stair in (stair for stair in plan.stairs or () if not stair.is_outer):
         yield from (_Feature(storeys[stair.room], ("flight",), [_middle(each)]) for each in stair.flights_mm or ())

@@ -91,3 +91,10 @@ def test_the_chains_stand_clear_of_doors_that_open_towards_them(toolbox):
 def test_the_section_crosses_one_whole_wing(brief):
     start, end = Section(Structure(design_building(BuildingRequest(**brief)).detail.plan)).walls
     assert end - start == 14_400
+
+
+def test_a_plan_with_an_empty_block_and_unplaced_furniture_still_has_its_album(toolbox):
+    plan = json.loads(toolbox.artifact(toolbox.call("design_building", {"people": 12}).id, "plan.json"))
+    plan["furniture"] = [{"room": item["room"], "kind": item["kind"]} for item in plan["furniture"]]
+    plan["modules"].append(plan["modules"][0] | {"polygon_mm": [[-2400, 0], [0, 0], [0, 6000], [-2400, 6000]]})
+    assert "Block types" in "".join(pdf_pages(toolbox.artifact(toolbox.call("audit_plan", plan).id, "plan.pdf")))
