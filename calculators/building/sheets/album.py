@@ -124,12 +124,11 @@ class _Album:
             {axis.at: [(axis.at, whole.bottom), (axis.at, whole.top)] for axis in xs[1:-1]},
             {axis.at: [(whole.left, axis.at), (whole.right, axis.at)] for axis in ys[1:-1]},
         ]
-        wing_mm = max(box.height if along.real else box.width for box, along in self.structure.wings)
         crossed = [
             {at: self._inside.intersection(shapely.LineString(line)).length for at, line in own.items()}
             for own in lines
         ]
-        return [{at: round(max(length, wing_mm), -3) for at, length in own.items()} for own in crossed]
+        return [{at: round(max(length, self.structure.wing_mm), -3) for at, length in own.items()} for own in crossed]
 
     def _parts(self, figure: Figure) -> list[tuple[Box, Figure]]:
         """Those that show some of the building, each named by the axes that it lies between."""

@@ -28,7 +28,6 @@ class Section:
 
     def __init__(self, structure: Structure) -> None:
         self._structure = structure
-        self._wing_mm = max(box.height if along.real else box.width for box, along in structure.wings)
         inner = [each for each in structure.staircases if not each.platform]
         self.stair = min(inner, key=lambda each: self._misfit(each.flights[0], bool(each.along.real)), default=None)
         box, along = structure.wings[0]
@@ -53,7 +52,7 @@ class Section:
         whole, (x, y) = self._structure.extent, through.center
         line = [(whole.left, y), (whole.right, y)] if is_along_x else [(x, whole.bottom), (x, whole.top)]
         crossed: float = self._structure.survey.shells[1].intersection(shapely.LineString(line)).length
-        return round(abs(crossed - self._wing_mm), -3)
+        return round(abs(crossed - self._structure.wing_mm), -3)
 
     def point(self, along: float) -> tuple[float, float]:
         """On the plan."""

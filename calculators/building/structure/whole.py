@@ -125,6 +125,11 @@ class Structure:
         )
         return boxes if is_covered else [(self.outline, 1 + 0j if self.outline.width >= self.outline.height else 1j)]
 
+    @cached_property
+    def wing_mm(self) -> float:
+        """Across the widest wing."""
+        return max(box.height if along.real else box.width for box, along in self.wings)
+
     def _served(self, corridor: Space, beyond: dict[str, list[str]]) -> list[Space]:
         rooms = [corridor]
         for room in rooms:
