@@ -58,6 +58,10 @@ class ListedRoom(ExtraRoom):
     occupants: Annotated[int | None, Measure(Unit.COUNT, "people")] = Field(default=None, ge=0, le=MAX_PEOPLE)
 
 
+def _places_in(rooms: tuple[ListedRoom, ...]) -> int:
+    return sum((room.occupants or 0) * room.count for room in rooms)
+
+
 _KINDS = Measure("", "kind")
 _SWAP: dict[str, Any] = {"with": (Annotated[Name | None, _KINDS], Field(default=None, description="For swap"))}
 
@@ -130,12 +134,14 @@ class BuildingRequest(Request):
             rooms = TypeAdapter(tuple[ListedRoom, ...]).validate_python(arguments.get("rooms", ()))
         except ValidationError:  # The field's own validation names the fault.
             rooms = ()
-        return {**arguments, "people": max(1, sum((room.occupants or 0) * room.count for room in rooms))}
+        return {**arguments, "people": max(1, _places_in(rooms))}
 
     @model_validator(mode="after")
     def _suits_its_type(self) -> Self:
         if self.type == "custom" and not (self.rooms or self.extra_rooms):
             raise NeedsInput(say("building.no_rooms"), "rooms")
+        if self.type == "custom" and self.people > max(1, places := _places_in(self.rooms)):
+            raise InvalidInput(say("building.places", places=places, people=self.people), "people")
         if sum(room.count for room in self.rooms) > MAX_LISTED_ROOMS:
             raise InvalidInput(say("building.extra_rooms", most=MAX_LISTED_ROOMS), "rooms")
         for field in ("per_room", "room_mix", "ensuite", "bunks") if self.type != "dormitory" else ():

@@ -230,7 +230,7 @@ def _schemes(programme: Programme, shapes: Sequence[Shape]) -> Iterator[Scheme]:
     for kit, sides, shape, storeys in product(kits(request), all_sides, shapes, all_storeys):
         is_few = request.outer_stair is None and programme.load <= _OUTER_STAIR_LOAD
         may_be_outer = storeys == 2 and shape == "straight" and bool(request.outer_stair or is_few)
-        ways_out = [(True, False)] * may_be_outer + [(False, False)] * (not (may_be_outer and request.outer_stair))
+        ways_out = [(True, False)] * may_be_outer + [(False, False)] * (not request.outer_stair)
         if programme.load <= norms.ONE_EXIT_PEOPLE and shape == "straight" and not request.outer_stair:
             ways_out.insert(0, (False, True))
         for section, way_out in product(cross_sections(kit, sides, corridor_mm), ways_out):

@@ -159,6 +159,14 @@ def test_a_low_block_fails_with_a_fix(toolbox):
         ({"people": 3, "room_mix": [{"per_room": 2, "count": 2}]}, "4 beds for 3 people"),
         ({"people": 12, "type": "office", "per_room": 2}, "dormitory"),
         ({"people": 12, "city": "Atlantis"}, "Yakutsk"),
+        *(
+            ({"people": 30, "outer_stair": True} | form, "stated form")
+            for form in ({"shape": "l"}, {"storeys": 1}, {"storeys": 3})
+        ),
+        (
+            {"type": "custom", "people": 50, "rooms": [{"name": "A", "kind": "office", "area_m2": 20, "occupants": 3}]},
+            "is 50, but the listed rooms hold 3",
+        ),
     ],
 )
 def test_a_brief_that_cannot_be_met_says_what_binds(toolbox, brief, says):
