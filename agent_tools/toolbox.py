@@ -29,7 +29,7 @@ from specs.files import Provenance
 from specs.guard import GuardRequest, GuardVerdict, Mode
 from specs.limits import MAX_CITED_RESULTS, MAX_FILE_BYTES
 from specs.places import field_name
-from specs.spec import Spec
+from specs.spec import Spec, WithSpec
 from specs.tool import AnyTool, Upload
 from specs.wording import cited, say
 from validators.anchor import brief_of, hold
@@ -181,7 +181,7 @@ class Toolbox:
                 text=say("missing.artifact", name=cited(name)),
             )
         with nullcontext() if is_preview(artifact.media_type) else _RENDERING:
-            content = self._store.artifact(result_id, name) or artifact.render(_detail(tool, record))
+            content = self._store.artifact(result_id, name) or artifact.render(self._with_spec(tool, record))
             self._store.add_artifact(result_id, name, content)
         return content
 
@@ -274,6 +274,13 @@ class Toolbox:
             record, added = replace(calculation, point=point, journal=entries).run()
             self._store.add_record(record, added)
         return record.envelope
+
+    def _with_spec(self, tool: AnyTool, record: Record) -> BaseModel:
+        detail, envelope = _detail(tool, record), record.envelope
+        if not isinstance(detail, WithSpec):
+            return detail
+        spec = self._store.spec(envelope.spec) if envelope.spec else None
+        return detail.model_copy(update={"spec": spec, "source": envelope.source})
 
     def _derive_grounds(self, result_id: str) -> Grounds:
         record = self._store.record(result_id)

@@ -1,4 +1,4 @@
-"""Fault currents beside pandapower on the same case, and a design of 20 feeders."""
+"""Fault currents beside pandapower on the same case, and how a design grows with its feeders."""
 
 import json
 import warnings
@@ -57,8 +57,14 @@ def rows() -> Iterator[Row]:
     with fresh_toolbox() as toolbox:
 
         def design(feeders: int) -> None:
-            loads = [{"power_kw": 8 + 4 * n, "cos_phi": 0.9, "length_m": 30 + 7 * n} for n in range(feeders)]
-            toolbox.call("design_substation", {"loads": loads, "category": 2, "grid_sk_mva": 100 + next(fresh)})
+            """The same total load, with a motor on every fourth feeder and no two feeders alike."""
+            shift = next(fresh) / 1000
+            loads = [
+                {"power_kw": (1 + n / feeders) * 600 / feeders + shift, "cos_phi": 0.9, "length_m": 30 + n % 20 * 7}
+                | ({"motor": {"start": "direct"}} if n % 4 == 0 else {})
+                for n in range(feeders)
+            ]
+            toolbox.call("design_substation", {"loads": loads, "category": 2, "grid_sk_mva": 100 + shift})
 
-        twenty, one = median_ms(lambda: design(20)), median_ms(lambda: design(1))
-    yield Row("`design_substation`, 20 feeders, stored", twenty, "1 feeder", one, "≤ 10 ms")
+        many, few = median_ms(lambda: design(200)), median_ms(lambda: design(20))
+    yield Row("`design_substation`, 200 feeders, stored", many, "20 feeders", few, "ratio ≤ 12")

@@ -18,7 +18,7 @@ from agent_tools.store import Record, Store
 from benchmarks.measure import fresh_toolbox
 from specs.envelope import Envelope
 
-_STORED_BUILDINGS = Path(__file__).parents[1] / "fixtures/replies/stored_buildings.json.xz"
+_STORED_RESULTS = Path(__file__).parents[1] / "fixtures/replies/stored_results.json.xz"
 
 
 @dataclass
@@ -51,13 +51,13 @@ def filled(text: str, envelope: Envelope) -> str:
 
 
 @cache
-def _stored_buildings() -> dict[str, Any]:
-    return dict(json.loads(lzma.decompress(_STORED_BUILDINGS.read_bytes())))
+def _stored_results() -> dict[str, Any]:
+    return dict(json.loads(lzma.decompress(_STORED_RESULTS.read_bytes())))
 
 
 def result_for(toolbox: Toolbox, tool: str, arguments: dict[str, Any]) -> Envelope:
-    """Replies that quote a layout's figures are judged against the stored result that their writers saw."""
-    if not (stored := _stored_buildings().get(json.dumps(arguments, sort_keys=True))):
+    """Replies whose figures have since changed are judged against the stored result that their writers saw."""
+    if not (stored := _stored_results().get(json.dumps(arguments, sort_keys=True))):
         return toolbox.call(tool, arguments)
     store = Store.at(toolbox.home)
     with closing(store.database):

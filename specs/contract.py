@@ -93,3 +93,16 @@ class Title(Contract):
     project: Name | None = None
     code: Name | None = None
     author: Name | None = None
+
+
+def flattened(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested records' fields under their dotted paths. An empty record stays.
+
+    >>> flattened({"motor": {"start": "soft"}, "count": 2})
+    {'motor.start': 'soft', 'count': 2}
+    """
+    flat: dict[str, Any] = {}
+    for name, value in fields.items():
+        is_record = isinstance(value, Mapping) and value
+        flat |= flattened(value, f"{prefix}{name}.") if is_record else {f"{prefix}{name}": value}
+    return flat

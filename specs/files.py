@@ -36,7 +36,7 @@ class LoadListOptions(Contract):
         default=None, ge=0.1, le=1, description="For rows with none"
     )
     per: Literal["unit", "row"] | None = None
-    standby: Literal["count", "skip"] | None = None
+    standby: Literal["count", "skip", "feeder"] | None = Field(default=None, description="feeder: it adds no load")
     decimal_mark: Literal[",", "."] | None = None
     skip_rows: tuple[int, ...] = Field(default=(), max_length=1000)
     keep_rows: tuple[int, ...] = Field(default=(), max_length=1000)

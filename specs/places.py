@@ -13,7 +13,7 @@ FieldPath: TypeAlias = str | Sequence[str | int]
 """Either `"loads[0].count"` or `("loads", 0, "count")`."""
 
 _STEP = re.compile(r"\[ (?P<row> [0-9]{1,9} ) \] | (?P<name> [^.\[\]]+ )", re.VERBOSE)
-_FURTHER_UNITS = {"_temp_c": Unit.CELSIUS, "_mohm": Unit.MOHM, "_per_km": Unit.COUNT}
+_FURTHER_UNITS = {"_temp_c": Unit.CELSIUS, "_mohm": Unit.MOHM, "_per_km": Unit.COUNT, "_kvar": Unit.KVAR}
 _MOST_PARTS = 4
 _LONGEST_VALUE = 160
 _LARGEST_NUMBER = 1e15

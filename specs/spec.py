@@ -30,3 +30,10 @@ class Spec(Contract):
     unread: tuple[str, ...] | None = Field(
         default=None, exclude_if=lambda unread: unread is None, description="Of a brief in words: what was not read"
     )
+
+
+class WithSpec(Contract):
+    """A detail whose papers say where its inputs came from. The toolbox fills these in before it renders them."""
+
+    spec: Spec | None = Field(default=None, exclude=True)
+    source: Provenance | None = Field(default=None, exclude=True)

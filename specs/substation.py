@@ -8,16 +8,53 @@ from specs.checks import Checked
 from specs.contract import COPIES, DESIGNER, FREE, Contract, Implied, Measure, Name, Request, Title
 from specs.errors import InvalidInput, NeedsInput, TooLarge
 from specs.faults import GridPower, Method
+from specs.spec import WithSpec
 from specs.units import Unit
 from specs.wording import say
 
 MAX_FEEDERS = 200
 
 Material: TypeAlias = Literal["copper", "aluminium"]
-Laying: TypeAlias = Literal["air", "soil"]
+Laying: TypeAlias = Literal["air", "soil", "pipe"]
+Insulation: TypeAlias = Literal["pvc", "xlpe"]
 Cooling: TypeAlias = Literal["oil", "dry"]
+Category: TypeAlias = Literal[1, 2, 3]
+Role: TypeAlias = Literal["duty", "standby", "fire", "spare"]
+Start: TypeAlias = Literal["direct", "star_delta", "soft", "drive"]
+Earthing: TypeAlias = Literal["TN-C", "TN-C-S", "TN-S", "TT", "IT"]
 Rating: TypeAlias = Annotated[int, Field(gt=0)]
 Size: TypeAlias = Annotated[float, Field(ge=0.001, le=100_000)]
+Setting: TypeAlias = Annotated[float, Field(ge=1, le=200_000)]
+
+
+class Motor(Contract):
+    start: Start = "direct"
+    multiple: Annotated[float | None, Measure(Unit.COUNT, "start")] = Field(
+        default=None, ge=1, le=12, description="Current of this start / rated; 7 if direct"
+    )
+    time_s: Annotated[float | None, Measure(Unit.SECOND, "start")] = Field(default=None, gt=0, le=120)
+    efficiency: Annotated[float | None, Measure(Unit.COUNT, "efficiency")] = Field(
+        default=None, ge=0.4, le=1, description="If power_kw is at the shaft"
+    )
+
+
+class Settings(Contract):
+    """Of a breaker's release. A request may state any of them."""
+
+    release: Literal["thermal_magnetic", "electronic"] | None = None
+    ir_a: Annotated[Setting | None, Measure(Unit.AMPERE, "setting")] = None
+    tr_s: Annotated[float | None, Measure(Unit.SECOND, "setting")] = Field(
+        default=None, ge=0.5, le=30, description="At 6 Ir"
+    )
+    isd_a: Annotated[Setting | None, Measure(Unit.AMPERE, "setting", "trip")] = None
+    delay_s: Annotated[float | None, Measure(Unit.SECOND, "setting")] = Field(default=None, ge=0, le=1)
+    ii_a: Annotated[Setting | None, Measure(Unit.AMPERE, "setting", "trip")] = None
+
+    @model_validator(mode="after")
+    def _suits_the_release(self) -> Self:
+        if self.release == "thermal_magnetic" and (self.tr_s, self.isd_a, self.delay_s) != (None, None, None):
+            raise InvalidInput(say("substation.no_delays"), "release")
+        return self
 
 
 class Load(Contract):
@@ -35,23 +72,54 @@ class Load(Contract):
         default=None, gt=0, le=10_000
     )
     laying: Laying = "air"
+    grouped: Annotated[int | None, Measure(Unit.COUNT, "cable")] = Field(
+        default=None, ge=1, le=20, description="Cables in its trench or on its tray, with its own"
+    )
+    utilisation: Annotated[float | None, Measure(Unit.COUNT, "utilisation")] = Field(
+        default=None, ge=0.01, le=1, description="Ki of one receiver; not a demand factor"
+    )
+    motor: Motor | None = None
+    role: Role = "duty"
+    pair: Name | None = Field(default=None, description="Shared by two feeders of one consumer, or a duty and standby")
+    category: Annotated[Category | None, Measure(Unit.COUNT, "category")] = None
+    feeds: Literal["board", "equipment"] | None = None
     bus_section: Annotated[Literal[1, 2] | None, DESIGNER, Measure(Unit.COUNT, "section")] = None
+    phase: Annotated[Literal["A", "B", "C"] | None, DESIGNER] = None
     breaker_a: Annotated[Rating | None, DESIGNER, Measure(Unit.AMPERE, "breaker", "feeder")] = None
     trip_multiple: Annotated[int | None, DESIGNER, Measure(Unit.COUNT, "trip")] = Field(
-        default=None, ge=5, le=20, description="Instantaneous setting / breaker_a"
+        default=None, ge=2, le=20, description="Instantaneous setting / breaker_a"
     )
+    settings: Annotated[Settings | None, DESIGNER] = None
+    breaking_ka: Annotated[Size | None, DESIGNER, Measure(Unit.KA, "breaking", "feeder")] = None
     cable_mm2: Annotated[Size | None, DESIGNER, Measure(Unit.MM2, "cable")] = None
     cable_runs: Annotated[int | None, DESIGNER, Implied(1, by="cable_mm2"), Measure(Unit.COUNT, "cable")] = Field(
         default=None, ge=1, le=6, description="In parallel; 1 if only cable_mm2 is given"
     )
     cable_material: Annotated[Material | None, DESIGNER] = None
     single_core: Annotated[bool | None, DESIGNER, Implied(False, by="cable_mm2")] = None
+    insulation: Annotated[Insulation | None, DESIGNER, Implied("pvc", by="cable_mm2")] = None
+    cable_cores: Annotated[int | None, DESIGNER, Measure(Unit.COUNT, "cores")] = Field(default=None, ge=2, le=5)
+    neutral_mm2: Annotated[Size | None, DESIGNER, Measure(Unit.MM2, "neutral", "cable")] = None
+    pe_mm2: Annotated[Size | None, DESIGNER, Measure(Unit.MM2, "neutral", "cable")] = None
+    cable_mark: Annotated[Name | None, DESIGNER] = None
 
     @model_validator(mode="after")
     def _has_one_size(self) -> Self:
-        if sum(size is not None for size in (self.current_a, self.power_kw, self.power_kva)) != 1:
+        sizes = sum(size is not None for size in (self.current_a, self.power_kw, self.power_kva))
+        if sizes != 1 and not (sizes == 0 and self.role == "spare" and self.breaker_a):
             raise InvalidInput(
-                "Give exactly one of `current_a`, `power_kw` and `power_kva`.", text=say("substation.one_size")
+                "Give exactly one of `current_a`, `power_kw` and `power_kva`. A spare way may have only `breaker_a`.",
+                text=say("substation.one_size"),
+            )
+        if self.utilisation and self.demand_factor != 1:
+            raise InvalidInput(
+                "Give `utilisation` or `demand_factor`, not both.", "utilisation", text=say("substation.two_factors")
+            )
+        if self.utilisation and self.cos_phi is None:
+            raise NeedsInput(
+                "A load with `utilisation` needs `cos_phi`. Ask the customer for it.",
+                "cos_phi",
+                text=say("substation.utilisation_cos"),
             )
         if self.power_kw and self.cos_phi is None:
             raise NeedsInput(
@@ -78,11 +146,27 @@ class Nameplate(Contract):
         return {"dyn": "Dyn", "yyn": "Yyn"}.get(letters, group)
 
 
+class Order(Contract):
+    """What a maker must be told and no calculation decides."""
+
+    customer: Name | None = None
+    site: Name | None = None
+    enclosure: Literal["kiosk", "sandwich", "concrete", "pole", "indoor"] | None = None
+    hv_scheme: Literal["dead_end", "through"] | None = None
+    hv_entry: Literal["cable", "overhead"] | None = None
+    lv_exit: Literal["cable", "overhead"] | None = None
+    climate: Name | None = Field(default=None, description="Such as U1 or UHL1")
+    ip_code: Name | None = None
+    seismic_points: Annotated[int | None, Measure(Unit.COUNT)] = Field(default=None, ge=5, le=10)
+    meter: Name | None = None
+    colour: Name | None = None
+
+
 class SubstationRequest(Request):
     loads: tuple[Load, ...] = Field(
         max_length=MAX_FEEDERS, description="Each has current_a, power_kva, or power_kw with cos_phi"
     )
-    category: Annotated[Literal[1, 2, 3] | None, Measure(Unit.COUNT, "category")] = Field(
+    category: Annotated[Category | None, Measure(Unit.COUNT, "category")] = Field(
         default=None, description="Of supply reliability"
     )
     hv_kv: Annotated[Literal[6, 10], Measure(Unit.KV, "voltage", "transformer", "grid")] = 10
@@ -98,10 +182,26 @@ class SubstationRequest(Request):
     grid_sk_mva: Annotated[GridPower | None, Measure(Unit.MVA, "grid")] = Field(
         default=None, description="Short-circuit power"
     )
+    grid_ik_ka: Annotated[float | None, Measure(Unit.KA, "grid", "fault")] = Field(
+        default=None, ge=0.1, le=100, description="At HV, in place of grid_sk_mva"
+    )
+    busbar_withstand_ka: Annotated[Size | None, DESIGNER, Measure(Unit.KA, "withstand", "busbar")] = None
+    incomer_settings: Annotated[Settings | None, DESIGNER, Measure("", "incomer")] = None
+    bus_tie_settings: Annotated[Settings | None, DESIGNER, Measure("", "bus_tie")] = None
+    earthing_system: Earthing = "TN-C-S"
+    shed_category_3: bool = Field(default=False, description="With one transformer out")
+    max_loading_pct: Annotated[float, Measure(Unit.PERCENT, "loading")] = Field(default=100, ge=10, le=100)
+    compensation_kvar: Annotated[float | None, Measure(Unit.KVAR, "compensation")] = Field(
+        default=None, ge=5, le=3000, description="Installed, of all sections"
+    )
     nameplate: Nameplate | None = None
     air_temp_c: Annotated[float, Measure(Unit.CELSIUS, "temperature")] = Field(default=25, ge=-5, le=50)
     soil_temp_c: Annotated[float, Measure(Unit.CELSIUS, "temperature")] = Field(default=15, ge=-5, le=50)
     fault_method: Method = "gost28249"
+    order: Annotated[Order | None, DESIGNER] = None
+    unchecked: Annotated[tuple[Name, ...] | None, DESIGNER] = Field(
+        default=None, max_length=MAX_FEEDERS, description="Stated, but fits no field; keeps the result from PASS"
+    )
     title: Annotated[Title | None, FREE] = None
 
     @field_validator("loads")
@@ -116,6 +216,11 @@ class SubstationRequest(Request):
         return loads
 
 
+def _optional(description: str | None = None) -> Any:
+    """A result's field that is left out where it does not apply, and that older stored results lack."""
+    return Field(default=None, description=description, exclude_if=lambda value: value is None)
+
+
 class Transformers(Contract):
     count: int
     rated_kva: Annotated[int, Measure(Unit.KVA, "rating")]
@@ -123,10 +228,12 @@ class Transformers(Contract):
     rated_current_a: Annotated[float, Measure(Unit.AMPERE, "rating")]
     vector_group: str
     uk_pct: Annotated[float, Measure(Unit.PERCENT, "impedance")]
+    larger_for: tuple[str, ...] | None = _optional("Checks that fail on a smaller unit that carries the load")
 
 
 class Breaker(Contract):
     rated_a: Annotated[int, Measure(Unit.AMPERE, "breaker", "rating")]
+    settings: Settings | None = _optional("A null `ii_a` is off")
 
 
 class BusTie(Breaker):
@@ -139,6 +246,7 @@ class Busbar(Contract):
     width_mm: Annotated[int, Measure(Unit.MM)]
     thickness_mm: Annotated[int, Measure(Unit.MM)]
     ampacity_a: Annotated[float, Measure(Unit.AMPERE, "rating")]
+    withstand_ka: Annotated[float | None, Measure(Unit.KA, "withstand")] = _optional("For 1 s")
 
 
 class TotalLoad(Contract):
@@ -147,6 +255,8 @@ class TotalLoad(Contract):
     )
     total_kva: Annotated[float, Measure(Unit.KVA, "total", "feeder")]
     sections_a: Annotated[tuple[float, ...], Measure(Unit.AMPERE, "section", "transformer")]
+    one_out_a: Annotated[float | None, Measure(Unit.AMPERE, "total", "transformer")] = _optional("After shedding")
+    fire_a: Annotated[float | None, Measure(Unit.AMPERE, "total", "transformer")] = _optional("With the fire loads")
 
 
 class Cable(Contract):
@@ -156,6 +266,11 @@ class Cable(Contract):
     runs: int
     laying: Laying
     ampacity_a: Annotated[float, Measure(Unit.AMPERE, "rating")] = Field(description="All runs, derated")
+    insulation: Insulation = "pvc"
+    conductors: Annotated[int | None, Measure(Unit.COUNT, "cores")] = _optional("Of one run of single cores")
+    neutral_mm2: Annotated[float | None, Measure(Unit.MM2, "neutral")] = _optional("If reduced")
+    pe_mm2: Annotated[float | None, Measure(Unit.MM2, "neutral")] = _optional("If unlike the neutral")
+    mark: str | None = _optional()
 
 
 class Feeder(Contract):
@@ -170,16 +285,38 @@ class Feeder(Contract):
     connected_a: Annotated[float, Measure(Unit.AMPERE, "load")] = Field(description="Without it; sizes the feeder")
     breaker_a: Annotated[int, Measure(Unit.AMPERE, "breaker", "rating")]
     trip_a: Annotated[int | None, Measure(Unit.AMPERE, "trip", "breaker")] = Field(description="Instantaneous setting")
-    cable: Annotated[Cable, Measure("", "cable")]
+    cable: Annotated[Cable | None, Measure("", "cable")] = Field(description="Null for a spare way")
     length_m: Annotated[float | None, Measure(Unit.M, "length", "cable")]
-    voltage_drop_pct: Annotated[float | None, Measure(Unit.PERCENT, "voltage_drop")]
+    voltage_drop_pct: Annotated[float | None, Measure(Unit.PERCENT, "voltage_drop")] = Field(
+        description="In the transformer and the cable"
+    )
     ik1_min_ka: Annotated[float | None, Measure(Unit.KA, "fault", "single_phase")] = Field(description="At the far end")
+    settings: Settings | None = _optional()
+    role: Role | None = _optional("Unless on duty")
+    paired_a: Annotated[float | None, Measure(Unit.AMPERE, "load")] = _optional("With its pair's load")
+    breaking_ka: Annotated[float | None, Measure(Unit.KA, "breaking")] = _optional("If not that of all breakers")
+    is_fire: bool | None = _optional("A fire load or its standby")
+    is_shed: bool | None = _optional()
+    cable_drop_pct: Annotated[float | None, Measure(Unit.PERCENT, "voltage_drop", "cable")] = _optional()
+    disconnection_s: Annotated[float | None, Measure(Unit.SECOND, "trip", "fault")] = _optional()
+    start_a: Annotated[float | None, Measure(Unit.AMPERE, "start")] = _optional()
+    start_voltage_pct: Annotated[float | None, Measure(Unit.PERCENT, "start", "voltage")] = _optional()
+
+
+class Bank(Contract):
+    """The capacitors of each bus section."""
+
+    kvar: Annotated[float, Measure(Unit.KVAR)]
+    breaker: Breaker
+    cable: Annotated[Cable, Measure("", "cable")]
 
 
 class BusFaults(Contract):
     method: Method
     ik3_max_ka: Annotated[float, Measure(Unit.KA, "three_phase")]
     ip_ka: Annotated[float, Measure(Unit.KA, "peak")]
+    motors_ka: Annotated[float | None, Measure(Unit.KA, "three_phase", "motor")] = _optional("Part of ik3_max_ka")
+    ik1_min_ka: Annotated[float | None, Measure(Unit.KA, "single_phase")] = _optional()
 
 
 class Losses(Contract):
@@ -188,7 +325,7 @@ class Losses(Contract):
 
 
 class Compensation(Contract):
-    """Advice only: sizing uses the uncompensated current."""
+    """Advice: what is needed beyond `compensation_kvar`. It sizes nothing."""
 
     active_kw: Annotated[float, Measure(Unit.KW, "load", "total")]
     cos_phi: Annotated[float, Measure(Unit.COUNT, "cos_phi")]
@@ -212,6 +349,8 @@ class _Equipment(Contract):
     feeders: Annotated[tuple[Feeder, ...], Measure("", "feeder")]
     losses: Annotated[Losses | None, Measure("", "losses", "transformer")]
     compensation: Annotated[Compensation | None, Measure("", "compensation")]
+    bank: Annotated[Bank | None, Measure("", "compensation")] = _optional()
+    neutral_relay: bool | None = _optional("Earth-fault protection in the transformer's neutral")
 
 
 class Substation(Checked, _Equipment):
@@ -225,8 +364,19 @@ class Step(Contract):
     formula: str
 
 
-class SubstationDetail(Contract):
+class Power(Contract):
+    """Of a bus section or of the whole. Active and reactive power are null unless every cos φ is known."""
+
+    installed_kw: float | None
+    active_kw: float | None
+    reactive_kvar: float | None
+    apparent_kva: float
+    current_a: float
+
+
+class SubstationDetail(WithSpec):
     request: SubstationRequest
     design: Substation
     working: tuple[Step, ...]
     failing_feeders: tuple[int, ...]
+    powers: tuple[Power, ...] = Field(default=(), description="Of each section, and then of all")

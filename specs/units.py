@@ -22,6 +22,7 @@ class Unit(StrEnum):
     MOHM = "mΩ"
     OHM_PER_KM = "Ω/km"
     CELSIUS = "°C"
+    SECOND = "s"
     MINUTE = "min"
     HOUR = "h"
     DAY = "d"

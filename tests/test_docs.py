@@ -26,7 +26,7 @@ COMMANDS = {
     for page in PAGES
     if (
         commands := re.findall(
-            r"^(?:echo .*)?\./run (?!demo|test|serve|bench).*", page.read_text(encoding="utf-8"), re.MULTILINE
+            r"^(?:echo '[^']*' \| )?\./run (?!demo|test|serve|bench).*", page.read_text(encoding="utf-8"), re.MULTILINE
         )
     )
 }

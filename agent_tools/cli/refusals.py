@@ -46,7 +46,7 @@ def _in_words(error: CalcgateError, lang: Lang) -> list[str]:
 def _file_option(name: str) -> str:
     """
     >>> _file_option("standby"), _file_option("sheet")
-    ('--file-option standby=count|skip', '--file-option sheet=…')
+    ('--file-option standby=count|skip|feeder', '--file-option sheet=…')
     """
     fields = (plain_schema(options)["properties"].get(name, {}) for options in (LoadListOptions, PlanOptions))
     choices = [choice for field in fields for choice in field.get("enum", ())]

@@ -32,6 +32,8 @@ LOAD = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_SHOWN_COLUMNS = (0, 1, 5, 7, 8, 9, 11, 12, 13)
+"""Of the diagram's table, those that fit a terminal."""
 
 
 def parse_load(text: str) -> dict[str, str | None]:
@@ -109,10 +111,13 @@ def substation(
 
 
 def _show(envelope: "Envelope") -> None:
-    from calculators.substation.equipment import feeder_cells, numbered_feeders
-    from specs.substation import Substation
+    from calculators.substation.papers.names import feeder_cells, numbered_feeders
+    from specs.substation import Substation, SubstationRequest
     from specs.vocabulary import Words
 
     words, design = Words("substation", envelope.request["lang"]), Substation.model_validate(envelope.result)
-    print_table(words("draw.feeder_rows").split("|"), (feeder_cells(words, *pair) for pair in numbered_feeders(design)))
+    request = SubstationRequest.model_validate(envelope.request)
+    rows = (feeder_cells(words, request, *pair) for pair in numbered_feeders(design))
+    titles = words("draw.feeder_rows").split("|")
+    print_table([titles[at] for at in _SHOWN_COLUMNS], ([row[at] for at in _SHOWN_COLUMNS] for row in rows))
     print_checks(envelope, words)

@@ -8,7 +8,7 @@ from calculators.drafting.lettering import LEADING, paragraph, wrapped
 from calculators.drafting.model import FAILED, NOTES, RULES, Box, Layer, Line, Paper, Sheet
 from specs import check_words
 from specs.checks import Checked, Status
-from specs.vocabulary import Words, capitalized
+from specs.vocabulary import Words
 
 _BODY_MM = 2.0
 _HEADING_MM = 3.5
@@ -126,17 +126,9 @@ class Pages:
     def checks(self, result: Checked, words: Words) -> None:
         """A result's checks with their formulas and sources, and then its assumptions."""
         self.heading(words("sheet.checks"))
-        rows = [
-            (
-                capitalized(check_words.named(words, check)),
-                check.formula or check.reason or "",
-                f"{check.source} ({words(f'evidence.{check.evidence}')})",
-                check.status,
-            )
-            for check in result.checks
-        ]
+        rows = [check_words.row(words, check) for check in result.checks]
         failed = {index for index, check in enumerate(result.checks) if check.status is Status.FAIL}
-        self.table((52, 72, 42, 14), words("sheet.check_columns").split("|"), rows, failed)
+        self.table((50, 70, 40, 20), words("sheet.check_columns").split("|"), rows, failed)
         if result.assumptions:
             self.heading(words("sheet.assumptions"))
         for number, assumption in enumerate(result.assumptions, 1):

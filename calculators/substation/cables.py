@@ -1,13 +1,22 @@
-"""A cable's ampacity, voltage drop and far-end fault."""
+"""A cable: its conductors, ampacity, voltage drop and impedance."""
 
 from collections.abc import Iterator
-from math import hypot, sqrt
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import hypot, prod, sqrt
 from typing import NamedTuple
 
+from calculators.substation import cable_tables as tables
 from calculators.substation import norms
-from calculators.substation.loads import PHASE_VOLTAGE_V, connected_a
+from calculators.substation.loads import PHASE_VOLTAGE_V, lagging
 from calculators.substation.short_circuit import Network
-from specs.substation import Laying, Load, Material
+from specs.checks import Evidence, Source
+from specs.substation import Earthing, Insulation, Laying, Load, Material
+
+MOST_RUNS = 6
+_LARGEST_USUAL_MM2: dict[Insulation, float] = {"pvc": 185, "xlpe": 240}
+"""Thicker cables are hard to lay, so they are chosen only where six runs of these are not enough."""
+_LEAST_CHOSEN_MM2: dict[Material, float] = {"copper": 1.5, "aluminium": 16}
 
 
 def temperature_factor(ambient_c: float, reference_c: float, conductor_c: float) -> float:
@@ -19,71 +28,194 @@ def temperature_factor(ambient_c: float, reference_c: float, conductor_c: float)
     return sqrt((conductor_c - ambient_c) / (conductor_c - reference_c))
 
 
-class Cabling(NamedTuple):
-    """The parallel runs of one feeder, each with a neutral as large as a phase."""
+class Site(NamedTuple):
+    air_c: float = 25
+    soil_c: float = 15
+    earthing: Earthing = "TN-C-S"
+
+
+class Ampacity(NamedTuple):
+    """Of one run: a table's current, and that standard's own factors."""
+
+    table_a: float
+    factors: tuple[float, ...]
+    source: Source
+
+    @property
+    def amperes(self) -> float:
+        return self.table_a * prod(self.factors)
+
+
+def _amperes(ampacity: Ampacity) -> float:
+    return ampacity.amperes
+
+
+@dataclass(frozen=True)
+class Cabling:
+    """The parallel runs of one feeder.
+
+    `neutral_mm2` is the thinner of N and PE. `group` counts the cables that warm each other, its own among them.
+    """
 
     material: Material
-    cores: int
+    insulation: Insulation
     section_mm2: float
+    neutral_mm2: float
+    conductors: int
+    conductors_needed: int
+    is_single_core: bool
     runs: int
+    phases: int
     laying: Laying
-    ambient_c: float
+    group: int
+    site: Site
 
     @property
-    def table_a(self) -> float:
-        return ampacities(self.material, self.cores, self.laying)[self.section_mm2]
+    def _loaded_cores(self) -> int:
+        return 3 if self.phases == 3 else 2
 
-    @property
-    def factors(self) -> tuple[float, ...]:
-        """For four cores, for the temperature, and for neighbours in the same trench."""
-        return (
-            norms.FOUR_CORE_FACTOR if self.cores == 4 else 1,
-            temperature_factor(self.ambient_c, norms.REFERENCE_TEMP_C[self.laying], norms.CONDUCTOR_TEMP_C),
-            norms.SOIL_GROUP_FACTORS[self.runs - 1] if self.laying == "soil" else 1,
+    def _by_pue(self) -> Ampacity | None:
+        cores = 1 if self.is_single_core else self._loaded_cores
+        table_a = tables.PUE_AMPACITY_A.get((self.material, cores, self.laying), {}).get(self.section_mm2)
+        in_soil = self.laying == "soil"
+        if not table_a or (in_soil and self.group > len(tables.PUE_SOIL_GROUP_FACTORS)):
+            return None
+        ambient_c = self.site.soil_c if in_soil else self.site.air_c
+        factors = (
+            tables.PUE_FOUR_CORE_FACTOR if cores == 3 else 1,
+            temperature_factor(ambient_c, tables.PUE_AMBIENT_C[self.laying], tables.PUE_CONDUCTOR_C),
+            tables.PUE_SOIL_GROUP_FACTORS[self.group - 1] if in_soil else 1,
+        )
+        return Ampacity(table_a, factors, Source(tables.PUE_TABLES[self.material], Evidence.SOURCED))
+
+    def _by_gost(self) -> Ampacity | None:
+        """A pipe may run in air or in soil, and the worse counts."""
+        found, currents = [], tables.GOST_AMPACITY_A[self.insulation, self.material, self._loaded_cores]
+        for way in tables.GOST_INSTALLATIONS[self.laying]:
+            if table_a := currents[way].get(self.section_mm2):
+                ambient_c = self.site.soil_c if way in tables.GOST_SOIL_FACTORS else self.site.air_c
+                factors = (
+                    temperature_factor(ambient_c, tables.GOST_AMBIENT_C[way], tables.GOST_CONDUCTOR_C[self.insulation]),
+                    tables.GOST_SOIL_FACTORS.get(way, 1),
+                    tables.GOST_GROUP_FACTORS[way][self.group - 1],
+                )
+                found.append(Ampacity(table_a, factors, norms.GOST_AMPACITY_RULE))
+        return min(found, key=_amperes, default=None)
+
+    @cached_property
+    def ampacity(self) -> Ampacity | None:
+        """By the PUE where it has the cable, and else by GOST R 50571.5.52; None if neither has it.
+
+        The PUE has no factor for a tray, so there the lower of the two counts. Where the other standard rates a
+        thicker or an XLPE cable below the PUE's PVC one, that one's figure holds.
+        """
+        pue = self._by_pue()
+        if self.is_single_core or (pue and self.insulation == "pvc"):
+            on_tray = self._by_gost() if self.laying == "air" and self.group > 1 else None
+            return pue and min(filter(None, (pue, on_tray)), key=_amperes)
+        lesser = replace(self, insulation="pvc", section_mm2=min(self.section_mm2, tables.PUE_LARGEST_MULTICORE_MM2))
+        return max(
+            filter(None, (self._by_gost(), lesser.ampacity if lesser != self else None)), key=_amperes, default=None
         )
 
     @property
     def ampacity_a(self) -> float:
-        cores, temperature, group = self.factors
-        return self.runs * self.table_a * cores * temperature * group
+        return self.runs * self.ampacity.amperes if self.ampacity else 0
+
+    def _service_ohm_per_km(self, section_mm2: float) -> complex:
+        resistance = 1000 * tables.SERVICE_RESISTIVITY_OHM_MM2_PER_M[self.material] / section_mm2
+        return complex(resistance, tables.REACTANCE_OHM_PER_KM)
+
+    @property
+    def loop_ohm_per_km(self) -> complex:
+        """What a load's current meets in one warm run: a balanced one draws nothing through the neutral."""
+        phase = self._service_ohm_per_km(self.section_mm2)
+        return phase if self.phases == 3 else phase + self._service_ohm_per_km(self.neutral_mm2)
 
     def drop_ohm_per_km(self, cos_phi: float | None) -> float:
-        """r·cos φ + x·sin φ of one run; at its worst, |z|, where cos φ is not known."""
-        resistance = 1000 * norms.SERVICE_RESISTIVITY_OHM_MM2_PER_M[self.material] / self.section_mm2
-        if cos_phi is None:
-            return hypot(resistance, norms.REACTANCE_OHM_PER_KM)
-        return resistance * cos_phi + norms.REACTANCE_OHM_PER_KM * sqrt(1 - cos_phi**2)
+        """r·cos φ + x·sin φ; at its worst, |z|, where cos φ is not known."""
+        loop = self.loop_ohm_per_km
+        return hypot(loop.real, loop.imag) if cos_phi is None else (loop * lagging(cos_phi).conjugate()).real
 
-    def drop_pct(self, load: Load, length_m: float) -> float:
-        """ΔU = b·I·L·z / (n·231 V), with b = 1 on three phases and 2 on one."""
-        volts = conductors(load) * connected_a(load) * length_m / 1000 * self.drop_ohm_per_km(load.cos_phi) / self.runs
-        return 100 * volts / PHASE_VOLTAGE_V
+    def drop_pct(self, amperes: float, cos_phi: float | None, length_m: float) -> float:
+        """ΔU = I·L·z / (n·231 V)."""
+        return 100 * amperes * length_m / 1000 * self.drop_ohm_per_km(cos_phi) / self.runs / PHASE_VOLTAGE_V
+
+    def cold_mohm(self, length_m: float, section_mm2: float | None = None) -> complex:
+        resistance = tables.RESISTANCE_OHM_PER_KM[self.material][section_mm2 or self.section_mm2]
+        return complex(resistance, tables.REACTANCE_OHM_PER_KM) * length_m / self.runs
 
     def far_end(self, bus: Network, length_m: float) -> Network:
         """Z0 is the phase plus three times the neutral."""
-        per_km = complex(norms.RESISTANCE_OHM_PER_KM[self.material][self.section_mm2], norms.REACTANCE_OHM_PER_KM)
-        z1 = per_km * length_m / self.runs
-        return bus.through(z1, 4 * z1, norms.CONDUCTOR_TEMP_C)
+        phase, neutral = self.cold_mohm(length_m), self.cold_mohm(length_m, self.neutral_mm2)
+        warm_c = tables.PUE_CONDUCTOR_C if self.insulation == "pvc" else tables.GOST_CONDUCTOR_C[self.insulation]
+        return bus.through(phase, phase + 3 * neutral, warm_c)
+
+    @property
+    def withstand_factor(self) -> int:
+        return norms.WITHSTAND_FACTORS[self.material, self.insulation]
 
 
-def conductors(load: Load) -> int:
-    """How many conductors' drop a load sees: a balanced one draws nothing through the neutral."""
-    return 1 if load.phases == 3 else 2
+def conductors_needed(load: Load, material: Material, neutral_mm2: float, earthing: Earthing) -> int:
+    """The phases and a PEN where one is allowed, and else N and PE apart. A three-phase motor has no neutral."""
+    if load.phases == 1:
+        return 3
+    is_motor = load.motor and load.feeds != "board"
+    has_pen = earthing in ("TN-C", "TN-C-S") and neutral_mm2 >= norms.LEAST_PEN_MM2[material] and not load.pe_mm2
+    return 4 if is_motor or has_pen else 5
 
 
-def ampacities(material: Material, cores: int, laying: Laying) -> dict[float, float]:
-    return norms.AMPACITY_A.get((material, min(cores, 3), laying), {})
+def least_neutral_mm2(material: Material, section_mm2: float, phases: int) -> float:
+    """As large as a thin phase, and otherwise the standard section that is nearest to half of it.
+
+    >>> [least_neutral_mm2("copper", section, 3) for section in (16, 25, 35, 95, 120, 150)]
+    [16, 16, 16, 50, 70, 70]
+    """
+    if phases == 1 or section_mm2 <= norms.FULL_NEUTRAL_UP_TO_MM2[material]:
+        return section_mm2
+    return max(16, min(tables.SECTIONS_MM2, key=lambda section: (abs(section - section_mm2 / 2), -section)))
 
 
-def candidates(load: Load, ambient_c: float) -> Iterator[Cabling]:
-    """Cables that agree with what the load states: multicore before single-core, then fewest runs, then thinnest.
+def _sizes(load: Load, material: Material) -> Iterator[tuple[bool, int, float]]:
+    """Whether of single cores, the runs and the section: multicore first, then the fewest runs, then the thinnest."""
+    if load.cable_mm2:
+        yield bool(load.single_core), load.cable_runs or 1, load.cable_mm2
+        return
+    least_mm2, usual_mm2 = _LEAST_CHOSEN_MM2[material], _LARGEST_USUAL_MM2[load.insulation or "pvc"]
+    sections = [section for section in tables.SECTIONS_MM2 if section >= least_mm2]
+    kinds = [
+        (False, [section for section in sections if section <= usual_mm2]),
+        (False, [section for section in sections if section > usual_mm2]),
+        (True, sections),
+    ]
+    for is_single_core, own in kinds:
+        if load.single_core in (None, is_single_core):
+            for runs in (load.cable_runs,) if load.cable_runs else range(1, MOST_RUNS + 1):
+                yield from ((is_single_core, runs, section) for section in own)
+
+
+def candidates(load: Load, site: Site) -> Iterator[Cabling]:
+    """The cables that agree with what the load states and that the tables have, in the order of preference.
 
     A stated section with no number of runs is one multicore cable, as it would be read on a drawing.
     """
-    material, multicore = load.cable_material or "copper", load.phases + 1
-    either = load.single_core is None and not load.cable_mm2
-    for cores in (multicore, 1) if either else (1,) if load.single_core else (multicore,):
-        for runs in (load.cable_runs,) if load.cable_runs else (1,) if load.cable_mm2 else range(1, 7):
-            for section_mm2 in ampacities(material, cores, load.laying):
-                if load.cable_mm2 in (None, section_mm2):
-                    yield Cabling(material, cores, section_mm2, runs, load.laying, ambient_c)
+    material = load.cable_material or "copper"
+    for is_single_core, runs, section_mm2 in _sizes(load, material):
+        neutral_mm2 = min(load.neutral_mm2 or section_mm2, load.pe_mm2 or section_mm2)
+        needed = conductors_needed(load, material, neutral_mm2, site.earthing)
+        cabling = Cabling(
+            material=material,
+            insulation=load.insulation or "pvc",
+            section_mm2=section_mm2,
+            neutral_mm2=neutral_mm2,
+            conductors=load.cable_cores or needed,
+            conductors_needed=needed,
+            is_single_core=is_single_core,
+            runs=runs,
+            phases=load.phases,
+            laying=load.laying,
+            group=max(load.grouped or 1, 1 if is_single_core else runs),
+            site=site,
+        )
+        if cabling.ampacity and neutral_mm2 in tables.RESISTANCE_OHM_PER_KM[material]:
+            yield cabling

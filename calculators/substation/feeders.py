@@ -1,137 +1,184 @@
-"""Chooses or verifies one feeder: load ≤ breaker ≤ cable, its voltage drop, and tripping on a far-end fault."""
+"""One feeder under its bus section: its breaker and cable, and what they give at the far end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import tee
+from math import inf, sqrt
+from typing import NamedTuple
 
 from calculators.substation import norms
-from calculators.substation.cables import Cabling, candidates, conductors
-from calculators.substation.loads import PHASE_VOLTAGE_V, connected_a
+from calculators.substation.breakers import Need, options
+from calculators.substation.cables import Cabling, Site, candidates, least_neutral_mm2
+from calculators.substation.loads import connected_a, is_equipment
+from calculators.substation.releases import INSTANT_S, Release
 from calculators.substation.short_circuit import Network
-from specs.checks import Check, Evidence, Source, at_least, at_most, undecided, within
-from specs.substation import Load, SubstationRequest
-from specs.units import Unit
-from specs.vocabulary import Words
+from calculators.substation.supply import Supply
+from specs.checks import Source, within
+from specs.substation import Load
+
+
+class Feed(NamedTuple):
+    """What a feeder gets from above: the transformer's drop, usual and worst, and the voltage before a start."""
+
+    supply: Supply
+    parent: Release
+    drop_pct: float
+    worst_drop_pct: float
+    before_start_pct: float
+
+
+class Drop(NamedTuple):
+    """A voltage drop and its limit. `amperes` is what the cable carries meanwhile."""
+
+    check_id: str
+    transformer_pct: float
+    cable_pct: float
+    amperes: float
+    limit_pct: float
+    rule: Source
+
+    @property
+    def pct(self) -> float:
+        return self.transformer_pct + self.cable_pct
 
 
 @dataclass(frozen=True)
-class Sizing:
-    """`drop_pct` is None with no length, and `far_end` also where the transformer's zero sequence is unknown."""
+class Run:
+    """A feeder's cable over its length, whatever the breaker. What needs a length is None or empty without one."""
 
     load: Load
-    breaker_a: int
+    need: Need
+    feed: Feed
     cabling: Cabling
-    drop_pct: float | None
-    far_end: Network | None
+
+    @cached_property
+    def drops(self) -> Sequence[Drop]:
+        """The whole drop first. A feeder to a board leaves the building its share, both of that and of SP 256's."""
+        load, feed = self.load, self.feed
+        if not (length_m := load.length_m):
+            return []
+        own_a, both_a = connected_a(load), self.need.carried_a
+        own_pct = self.cabling.drop_pct(own_a, load.cos_phi, length_m)
+        if is_equipment(load):
+            limit = norms.EQUIPMENT_DROP_PCT, norms.EQUIPMENT_DROP_RULE
+            drops = [Drop("voltage_drop", feed.drop_pct, own_pct, own_a, *limit)]
+        else:
+            beyond_m = max(0, length_m - norms.LONG_LINE_FROM_M)
+            allowance = min(norms.LONG_LINE_PCT_PER_M * beyond_m, norms.LONG_LINE_MOST_PCT)
+            whole, cable = (
+                pct - norms.BUILDING_DROP_PCT for pct in (norms.SUPPLY_DROP_PCT, norms.BUS_TO_LAMP_DROP_PCT)
+            )
+            drops = [
+                Drop("voltage_drop", feed.drop_pct, own_pct, own_a, whole, norms.BOARD_DROP_RULE),
+                Drop("cable_voltage_drop", 0, own_pct, own_a, cable + allowance, norms.CABLE_DROP_RULE),
+            ]
+        if both_a > own_a:
+            limit = norms.SUPPLY_DROP_PCT, norms.BOARD_DROP_RULE
+            drops.append(Drop("voltage_drop_one_out", feed.worst_drop_pct, own_pct * both_a / own_a, both_a, *limit))
+        return drops
+
+    @cached_property
+    def far_end(self) -> Network | None:
+        """None also where the transformer's zero sequence is unknown."""
+        if not self.load.length_m or not self.feed.supply.knows_zero_sequence:
+            return None
+        return self.cabling.far_end(self.feed.supply.network, self.load.length_m)
+
+    @cached_property
+    def start_voltages_pct(self) -> tuple[float, float] | None:
+        """At the bus and at the motor. With no length, the second is that of the bus too."""
+        if not self.need.start:
+            return None
+        cable_mohm = self.cabling.loop_ohm_per_km * (self.load.length_m or 0) / self.cabling.runs
+        return self.need.start.voltages_pct(self.feed.before_start_pct, self.feed.supply.source_mohm, cable_mohm)
 
     @property
-    def trip_margin(self) -> float:
-        return norms.TRIP_MARGIN_SMALL if self.breaker_a <= norms.SMALL_BREAKER_A else norms.TRIP_MARGIN_LARGE
+    def time_allowed_s(self) -> float:
+        load = self.load
+        is_small = load.phases == 1 or self.need.carried_a <= norms.FINAL_CIRCUIT_UP_TO_A
+        is_final = is_equipment(load) or (is_small and load.feeds != "board")
+        return norms.FINAL_CIRCUIT_S if is_final else norms.BOARD_CIRCUIT_S
 
-    def _trips_at(self, multiple: int) -> bool:
-        return not self.far_end or within(self.trip_margin * multiple * self.breaker_a, self.far_end.ik1_min_ka * 1000)
+    def disconnection_s(self, release: Release) -> float | None:
+        return release.clears.seconds(1000 * self.far_end.ik1_min_ka) if self.far_end else None
 
-    @property
-    def trip_multiple(self) -> int:
-        """The highest setting that the far-end fault reaches, which best rides out starting currents."""
-        return self.load.trip_multiple or next(filter(self._trips_at, norms.TRIP_MULTIPLES), norms.TRIP_MULTIPLES[-1])
+    def let_through_a2s(self, release: Release, fault_ka: float) -> float:
+        """The greater of a fault at the start and one at the far end. One that is not cleared is another failure."""
+        faults_a = [1000 * fault_ka, *([1000 * self.far_end.ik1_min_ka] if self.far_end else [])]
+        cleared_a = [amperes for amperes in faults_a if release.clears.seconds(amperes) <= norms.BOARD_CIRCUIT_S]
+        return max(map(release.let_through_a2s, cleared_a), default=faults_a[0] ** 2 * norms.BOARD_CIRCUIT_S)
+
+    def withstand_mm2(self, release: Release, fault_ka: float) -> float:
+        """S = √(I²t) / k, of each run's thinnest core. Parallel runs share a fault beyond their bundle (PUE 1.4.17)."""
+        return sqrt(self.let_through_a2s(release, fault_ka)) / self.cabling.withstand_factor / self.cabling.runs
+
+    def protected_a(self, release: Release) -> float:
+        """A dial that nobody has stated may be turned up, so the cable must then carry the rating."""
+        return self.need.stated.ir_a or release.rated_a
 
     @property
     def holds_voltage(self) -> bool:
-        return within(self.drop_pct or 0, norms.VOLTAGE_DROP_PCT)
+        return all(within(drop.pct, drop.limit_pct) for drop in self.drops)
 
     @property
-    def trips(self) -> bool:
-        return self._trips_at(self.trip_multiple)
+    def lets_start(self) -> bool:
+        return not self.start_voltages_pct or within(norms.MOTOR_START_VOLTAGE_PCT, self.start_voltages_pct[1])
 
-
-def size_feeder(load: Load, request: SubstationRequest, bus: Network | None) -> Sizing:
-    """The first cable that passes; failing that, the one that comes nearest."""
-    needed_a = norms.step_up(norms.BREAKERS_A, connected_a(load))
-    breaker_a = load.breaker_a or needed_a
-    cablings = candidates(load, request.air_temp_c if load.laying == "air" else request.soil_temp_c)
-    tried = []
-    for cabling in cablings:
-        if within(max(breaker_a, needed_a), cabling.ampacity_a):
-            sizing = _sized(load, breaker_a, cabling, bus)
-            if sizing.holds_voltage and sizing.trips:
-                return sizing
-        tried.append(cabling)
-    carrying = [_sized(load, breaker_a, cabling, bus) for cabling in tried if within(breaker_a, cabling.ampacity_a)]
-    strongest = _sized(load, breaker_a, max(tried, key=lambda cabling: cabling.ampacity_a), bus)
-    return next((sizing for sizing in carrying if sizing.holds_voltage), strongest)
-
-
-def _sized(load: Load, breaker_a: int, cabling: Cabling, bus: Network | None) -> Sizing:
-    if not load.length_m:
-        return Sizing(load, breaker_a, cabling, None, None)
-    far_end = cabling.far_end(bus, load.length_m) if bus else None
-    return Sizing(load, breaker_a, cabling, cabling.drop_pct(load, load.length_m), far_end)
-
-
-def feeder_checks(sizing: Sizing, subject: str, words: Words) -> Iterator[Check]:
-    load, cabling, current_a = sizing.load, sizing.cabling, connected_a(sizing.load)
-    rule = words.source(norms.COORDINATION_RULE)
-    yield at_least(
-        "feeder_breaker",
-        sizing.breaker_a,
-        current_a,
-        Unit.AMPERE,
-        source=rule,
-        subject=subject,
-        formula="In ≥ Ib: In",
-        digits=1,
-    )
-
-    is_sourced = cabling.material == "aluminium" or cabling.cores == 4
-    table = Source(norms.AMPACITY_TABLES[cabling.material], Evidence.SOURCED if is_sourced else Evidence.UNCONFIRMED)
-    factors = "".join(f" × {factor:.3g}" for factor in cabling.factors if factor != 1)
-    formula = f"Iz ≥ In: Iz = {cabling.runs} × {cabling.table_a:g}{factors}"
-    yield at_least(
-        "feeder_cable",
-        cabling.ampacity_a,
-        sizing.breaker_a,
-        Unit.AMPERE,
-        source=words.source(table),
-        subject=subject,
-        formula=formula,
-        digits=1,
-    )
-    if sizing.drop_pct is None or load.length_m is None:
-        return
-
-    formula = (
-        f"ΔU = 100·b·I·L·z / (n·U) = 100 × {conductors(load)} × {current_a:.1f} × {load.length_m / 1000:g} "
-        f"× {cabling.drop_ohm_per_km(load.cos_phi):.4g} / ({cabling.runs} × {PHASE_VOLTAGE_V:.1f})"
-    )
-    rule = words.source(norms.VOLTAGE_DROP_RULE)
-    yield at_most(
-        "voltage_drop",
-        sizing.drop_pct,
-        norms.VOLTAGE_DROP_PCT,
-        Unit.PERCENT,
-        source=rule,
-        subject=subject,
-        formula=formula,
-    )
-
-    rule, far_end = words.source(norms.TRIP_RULE), sizing.far_end
-    if far_end is None:
-        yield undecided(
-            "fault_tripping", words("reason.no_zero_sequence"), source=rule, subject=subject, essential=True
+    @property
+    def has_its_conductors(self) -> bool:
+        cabling = self.cabling
+        return cabling.conductors >= cabling.conductors_needed and cabling.neutral_mm2 >= least_neutral_mm2(
+            cabling.material, cabling.section_mm2, cabling.phases
         )
-        return
-    formula = (
-        f"Ik1 ≥ {sizing.trip_margin} × {sizing.trip_multiple} × {sizing.breaker_a} A: "
-        f"Ik1 = √3·U / |2·Z1 + Z0| = √3 × {far_end.voltage_min_v:g} / {far_end.loop_mohm:.2f}"
-    )
-    needed_ka = sizing.trip_margin * sizing.trip_multiple * sizing.breaker_a / 1000
-    yield at_least(
-        "fault_tripping",
-        far_end.ik1_min_ka,
-        needed_ka,
-        Unit.KA,
-        source=rule,
-        subject=subject,
-        formula=formula,
-        digits=3,
-    )
+
+    def carries(self, release: Release) -> bool:
+        return within(max(self.protected_a(release), self.need.carried_a), self.cabling.ampacity_a)
+
+    def withstands(self, release: Release) -> bool:
+        return within(self.withstand_mm2(release, self.feed.supply.ik3_ka), self.cabling.neutral_mm2)
+
+    def is_cleared(self, release: Release, within_s: float = inf) -> bool:
+        return within(self.disconnection_s(release) or 0, min(within_s, self.time_allowed_s))
+
+
+@dataclass(frozen=True)
+class Circuit:
+    """A spare way has no `run`."""
+
+    load: Load
+    need: Need
+    release: Release
+    run: Run | None
+
+
+def _protecting(run: Run, releases: Iterator[Release]) -> Release | None:
+    """The cheaper kind of release first, and of each kind one that trips at once before one that trips in time."""
+    slow = None
+    for release in releases:
+        if slow and bool(slow.tr_s) != bool(release.tr_s):
+            break
+        if run.is_cleared(release) and run.withstands(release):
+            if run.is_cleared(release, INSTANT_S):
+                return release
+            slow = slow or release
+    return slow
+
+
+def size_feeder(load: Load, need: Need, feed: Feed, site: Site) -> Circuit:
+    """The first cable that passes with some release; failing that, the one that comes nearest."""
+    first, releases = tee(options(need, feed.parent, 1000 * feed.supply.ik3_ka))
+    usual = next(first)
+    if load.role == "spare":
+        return Circuit(load, need, usual, None)
+    tried = []
+    for cabling in candidates(load, site):
+        run = Run(load, need, feed, cabling)
+        tried.append(run)
+        if run.carries(usual) and run.has_its_conductors and run.holds_voltage and run.lets_start:
+            releases, own = tee(releases)
+            if release := _protecting(run, own):
+                return Circuit(load, need, release, run)
+    carrying = [run for run in tried if run.carries(usual)] or [max(tried, key=lambda run: run.cabling.ampacity_a)]
+    run = max(carrying, key=lambda run: (run.holds_voltage, run.withstands(usual)))
+    return Circuit(load, need, _protecting(run, releases) or usual, run)

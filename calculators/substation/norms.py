@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from specs.checks import Evidence, Source, within
-from specs.substation import Cooling, Laying, Material
+from specs.substation import Cooling, Insulation, Material, Start
 
 NumberT = TypeVar("NumberT", int, float)
 
@@ -24,10 +24,13 @@ PRACTICE = Source("design practice", Evidence.ASSUMED)
 
 # Transformers
 
-NORMAL_LOAD_PCT = 100
-NORMAL_LOAD_RULE = Source("PTEEP 2003, 2.1.20", Evidence.UNCONFIRMED)
+NORMAL_LOAD_RULE = Source("nameplate rating", Evidence.SOURCED)
+CUSTOMERS_RULE = Source("the brief", Evidence.SOURCED)
 ONE_OUT_LOAD_PCT: dict[Cooling, int] = {"oil": 140, "dry": 120}
 ONE_OUT_RULE = PRACTICE
+FULL_OVERLOAD_UP_TO_C, FULL_RATING_UP_TO_C = 25, 40
+"""Each degree of air above these takes one point off the permitted loading. Assumed."""
+YYN_NEUTRAL_PCT = 25
 SOURCES_NEEDED = {1: 2, 2: 2, 3: 1}
 CATEGORY_RULES = {
     category: Source(f"PUE {clause}", Evidence.SOURCED)
@@ -43,7 +46,7 @@ class CatalogUnit:
     uk_pct: float
 
 
-# One vendor's oil-filled TMG range. The 2000 kVA row is unconfirmed.
+# One vendor's oil-filled TMG range. The 2000 kVA row is unconfirmed, and that of 800 kVA is interpolated.
 CATALOG = {
     25: CatalogUnit(0.115, 0.6, 4.5),
     40: CatalogUnit(0.155, 0.88, 4.5),
@@ -53,6 +56,7 @@ CATALOG = {
     250: CatalogUnit(0.57, 3.7, 4.5),
     400: CatalogUnit(0.83, 5.4, 4.5),
     630: CatalogUnit(1.06, 7.45, 5.0),
+    800: CatalogUnit(1.22, 9.0, 5.0),
     1000: CatalogUnit(1.4, 10.8, 5.0),
     1250: CatalogUnit(1.65, 13.5, 6.0),
     1600: CatalogUnit(2.15, 16.5, 6.0),
@@ -60,11 +64,14 @@ CATALOG = {
     2500: CatalogUnit(2.6, 26.5, 6.0),
 }
 TRANSFORMERS_KVA = tuple(CATALOG)
+CHOSEN_TRANSFORMERS_KVA = tuple(kva for kva in CATALOG if kva != 800)
+"""Few makers stock 800 kVA, so it is verified but never proposed. Likewise 1600/5 below."""
 
 # Zero sequence of Y/Yn units at 0.4 kV, milliohm. Handbook values, unconfirmed; none holds above 1000 kVA.
+# 800 kVA takes the figure of 630, which gives the lower fault current.
 YYN_ZERO_SEQUENCE_MOHM = {
     25: 1650 + 1930j, 40: 952 + 1269j, 63: 504 + 873j, 100: 254 + 582j, 160: 151 + 367j,
-    250: 96.5 + 235j, 400: 55.6 + 149j, 630: 30.3 + 96.2j, 1000: 19.1 + 60.6j,
+    250: 96.5 + 235j, 400: 55.6 + 149j, 630: 30.3 + 96.2j, 800: 30.3 + 96.2j, 1000: 19.1 + 60.6j,
 }  # fmt: skip
 
 # Switchgear
@@ -74,26 +81,31 @@ BREAKERS_A = (
     1000, 1250, 1600, 2000, 2500, 3200, 4000, 5000, 6300,
 )  # fmt: skip
 BREAKING_KA = (4.5, 6.0, 10.0, 15.0, 18.0, 20.0, 25.0, 36.0, 40.0, 50.0, 65.0, 70.0, 85.0, 100.0, 150.0)
+BREAKING_RULE = Source("PUE 3.1.3", Evidence.SOURCED)
 MAKING_FACTORS = ((6, 1.5), (10, 1.7), (20, 2.0), (50, 2.1), (float("inf"), 2.2))
 """Making capacity over breaking capacity, by the breaking capacity in kA up to which it holds."""
 MAKING_RULE = Source("IEC 60947-2", Evidence.UNCONFIRMED)
 CT_PRIMARIES_A = (
     5, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 250, 300, 400, 500, 600, 750, 800,
-    1000, 1200, 1500, 2000, 2500, 3000, 4000, 5000,
+    1000, 1200, 1500, 1600, 2000, 2500, 3000, 4000, 5000,
 )  # fmt: skip
+CHOSEN_CT_PRIMARIES_A = tuple(primary for primary in CT_PRIMARIES_A if primary != 1600)
 CT_SECONDARY_A = 5
 CT_CLASS = 0.5  # PUE 1.5.16, for billing
+CT_FLOOR_PCT = 40
+CT_FLOOR_RULE = Source("PUE 1.5.17", Evidence.SOURCED)
 
 FUSE_LINKS_A = (2, 3.2, 5, 8, 10, 16, 20, 31.5, 40, 50, 63, 80, 100, 160, 200, 315)
 # PKT links by kV, then kVA: one configurator's, and the classic operating table's (unconfirmed) where it differs.
+# 800 kVA may have the link of either neighbour that carries it.
 FUSES_A: dict[int, dict[int, tuple[float, ...]]] = {
     6: {
         25: (5, 8), 40: (8, 10), 63: (16,), 100: (20,), 160: (31.5,), 250: (40, 50), 400: (80,), 630: (100,),
-        1000: (160,), 1250: (200,), 1600: (315,), 2000: (315,), 2500: (315,),
+        800: (160,), 1000: (160,), 1250: (200,), 1600: (315,), 2000: (315,), 2500: (315,),
     },
     10: {
         25: (3.2, 5), 40: (5, 8), 63: (8, 10), 100: (10, 16), 160: (20,), 250: (31.5, 40), 400: (50,), 630: (80,),
-        1000: (100,), 1250: (160,), 1600: (160,), 2000: (200,), 2500: (315,),
+        800: (80, 100), 1000: (100,), 1250: (160,), 1600: (160,), 2000: (200,), 2500: (315,),
     },
 }  # fmt: skip
 FUSE_RULE = Source("makers' tables", Evidence.UNCONFIRMED)
@@ -115,70 +127,97 @@ BUSBARS_A: dict[Material, dict[tuple[int, int], tuple[int, ...]]] = {
 }  # fmt: skip
 BUSBAR_RULE = Source("PUE table 1.3.31", Evidence.SOURCED)
 BUSBAR_TEMP_C = 70
+BUSBAR_WITHSTAND_KA = (10.0, 16.0, 20.0, 25.0, 31.5, 40.0, 50.0, 65.0, 80.0, 100.0, 150.0)
+BUSBAR_ONE_SECOND_A_PER_MM2: dict[Material, int] = {"aluminium": 89, "copper": 170}
+"""Heats a bar from 70 °C to the 200 and 300 °C of PUE 1.4.16."""
+BUSBAR_WITHSTAND_RULE = Source("PUE 1.4.2", Evidence.SOURCED)
 
 # Cables
 
-SECTIONS_MM2 = (1.5, 2.5, 4, 6, 10, 16, 25, 35, 50, 70, 95, 120, 150, 185, 240)
-
-
-def _by_section(*values: float | None) -> dict[float, float]:
-    return {section: value for section, value in zip(SECTIONS_MM2, values, strict=False) if value}
-
-
-# PUE tables 1.3.6 and 1.3.7, by material, loaded cores and laying. Only single cores reach 240 mm².
-AMPACITY_A: dict[tuple[Material, int, Laying], dict[float, float]] = {
-    ("copper", 1, "air"): _by_section(23, 30, 41, 50, 80, 100, 140, 170, 215, 270, 325, 385, 440, 510, 605),
-    ("copper", 2, "air"): _by_section(19, 27, 38, 50, 70, 90, 115, 140, 175, 215, 260, 300, 350, 405),
-    ("copper", 2, "soil"): _by_section(33, 44, 55, 70, 105, 135, 175, 210, 265, 320, 385, 445, 505, 570),
-    ("copper", 3, "air"): _by_section(19, 25, 35, 42, 55, 75, 95, 120, 145, 180, 220, 260, 305, 350),
-    ("copper", 3, "soil"): _by_section(27, 38, 49, 60, 90, 115, 150, 180, 225, 275, 330, 385, 435, 500),
-    ("aluminium", 1, "air"): _by_section(None, 23, 31, 38, 60, 75, 105, 130, 165, 210, 250, 295, 340, 390, 465),
-    ("aluminium", 2, "air"): _by_section(None, 21, 29, 38, 55, 70, 90, 105, 135, 165, 200, 230, 270, 310),
-    ("aluminium", 2, "soil"): _by_section(None, 34, 42, 55, 80, 105, 135, 160, 205, 245, 295, 340, 390, 440),
-    ("aluminium", 3, "air"): _by_section(None, 19, 27, 32, 42, 60, 75, 90, 110, 140, 170, 200, 235, 270),
-    ("aluminium", 3, "soil"): _by_section(None, 29, 38, 46, 70, 90, 115, 140, 175, 210, 255, 295, 335, 385),
-}
-AMPACITY_TABLES: dict[Material, str] = {"copper": "PUE table 1.3.6", "aluminium": "PUE table 1.3.7"}
-FOUR_CORE_FACTOR = 0.92
-CONDUCTOR_TEMP_C = 65
-REFERENCE_TEMP_C: dict[Laying, int] = {"air": 25, "soil": 15}
-SOIL_GROUP_FACTORS = (1.0, 0.9, 0.85, 0.8, 0.78, 0.75)  # PUE table 1.3.26, cables 100 mm apart
 COORDINATION_RULE = Source("GOST R 50571.4.43, 433.1", Evidence.UNCONFIRMED)
-
-# GOST 22483, at 20 °C. For 6 mm² aluminium the higher of two published values.
-RESISTANCE_OHM_PER_KM: dict[Material, dict[float, float]] = {
-    "copper": _by_section(
-        12.1, 7.41, 4.61, 3.08, 1.83, 1.15, 0.727, 0.524, 0.387, 0.268, 0.193, 0.153, 0.124, 0.0991, 0.0754
-    ),
-    "aluminium": _by_section(
-        None, 12.1, 7.41, 5.11, 3.08, 1.91, 1.2, 0.868, 0.641, 0.443, 0.32, 0.253, 0.206, 0.164, 0.125
-    ),
+GOST_AMPACITY_RULE = Source("GOST R 50571.5.52", Evidence.SOURCED)
+LEAST_PEN_MM2: dict[Material, float] = {"copper": 10, "aluminium": 16}
+CORES_RULE = Source("PUE 1.7.131, 1.7.132", Evidence.SOURCED)
+FULL_NEUTRAL_UP_TO_MM2: dict[Material, float] = {"copper": 16, "aluminium": 25}
+NEUTRAL_RULE = Source("PUE table 1.7.5, 7.1.45", Evidence.SOURCED)
+WITHSTAND_FACTORS: dict[tuple[Material, Insulation], int] = {
+    ("copper", "pvc"): 115, ("aluminium", "pvc"): 76, ("copper", "xlpe"): 143, ("aluminium", "xlpe"): 94,
 }  # fmt: skip
-REACTANCE_OHM_PER_KM = 0.08
+WITHSTAND_RULE = Source("PUE 1.7.126, table 1.7.7", Evidence.SOURCED)
 
-SERVICE_RESISTIVITY_OHM_MM2_PER_M: dict[Material, float] = {"copper": 0.0225, "aluminium": 0.036}
-VOLTAGE_DROP_PCT = 6  # The figure for lighting fed from an own substation; other loads may have 8.
-VOLTAGE_DROP_RULE = Source("GOST R 50571.5.52 table G.52.1", Evidence.SOURCED)
+# Voltage
 
-# Tripping on the far-end fault
+BUS_TO_LAMP_DROP_PCT, BUILDING_DROP_PCT = 7.5, 3
+LONG_LINE_FROM_M, LONG_LINE_PCT_PER_M, LONG_LINE_MOST_PCT = 100, 0.005, 0.5
+SUPPLY_DROP_PCT = 10
+"""From the transformer's 400 V, this leaves the farthest lamp 95% of 380 V."""
+CABLE_DROP_RULE = Source("SP 256, 8.23", Evidence.SOURCED)
+BOARD_DROP_RULE = Source("SP 256, 8.23", Evidence.ASSUMED)
+"""Its ±10%, less the building's share. That this is counted from the transformer's no-load voltage is assumed."""
+EQUIPMENT_DROP_PCT = 8
+EQUIPMENT_DROP_RULE = Source("GOST R 50571.5.52 table G.52.1", Evidence.SOURCED)
+UNKNOWN_COS_PHI = 0.8
+"""For the transformer's voltage drop only. Assumed."""
 
-TRIP_MULTIPLES = (10, 5)
-"""Instantaneous settings to try: the top of curves C and B, and the range of an adjustable release."""
-SMALL_BREAKER_A = 100
-TRIP_MARGIN_SMALL, TRIP_MARGIN_LARGE = 1.4, 1.25
-TRIP_RULE = Source("PUE 1.7.79, older edition", Evidence.UNCONFIRMED)
+# Disconnection and selectivity
+
+FINAL_CIRCUIT_S, BOARD_CIRCUIT_S = 0.4, 5
+FINAL_CIRCUIT_UP_TO_A = 63
+"""A feeder is taken to end at a board only above this load, unless the request says. Assumed."""
+TRIP_RULE = Source("PUE 1.7.79", Evidence.SOURCED)
+EARTH_FAULT_RULE = Source("PUE 3.2.66", Evidence.SOURCED)
+SELECTIVITY_RULE = Source("PUE 3.1.8", Evidence.ASSUMED)
+"""The clause asks for selectivity, and gives no figure. The curves of `releases.py` are assumed."""
+FUSE_GRADING_MARGIN = 1.25
+"""The incomer must be faster than the HV fuse up to this multiple of its short-time pickup. Assumed."""
+INCOMER_SETTING_CEILING: dict[Cooling, float] = {"oil": 1.6, "dry": 1.4}
+"""Ir over the transformer's rated current: one grading step above the permitted overload. Assumed."""
 ARC_AND_CONTACTS_MOHM = 15
 WEAK_GRID_MVA = 50
-"""Assumed for the least fault current where the grid's power is not given."""
+"""Assumed for the least fault current and for motor starts, where the grid's power is not given."""
+MEAN_VOLTAGE_FACTOR = 1.05  # PUE 1.4.9
+
+# Motors. All is assumed but that they ride through a start and feed a fault.
+
+LOCKED_ROTOR_MULTIPLE = 7
+START_MULTIPLES: dict[Start, float] = {"direct": 7, "star_delta": 7 / 3, "soft": 3.5, "drive": 1.5}
+START_SECONDS: dict[Start, float] = {"direct": 5, "star_delta": 10, "soft": 10, "drive": 20}
+START_COS_PHI: dict[Start, float] = {"direct": 0.3, "star_delta": 0.3, "soft": 0.3, "drive": 0.95}
+INRUSH_MARGIN = 1.2
+"""The lower edge of an undelayed release over the starting current, for its first asymmetric cycles."""
+START_RULE = Source("PUE 3.1.4", Evidence.ASSUMED)
+MOTOR_START_VOLTAGE_PCT, BUS_START_VOLTAGE_PCT = 80, 85
+MOTOR_R_OVER_X, MOTOR_PEAK_FACTOR = 0.42, 1.3
+
+# Design load by RTM 36.18.32.4-92, table 2, from coursework copies: Kp at a transformer's bus.
+
+RTM_UTILISATIONS = (0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
+RTM_FACTORS = {
+    1: (8.00, 5.33, 4.00, 2.67, 2.00, 1.60, 1.33, 1.14),
+    2: (5.01, 3.44, 2.69, 1.90, 1.52, 1.24, 1.11, 1.00),
+    3: (2.94, 2.17, 1.80, 1.42, 1.23, 1.14, 1.08, 1.00),  # The copies have 2.40; the higher of two readings.
+    4: (2.28, 1.73, 1.46, 1.19, 1.06, 1.04, 1.00, 0.97),
+    5: (1.31, 1.12, 1.02, 1.00, 0.98, 0.96, 0.94, 0.93),
+    6: (1.20, 1.00, 0.96, 0.95, 0.94, 0.93, 0.92, 0.91),
+    9: (1.10, 0.97, 0.91, 0.90, 0.90, 0.90, 0.90, 0.90),
+    11: (0.80, 0.80, 0.80, 0.85, 0.85, 0.85, 0.90, 0.90),
+    26: (0.75, 0.75, 0.75, 0.75, 0.75, 0.80, 0.85, 0.85),
+    51: (0.65, 0.65, 0.65, 0.70, 0.70, 0.75, 0.80, 0.80),
+}
+"""By the least effective number of receivers that a row serves."""
 
 # On site
 
 EARTHING_OHM = 4
 EARTHING_RULE = Source("PUE 1.7.101", Evidence.SOURCED)
 ARRESTER_KV = {6: 7.2, 10: 12}
-ARRESTER_RULE = Source("PUE 4.2", Evidence.UNCONFIRMED)
+ARRESTER_RULE = Source("PUE 4.2.153", Evidence.SOURCED)
 
 # Reactive power, unconfirmed: the limit of Ministry of Energy order 380 below 1 kV, and usual bank sizes.
 
 TAN_PHI_LIMIT = 0.35
 BANKS_KVAR = (25, 50, 75, 100, 150, 200, 250, 300, 400, 500, 600)
+NO_BANK_UP_TO_KVAR = 50
+"""On a section. SP 256, 7.3.2 gives it for the plant of dwellings and public buildings."""
+BANK_CURRENT_FACTOR = 1.43
+"""For harmonics and the capacitors' tolerance. Assumed."""

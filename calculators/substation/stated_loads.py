@@ -11,6 +11,9 @@ Besides the request's fields, the phrases of `reading_substation.toml` fill thes
 | `inside`    | The load comes after "with"                                                          |
 | `same_unit` | A size that is written with no unit                                                  |
 | `one`       | The transformer is spoken of in the singular; `article`, only by an article          |
+| `marked`    | The phrase holds a cable's type mark                                                 |
+| `paired`    | The two feeders before it back each other up                                         |
+| `on_duty`   | How many units of the load before it run; `standing_by` counts the others            |
 | `tan_phi`   | In place of cos φ                                                                    |
 """
 
@@ -21,6 +24,7 @@ from math import isclose, sqrt
 from typing import Any
 
 from calculators.substation import norms
+from calculators.substation.stated_service import with_service
 from specs.contract import Lang
 from specs.phrases import Missing, Phrase, Phrasebook
 from specs.vocabulary import Words
@@ -29,16 +33,18 @@ _COUNT, _KVA = "loads.count", "loads.power_kva"
 _SIZES = ("loads.current_a", "loads.power_kw", _KVA)
 _WHOLES = ("the_load", "total")
 _SWITCHGEAR = frozenset({"loads.breaker_a", "incomer_a", "bus_tie_a", "ct_primary_a", "hv_fuse_a"})
+_KILOAMPERES = re.compile(r"\d \s* [kк][aа] \b", re.VERBOSE | re.IGNORECASE)
 _NUMBERED_OR_THOUSANDS = re.compile(r"[^\W\d]{3} \  \d \  \d{3} (?! \d )", re.VERBOSE)
 
 
 def derive(phrases: Sequence[Phrase], stated: Mapping[str, Any]) -> list[Phrase]:
-    said = _with_units([_with_cos_phi(phrase) for phrase in phrases])
+    said = _with_units([_with_cos_phi(_unless_a_fault(phrase)) for phrase in phrases])
     said = [phrase.guessed(_may_be_no_load(phrase, before)) for before, phrase in pairwise([None, *said]) if phrase]
     said = _with_ratings(said, stated)
     said = _with_counts(said)
     said = _with_headings(said, stated)
     said = _with_totals(said)
+    said = with_service(said, stated)
     return [_with_one_transformer(_with_number(phrase), said, stated) for phrase in said]
 
 
@@ -48,6 +54,14 @@ def _size(phrase: Phrase) -> str | None:
 
 def _without(phrase: Phrase, *slots: str) -> dict[str, Any]:
     return {slot: value for slot, value in phrase.slots.items() if slot not in slots}
+
+
+def _unless_a_fault(phrase: Phrase) -> Phrase:
+    """A figure in kA that nothing calls a line or a load is a fault current of something."""
+    is_fault = (
+        phrase.get("form") in ("bare", "name") and "loads.current_a" in phrase and _KILOAMPERES.search(phrase.quote)
+    )
+    return phrase.saying({}) if is_fault else phrase
 
 
 def _with_number(phrase: Phrase) -> Phrase:
@@ -236,7 +250,7 @@ def missing(values: Mapping[str, Any], lang: Lang) -> list[Missing]:
 PHRASES = Phrasebook(
     book="reading_substation",
     main=_SIZES,
-    shared=("loads.cos_phi", "loads.demand_factor"),
+    shared=("loads.cos_phi", "loads.demand_factor", "loads.utilisation"),
     derive=derive,
     missing=missing,
 )

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from calculators.statement_parts import CheckStatements, of_assumptions, quoted
 from calculators.substation import norms
+from calculators.substation.loads import strictest_category
 from calculators.substation.narration import cable_name
 from specs.faults import Faults, FaultsRequest
 from specs.substation import Compensation, Feeder, Substation, SubstationRequest
@@ -23,11 +24,12 @@ def of_substation(request: SubstationRequest, result: Substation) -> Iterator[st
     yield from _equipment(words, names, request, result)
     yield from map(words, ("preliminary", "no_price"))
     yield from feeders[:_LEADING_FEEDER_STATEMENTS]
-    yield from _categories(words, request.category)
+    yield from _categories(words, strictest_category(request))
     yield _compensation(words, result.compensation)
     yield from checks.in_full()
     yield from of_assumptions(words, result.assumptions)
     yield from _sections(words, result)
+    yield from _protection(words, request, result)
     if result.losses:
         yield words("losses.load", kw=result.losses.load_kw)
         if result.losses.no_load_kw:
@@ -41,9 +43,17 @@ def _inputs(words: Words, request: SubstationRequest, result: Substation) -> Ite
     yield words(
         "given.loads", hv=request.hv_kv, feeders=feeders, kva=result.load.total_kva, amperes=result.load.total_a
     )
-    yield words("given.category", category=request.category) if request.category else words("given.no_category")
+    category = strictest_category(request)
+    key = (
+        "given.category"
+        if not any(load.category or load.role == "fire" for load in request.loads)
+        else "given.strictest"
+    )
+    yield words(key, category=category) if category else words("given.no_category")
     if request.grid_sk_mva:
         yield words("given.grid", mva=request.grid_sk_mva)
+    if request.grid_ik_ka:
+        yield words("given.grid_current", ka=request.grid_ik_ka)
 
 
 def _equipment(words: Words, names: Words, request: SubstationRequest, result: Substation) -> Iterator[str]:
@@ -65,6 +75,25 @@ def _equipment(words: Words, names: Words, request: SubstationRequest, result: S
     yield words("fuse" if result.hv_fuse_a else "relay", hv=request.hv_kv, amperes=result.hv_fuse_a)
     method = names(f"method.{faults.method}")
     yield words("bus_fault", method=method, steady=faults.ik3_max_ka, peak=faults.ip_ka, breaking=result.breaking_ka)
+
+
+def _protection(words: Words, request: SubstationRequest, result: Substation) -> Iterator[str]:
+    for name, breaker in (("incomer", result.incomer), ("tie", result.bus_tie)):
+        if breaker and (own := breaker.settings):
+            key = "delayed" if own.isd_a else "instant"
+            yield words(f"settings.{key}", which=words(f"settings.{name}"), **dict(own))
+    yield words("earthing", system=request.earthing_system)
+    if result.busbar.withstand_ka:
+        yield words("busbar.withstand", ka=result.busbar.withstand_ka)
+    if result.faults.motors_ka:
+        yield words("motors_fault", ka=result.faults.motors_ka)
+    if result.load.one_out_a is not None:
+        yield words("after_shedding", amperes=result.load.one_out_a)
+    if result.load.fire_a:
+        yield words("in_fire", amperes=result.load.fire_a)
+    if result.bank:
+        yield words("bank", kvar=result.bank.kvar, breaker=result.bank.breaker.rated_a)
+    yield from map(words, ("arresters", "order_sheet"))
 
 
 def _categories(words: Words, asked: int | None) -> Iterator[str]:
@@ -99,19 +128,36 @@ def _feeders(words: Words, names: Words, feeders: Sequence[Feeder]) -> Iterator[
         which = words("feeder.one" if len(numbers) == 1 else "feeder.many", numbers=_spans(numbers))
         if feeder.name:
             which += f" ({quoted(words, feeder.name)})"
-        yield words(
-            "feeder.sized",
-            which=which,
-            load=feeder.connected_a,
-            breaker=feeder.breaker_a,
-            cable=cable_name(names, feeder.cable),
-            ampacity=feeder.cable.ampacity_a,
-            laying=names(f"symbol.{feeder.cable.laying}"),
-        )
-        if feeder.voltage_drop_pct is not None:
-            yield words("feeder.drop", which=which, length=feeder.length_m, drop=feeder.voltage_drop_pct)
-        if feeder.ik1_min_ka is not None:
-            yield words("feeder.trip", which=which, fault=feeder.ik1_min_ka, trip=feeder.trip_a)
+        yield from _feeder(words, names, which, feeder)
+
+
+def _feeder(words: Words, names: Words, which: str, feeder: Feeder) -> Iterator[str]:
+    if not (cable := feeder.cable):
+        yield words("feeder.spare", which=which, breaker=feeder.breaker_a)
+        return
+    yield words(
+        "feeder.sized",
+        which=which,
+        load=feeder.connected_a,
+        breaker=feeder.breaker_a,
+        cable=cable_name(names, cable),
+        ampacity=cable.ampacity_a,
+        laying=names(f"symbol.{cable.laying}"),
+    )
+    if feeder.voltage_drop_pct is not None:
+        yield words("feeder.drop", which=which, length=feeder.length_m, drop=feeder.voltage_drop_pct)
+    if feeder.ik1_min_ka is not None:
+        yield words("feeder.trip", which=which, fault=feeder.ik1_min_ka, trip=feeder.trip_a)
+    if feeder.settings and feeder.settings.release == "electronic":
+        yield words("feeder.electronic", which=which, **dict(feeder.settings))
+    if feeder.start_voltage_pct is not None:
+        yield words("feeder.start", which=which, amperes=feeder.start_a, voltage=feeder.start_voltage_pct)
+    if feeder.role:
+        yield words(f"feeder.{feeder.role}", which=which)
+    if feeder.paired_a:
+        yield words("feeder.paired", which=which, amperes=feeder.paired_a)
+    if feeder.is_shed:
+        yield words("feeder.shed", which=which)
 
 
 def _spans(numbers: Iterable[int]) -> str:

@@ -1,14 +1,16 @@
 """Declarations of the substation tools."""
 
 from calculators.drafting import files
-from calculators.substation.diagram import diagram
-from calculators.substation.equipment import equipment
 from calculators.substation.facts import facts
 from calculators.substation.fixes import fixes
 from calculators.substation.narration import narrate, narrate_faults
 from calculators.substation.outcome import design_substation
-from calculators.substation.reading.load_list import read_load_list
-from calculators.substation.report import report
+from calculators.substation.papers.curves import curves
+from calculators.substation.papers.diagram import diagram
+from calculators.substation.papers.equipment import equipment
+from calculators.substation.papers.order_sheet import order_sheet
+from calculators.substation.papers.report import report
+from calculators.substation.reading.uploads import read_upload
 from calculators.substation.short_circuit import calculate_faults
 from calculators.substation.stated_loads import PHRASES
 from calculators.substation.statements import of_faults, of_substation
@@ -31,7 +33,7 @@ DESIGN_SUBSTATION = Tool(
     narrate=narrate,
     statements=of_substation,
     phrases=PHRASES,
-    read_file=read_load_list,
+    read_file=read_upload,
     file_options=LoadListOptions,
     artifacts=(
         files.dxf("diagram.dxf", diagram),
@@ -39,6 +41,8 @@ DESIGN_SUBSTATION = Tool(
         files.svg("diagram.svg", diagram),
         files.pdf("report.pdf", report),
         workbook("equipment.xlsx", equipment),
+        files.svg("curves.svg", curves),
+        workbook("order_sheet.xlsx", order_sheet),
     ),
 )
 

@@ -1,109 +1,106 @@
-"""The transformers: their duty, their data, and the network that they feed."""
+"""What transformers of one rating are asked to carry, and whether they can."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from calculators.substation import norms
-from calculators.substation.loads import Spread, current_a
-from calculators.substation.short_circuit import Network, at_bus
+from calculators.substation.loads import current_a, strictest_category
+from calculators.substation.sections import Board
 from specs.checks import Check, Source, at_least, at_most, undecided, within
-from specs.errors import InvalidInput
-from specs.faults import FaultsRequest, FaultTransformer, Grid
-from specs.substation import Cooling, Nameplate, SubstationRequest
+from specs.substation import SubstationRequest
 from specs.units import Unit
 from specs.vocabulary import Words
-from specs.wording import figure, say
+
+
+class Loading(NamedTuple):
+    check_id: str
+    amperes: float
+    limit_pct: float
+    rule: Source
 
 
 @dataclass(frozen=True)
 class Duty:
-    """What transformers of one rating are asked to carry."""
-
     rated_kva: int
-    cooling: Cooling
-    spread: Spread
+    request: SubstationRequest
+    board: Board
 
     @property
     def count(self) -> int:
-        return len(self.spread.sections_a)
+        return len(self.board.sections)
 
     @property
     def rated_a(self) -> float:
         return current_a(self.rated_kva)
 
     @property
-    def most_allowed_a(self) -> float:
-        return self.rated_a * (norms.ONE_OUT_LOAD_PCT[self.cooling] if self.count == 2 else norms.NORMAL_LOAD_PCT) / 100
+    def _nameplate_pct(self) -> float:
+        return 100 - max(0, self.request.air_temp_c - norms.FULL_RATING_UP_TO_C)
 
     @property
-    def heaviest_a(self) -> float:
-        """What the incomer and all in series with it carry: the rating, or the whole load with one unit out."""
-        return max(self.rated_a, self.spread.total_a)
+    def overload_pct(self) -> float:
+        """For a limited time. It is less in hot air, but never less than what the unit carries for ever."""
+        too_hot_c = max(0, self.request.air_temp_c - norms.FULL_OVERLOAD_UP_TO_C)
+        return max(norms.ONE_OUT_LOAD_PCT[self.request.transformer_type] - too_hot_c, self._nameplate_pct)
+
+    def _normal_limit(self) -> tuple[float, Source]:
+        if self.request.max_loading_pct < self._nameplate_pct:
+            return self.request.max_loading_pct, norms.CUSTOMERS_RULE
+        return self._nameplate_pct, norms.NORMAL_LOAD_RULE if self._nameplate_pct == 100 else norms.PRACTICE
+
+    def loadings(self) -> Iterator[Loading]:
+        board, plate = self.board, self.request.nameplate
+        yield Loading("transformer_load", max(board.sections_a), *self._normal_limit())
+        if self.count == 2:
+            yield Loading("transformer_load_one_out", board.one_out.amperes, self.overload_pct, norms.ONE_OUT_RULE)
+        if board.in_fire:
+            yield Loading("transformer_load_fire", board.in_fire.amperes, self.overload_pct, norms.ONE_OUT_RULE)
+        if plate and plate.vector_group == "Yyn" and any(line.phase is not None for line in board.lines):
+            neutral_a = max(demand.neutral_a for demand in (board.one_out, *(own.demand for own in board.sections)))
+            yield Loading("neutral_current", neutral_a, norms.YYN_NEUTRAL_PCT, norms.PRACTICE)
 
     @property
     def is_carried(self) -> bool:
-        return within(max(self.spread.sections_a), self.rated_a) and within(self.spread.total_a, self.most_allowed_a)
+        return all(within(100 * loading.amperes / self.rated_a, loading.limit_pct) for loading in self.loadings())
+
+    @property
+    def most_allowed_a(self) -> float:
+        may_overload = self.count == 2 or self.board.in_fire
+        return self.rated_a * (self.overload_pct / 100 if may_overload else 1)
+
+    @property
+    def heaviest_a(self) -> float:
+        """What the incomer and all in series with it carry: the rating, or the load of the heaviest mode."""
+        return max(self.rated_a, self.board.heaviest.amperes)
 
 
-def unit_data(request: SubstationRequest, rated_kva: int) -> FaultTransformer:
-    """The nameplate's figures, and the catalog's for the rest."""
-    plate, catalog = request.nameplate or Nameplate(), norms.CATALOG[rated_kva]
-    uk_pct, pk_kw = plate.uk_pct or catalog.uk_pct, plate.pk_kw or catalog.load_kw
-    if 100 * pk_kw / rated_kva >= uk_pct:
-        raise InvalidInput(
-            f"The nameplate does not fit a {rated_kva} kVA unit: load losses of {pk_kw:g} kW are impossible with "
-            f"uk {uk_pct:g}%. Check `pk_kw`, and state the `transformer_kva` that it belongs to.",
-            "nameplate",
-            text=say("substation.nameplate", kva=rated_kva, kw=figure(pk_kw, "g"), uk=figure(uk_pct, "g")),
-        )
-    zero = norms.YYN_ZERO_SEQUENCE_MOHM.get(rated_kva) if plate.vector_group == "Yyn" else None
-    return FaultTransformer(
-        rated_kva=rated_kva,
-        uk_pct=uk_pct,
-        pk_kw=pk_kw,
-        r0_mohm=zero.real if zero else None,
-        x0_mohm=zero.imag if zero else None,
-    )
-
-
-def knows_zero_sequence(request: SubstationRequest, unit: FaultTransformer) -> bool:
-    return not request.nameplate or request.nameplate.vector_group == "Dyn" or unit.r0_mohm is not None
-
-
-def bus_network(request: SubstationRequest, unit: FaultTransformer) -> Network:
-    """An unknown grid is taken as stiff for the greatest current and weak for the least."""
-    faults = FaultsRequest(
-        method=request.fault_method,
-        hv_kv=request.hv_kv,
-        grid=Grid(sk_max_mva=request.grid_sk_mva or norms.WEAK_GRID_MVA),
-        transformer=unit,
-        arc_mohm=norms.ARC_AND_CONTACTS_MOHM,
-    )
-    return at_bus(faults, stiff_grid=request.grid_sk_mva is None)
-
-
-def transformer_checks(duty: Duty, category: int | None, words: Words) -> Iterator[Check]:
-    def loading(check_id: str, load_a: float, limit_pct: int, rule: Source) -> Check:
-        formula = f"100·I / Ir = 100 × {load_a:.1f} / {duty.rated_a:.1f}"
-        return at_most(
+def transformer_checks(duty: Duty, words: Words) -> Iterator[Check]:
+    for check_id, amperes, limit_pct, rule in duty.loadings():
+        yield at_most(
             check_id,
-            100 * load_a / duty.rated_a,
+            100 * amperes / duty.rated_a,
             limit_pct,
             Unit.PERCENT,
             source=words.source(rule),
-            formula=formula,
+            formula=f"100·I / It = 100 × {amperes:.1f} / {duty.rated_a:.1f}",
             digits=1,
         )
-
-    yield loading("transformer_load", max(duty.spread.sections_a), norms.NORMAL_LOAD_PCT, norms.NORMAL_LOAD_RULE)
-    if duty.count == 2:
-        yield loading(
-            "transformer_load_one_out", duty.spread.total_a, norms.ONE_OUT_LOAD_PCT[duty.cooling], norms.ONE_OUT_RULE
-        )
-    if category is None:
-        yield undecided("supply_category", words("reason.no_category"), source=words.source(norms.CATEGORIES_RULE))
-    else:
+    if category := strictest_category(duty.request):
         rule = words.source(norms.CATEGORY_RULES[category])
         yield at_least(
             "supply_category", duty.count, norms.SOURCES_NEEDED[category], Unit.COUNT, source=rule, formula="n"
         )
+    else:
+        yield undecided("supply_category", words("reason.no_category"), source=words.source(norms.CATEGORIES_RULE))
+    for one, other in duty.board.apart:
+        if duty.count == 2 or one.load.role != "standby":
+            yield at_least(
+                "sections_apart",
+                len({one.section, other.section}),
+                2,
+                Unit.COUNT,
+                source=words.source(norms.PRACTICE),
+                subject=words("two_feeders", first=min(one.number, other.number), last=max(one.number, other.number)),
+                formula="n",
+            )

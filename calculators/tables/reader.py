@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from calculators.tables.delimited import text_grids
 from calculators.tables.docx import docx_grids
@@ -22,16 +23,20 @@ _LABELS = ("name", "kind", "index")
 _MOST_TURNED_ROWS = 40
 
 
-def read_tables(upload: Upload, subject: Subject, lang: Lang, number: int | None = None) -> list[Sheet]:
-    """One table, or the parts of one, which share their record. All the others are said to be skipped.
+class Workbook(NamedTuple):
+    """All that a file holds in rows and columns."""
 
-    Tables are numbered from 1, and a sheet with none takes a number too.
-    """
+    name: str
+    format: str
+    grids: Sequence[Grid]
+
+
+def opened(upload: Upload, subject: Subject) -> Workbook:
     kind = format_of(upload.content)
     if kind not in _READERS:
         raise InvalidInput(say("table.drawing", format=kind.upper(), wanted=say(subject.wanted)), "file")
     try:
-        grids = _READERS[kind](upload.content)
+        return Workbook(upload.name, kind, _READERS[kind](upload.content))
     except CalcgateError:
         raise
     except Exception as error:  # The parsers fail on damaged files in every way there is.
@@ -40,15 +45,22 @@ def read_tables(upload: Upload, subject: Subject, lang: Lang, number: int | None
             "file",
             text=say("table.damaged"),
         ) from error
+
+
+def read_tables(book: Workbook, subject: Subject, lang: Lang, number: int | None = None) -> list[Sheet]:
+    """One table, or the parts of one, which share their record. All the others are said to be skipped.
+
+    Tables are numbered from 1, and a sheet with none takes a number too.
+    """
     search = Search(subject)
-    tables, above = _tables(grids, search)
+    tables, above = _tables(book.grids, search)
     if not any(table.columns and any(map(has_numbers, table.rows)) for table in tables):
         tables = [_turned(table, search) or table for table in tables]
         above = []
     chosen = _chosen(tables, subject, number)
     if sum(has_numbers(row) for table in chosen for row in table.rows) > subject.most_rows:
         raise TooLarge(say("table.figures", most=subject.most_rows), "file")
-    sheet = Sheet(upload.name, kind, chosen[0], lang)
+    sheet = Sheet(book.name, book.format, chosen[0], lang)
     sheets = [sheet, *(replace(sheet, table=table) for table in chosen[1:])]
     by_grid, taken = {id(own.table.grid): own for own in sheets}, set(map(id, chosen))
     for block in above:

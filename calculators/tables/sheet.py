@@ -46,7 +46,10 @@ def _listed(texts: Sequence[str], most: int) -> str:
 
 @dataclass
 class Sheet:
-    """`mark` is the user's word on the decimal mark, and `takes_mark` whether the reader has a way to give it."""
+    """`mark` is the user's word on the decimal mark, and `takes_mark` whether the reader has a way to give it.
+
+    `unchecked` has what the table states and the request cannot hold.
+    """
 
     file: str
     format: str
@@ -57,6 +60,7 @@ class Sheet:
     read: list[Trace] = field(default_factory=list)
     skipped: list[Trace] = field(default_factory=list)
     notes: dict[str, None] = field(default_factory=dict)
+    unchecked: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.words = Words("tables", self.lang)
@@ -238,10 +242,14 @@ class Sheet:
         """Reading a `number` does this by itself."""
         self._used |= {column.at for column in columns}
 
+    def is_used(self, column: Column) -> bool:
+        return column.at in self._used or column in self._names
+
     def leave(self, row: Row, column: Column) -> None:
         """Records a cell that was not used, in a column that is understood."""
         self.use(column)
-        self._left.setdefault(column.title, {})[" ".join(row[column.at].text.split())[:40]] = None
+        self._left.setdefault(column.title, {})[text := " ".join(row[column.at].text.split())[:40]] = None
+        self.unchecked.append(f"{column.title[:60]}{self.words('colon')} {text}")
 
     def note_unused(self, rows: Sequence[Row]) -> None:
         """Names the cells that were left, and every filled column that neither was used nor labels the rows."""

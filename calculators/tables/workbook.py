@@ -20,11 +20,21 @@ class Formula:
         return f"{self.value:,.2f}" if isinstance(self.value, float) else str(self.value)
 
 
-Cell: TypeAlias = str | float | Formula | None
+@dataclass(frozen=True)
+class ToFill:
+    """An empty cell that is marked for the reader to fill in, from a list of choices if there are any."""
+
+    choices: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        return ""
+
+
+Cell: TypeAlias = str | float | Formula | ToFill | None
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _FIXED_DATE = datetime(2000, 1, 1)
-_WIDEST_COLUMN = 70
+_WIDEST_COLUMN, _WRAPPED_TITLE = 70, 14
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class Table:
     name: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    is_hidden: bool = False
 
 
 def workbook(name: str, tables: Callable[[Any], Sequence[Table]]) -> Artifact:
@@ -50,20 +61,31 @@ def to_xlsx(tables: Sequence[Table]) -> bytes:
         # With the quote prefix, text that starts with "=" stays text even after the cell is edited.
         text = book.add_format(plain | {"quote_prefix": True})
         sums = book.add_format(plain | {"num_format": "#,##0.00", "align": "right"})
+        to_fill = book.add_format(plain | {"bg_color": "#FFF2CC"})
         for table in tables:
             sheet = book.add_worksheet(table.name)
             for column, cells in enumerate(zip(table.header, *table.rows, strict=True)):
-                longest = max(len(str(cell or "")) for cell in cells)
+                # A title wraps between its words.
+                longest = max(
+                    len(str(cell or "")) for cell in (*cells[0].split(), cells[0][:_WRAPPED_TITLE], *cells[1:])
+                )
                 sheet.set_column(column, column, min(longest + 3, _WIDEST_COLUMN))
                 for row, cell in enumerate(cells):
-                    if cell is None:
+                    if cell is None or cell == "":
                         sheet.write_blank(row, column, None, number)
+                    elif isinstance(cell, ToFill):
+                        sheet.write_blank(row, column, None, to_fill)
+                        if cell.choices:
+                            rule = {"validate": "list", "source": list(cell.choices), "show_error": False}
+                            sheet.data_validation(row, column, row, column, rule)
                     elif isinstance(cell, Formula):
                         sheet.write_formula(row, column, f"={cell.text}", sums, cell.value)
                     elif isinstance(cell, str):
                         sheet.write_string(row, column, _not_markup(cell), text if row else heading)
                     else:
                         sheet.write_number(row, column, cell, number)
+            if table.is_hidden:
+                sheet.hide()
             sheet.freeze_panes(1, 0)
             sheet.set_landscape()
             sheet.fit_to_pages(1, 0)

@@ -54,7 +54,11 @@ def assert_for_people(error):
         ("design_substation", BAD_COS, "Load 2, cos φ: 85 — it must be at most 1."),
         ("design_substation", {"loads": [{"current_a": 1e6}]}, "1000000 A — it must be at most 100000 A."),
         ("design_substation", {"loads": [{"power_kw": 50}]}, "Load 1. Give cos φ"),
-        ("design_substation", {"loads": [{"current_a": 5, "laying": "sea"}]}, "must be 'in air' or 'in soil'."),
+        (
+            "design_substation",
+            {"loads": [{"current_a": 5, "laying": "sea"}]},
+            "must be 'in air', 'in soil' or 'in a pipe'.",
+        ),
         ("design_substation", {"loads": [{"current_a": 5, "name": "\x07"}]}, "may not hold control characters."),
         ("design_substation", {"loads": [{"current_a": -1}] * 7}, "Further problems: 2."),
         ("design_substation", TWO_LINES | {"transformer_kva": 300}, "Use 250 kVA or 400 kVA"),
@@ -181,7 +185,7 @@ def test_a_person_at_a_terminal_gets_words(terminal, tmp_path):
     assert terminal("substation", "--load", "5A", "--load", "0A", "--lang", "ru") == (3, [told])
     (tmp_path / "loads.csv").write_text(STANDBY)
     _, (question, how) = terminal("substation", "loads.csv")
-    assert (question[:25], how[-32:]) == ("'Pump (standby)' in row 3", "--file-option standby=count|skip")
+    assert (question[:25], how[-39:]) == ("'Pump (standby)' in row 3", "--file-option standby=count|skip|feeder")
 
 
 def test_a_fault_in_the_set_up_also_shows_its_particulars(terminal):

@@ -54,7 +54,7 @@ CALLS = [
     ("add_points", {"account": "Аня", "amount": 5, "reason": "посуда"}),
 ]
 LATIN_WORD = re.compile(r"[A-Za-z_]{2,}")
-DESIGNATIONS = {"PASS", "FAIL", "INFO", "Cu", "Al", "Yn", "IV"}
+DESIGNATIONS = {"PASS", "FAIL", "INFO", "Cu", "Al", "Yn", "IV", "TN"}
 
 
 @pytest.fixture(scope="module")
@@ -103,7 +103,7 @@ def test_a_failure_comes_first_with_its_meaning(box):
 def test_alike_feeders_are_told_once(box):
     statements = further(box, "design_substation", {"loads": [{"current_a": 5, "length_m": 20}] * 200})
     assert len([text for text in statements if text.startswith("For each of feeders 1–200")]) == 3
-    assert len(statements) < 80
+    assert len(statements) < 100
 
 
 def test_of_passing_checks_the_tightest_is_told(box):

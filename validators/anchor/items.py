@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from specs.contract import Lang
+from specs.contract import Lang, flattened
 from specs.phrases import Phrase, Phrasebook
 from validators.anchor.ownership import counter_of, paths_of
 from validators.anchor.pieces import pieces_of
@@ -20,7 +20,10 @@ def _word_forms(name: str, lang: Lang) -> list[frozenset[str]]:
 
 
 class ItemList:
-    """`rows` are the items that were stated before, until `edit` has laid a message over them."""
+    """`rows` are the items that were stated before, until `edit` has laid a message over them.
+
+    They are flat: a field of a record inside an item stands under its dotted path.
+    """
 
     def __init__(
         self, name: str, request: type[BaseModel], book: Phrasebook, stated: Sequence[Item], lang: Lang
@@ -29,7 +32,7 @@ class ItemList:
         self._counter = counter_of(self._own(paths_of(request)))
         self._sizes = set(self._own(dict.fromkeys(book.main)))
         self._shared = set(self._own(dict.fromkeys(book.shared)))
-        self.rows = [dict(item) for item in stated]
+        self.rows = [flattened(item) for item in stated]
         self._new: list[Item] = []
         self._openers: list[Phrase] = []
         self._detailed: set[tuple[int, str]] = set()
@@ -167,11 +170,15 @@ class ItemList:
     def _detail(self, phrase: Phrase, fields: Item, after: int, *, is_only: bool) -> Phrase:
         """A detail goes to the item before it. One that stands apart, before or after them all, goes to all."""
         rows, is_shared = self._new or self.rows, self._shared.issuperset(fields)
-        stands_apart = after == 0 or (after == len(self._new) and phrase.is_set_off)
+        stands_apart = after == 0 or (
+            after == len(self._new) and (phrase.is_set_off or phrase.sentence != self._openers[-1].sentence)
+        )
         is_in_a_story = self._new and after == 0 and not is_shared and phrase.sentence != self._openers[0].sentence
         if not rows or (is_in_a_story and "every" not in phrase):
             return phrase.saying({})
-        if self._new and after and "every" not in phrase and not (is_only and stands_apart):
+        if is_only and 1 < after < len(self._new) and phrase.sentence != self._openers[after - 1].sentence:
+            rows, is_shared = self._new[:after], False
+        elif self._new and after and "every" not in phrase and not (is_only and stands_apart):
             rows = [self._new[after - 1]]
         elif "every" not in phrase and is_shared:
             # An answer to "what is cos φ?" leaves alone the items that have one.

@@ -57,8 +57,15 @@ def lay(
         if own and rule.is_list:
             items = ItemList(name, request, book, values.get(name, ()), lang)
             outcome += items.edit(own)
-            _put(values, name, items.rows or None)
+            _put(values, name, [_nested(row) for row in items.rows] or None)
     return Laid(values, outcome)
+
+
+def _nested(fields: Mapping[str, Any]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for path, value in fields.items():
+        _put(values, path, value)
+    return values
 
 
 def _top(path: str) -> str:

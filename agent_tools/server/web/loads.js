@@ -6,7 +6,7 @@ import { t } from "./words.js";
 
 const SIZES = { current_a: "A", power_kw: "kW", power_kva: "kVA" };
 const COLUMNS = ["name", "count", "size", "unit", "cos_phi", "demand_factor", "length_m"];
-const DEFAULTS = { phases: 3, laying: "air" };
+const DEFAULTS = { phases: 3, laying: "air", role: "duty" };
 
 /** Further fields as chips, each of which can be taken off. */
 export const chips = (fields, onRemove) =>

@@ -9,6 +9,7 @@ import { Viewer } from "./viewer.js";
 import { t } from "./words.js";
 
 const TOOL = "design_substation";
+const FROM_A_FILE = ["loads", "transformer_kva", "nameplate", "compensation_kvar", "unchecked"];
 
 export function substation(root) {
   const client = new Client();
@@ -104,7 +105,8 @@ export function substation(root) {
       report.isStale = true;
       const fields = { ...more, ...valuesOf(settings), file: await client.upload(file), file_options };
       const envelope = await client.call(TOOL, fields, spec);
-      if (isLatest()) loads.value = envelope.request.loads;
+      const stated = FROM_A_FILE.filter((name) => name in envelope.request);
+      if (isLatest()) take(Object.fromEntries(stated.map((name) => [name, envelope.request[name]])));
       await show(envelope, isLatest);
     });
 
@@ -149,6 +151,7 @@ export function substation(root) {
       select("standby", [
         ["", "—"],
         ["count", t("file.count")],
+        ["feeder", t("file.feeder")],
         ["skip", t("file.skip")],
       ]),
     ),

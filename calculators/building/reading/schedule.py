@@ -21,7 +21,7 @@ from calculators.building.reading.schedule_storeys import (
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column, Meaning, Subject
 from calculators.tables.numbers import is_blank, is_number
-from calculators.tables.reader import read_tables
+from calculators.tables.reader import opened, read_tables
 from calculators.tables.sheet import Sheet, agree
 from calculators.tables.terms import term_in, term_of
 from specs.errors import InvalidInput, NeedsInput, TooLarge
@@ -67,7 +67,7 @@ _SCHEDULE = Subject(
 
 def read_schedule(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     options: PlanOptions = arguments.get("file_options") or PlanOptions()
-    sheets = read_tables(upload, _SCHEDULE, arguments.get("lang", "en"), options.sheet)
+    sheets = read_tables(opened(upload, _SCHEDULE), _SCHEDULE, arguments.get("lang", "en"), options.sheet)
     rooms, labels = list[dict[str, Any]](), list[Label]()
     for sheet in sheets:
         for label, room in _rooms(sheet, options):

@@ -16,6 +16,8 @@ from specs.wording import cited, either, say
 
 SIZE_UNITS = {"A": 1, "kA": 1000, "kW": 1, "W": 0.001, "MW": 1000, "kVA": 1, "VA": 0.001, "MVA": 1000}
 _FACTORS = ("cos", "tan", "demand", "use", "coincidence", "efficiency")
+_OF_THE_FEEDER = ("runs", "grouped", "cores", "start", "start_multiple", "start_current", "pair", "post_fault")
+"""Their titles may speak of a number or a current, but they hold no quantity and no load."""
 _RATINGS_A = frozenset(
     {6, 10, 16, 20, 25, 32, 40, 50, 63, 80, 100, 125, 160, 200, 250, 315, 320, 400, 500, 630, 800, 1000, 1250, 1600}
 )
@@ -50,7 +52,7 @@ def meaning(titles: tuple[str, ...]) -> Meaning:
         return Meaning("phases")
     if own_role in (*_FACTORS, "length", "voltage") and own_unit not in (*SIZE_UNITS, "kvar"):
         return Meaning(own_role, own_unit, frozenset(filter(None, [term_in("share", last)])))
-    if unit == "energy" or term_in("feeder", whole) == "runs":
+    if unit == "energy" or term_in("feeder", whole) in _OF_THE_FEEDER:
         return Meaning("other")
     if unit == "kvar" or (size == "reactive" and own_unit not in SIZE_UNITS):
         return Meaning("reactive", "kvar", _tags(titles)) if unit == "kvar" else Meaning()
@@ -107,6 +109,8 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
         chosen = next(named, Column(options.column - 1, f"#{options.column}", Meaning()))
         return [chosen._replace(meaning=chosen.meaning._replace(role="size"))]
     columns = [column for column in sheet.columns("size") if any(is_number(row[column.at]) for row in rows)]
+    # Ки·P is a mean load, which the design load exceeds.
+    columns = [column for column in columns if "mean" not in column.meaning.tags] or columns
     columns = columns or [column for column in sheet.columns("size") if not sheet.column("breaker")]
     if not columns or all(holds_ratings(sheet, column, rows) for column in columns):
         rating = (columns or sheet.columns("breaker"))[-1]
@@ -163,6 +167,18 @@ def feeder_columns(sheet: Sheet, *terms: str) -> list[Column]:
         *(own for own in sheet.columns("name") if own.meaning.tags),
     ]
     return [column for term in terms for column in free if term_in("feeder", column.title) == term]
+
+
+def filled(row: Row, columns: Sequence[Column]) -> list[Column]:
+    return [column for column in columns if not is_blank(row[column.at])]
+
+
+def utilisation_column(sheet: Sheet) -> Column | None:
+    """Ки is always RTM's. A "utilisation" beside a coincidence factor is IEC's ku, and the two give a demand factor."""
+    for column in sheet.columns("use") if not sheet.column("demand") else ():
+        if "rtm" in column.meaning.tags or ("utilisation" in column.meaning.tags and not sheet.column("coincidence")):
+            return column
+    return None
 
 
 def phase_column(sheet: Sheet) -> Column | None:

@@ -15,36 +15,40 @@ from calculators.substation.reading.columns import (
     line_columns,
     phase_column,
     size_columns,
+    utilisation_column,
 )
 from calculators.substation.reading.feeders import Feeders
+from calculators.substation.reading.leftovers import check_post_fault, compensation, from_title, leave_the_rest
 from calculators.substation.reading.quantities import (
     count_of,
     implied_counts,
     is_of_one,
     is_of_one_by_totals,
     is_per_row,
+    standby_count,
     sums,
 )
-from calculators.substation.reading.rows import check_total, sorted_rows
-from calculators.substation.reading.supply import bus_sections, category, note_titles, note_uneven_phases
+from calculators.substation.reading.rows import check_total, is_called_standby, sorted_rows
+from calculators.substation.reading.service import pair_inputs, service
+from calculators.substation.reading.supply import bus_sections, categories, category, note_uneven_phases
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_blank
-from calculators.tables.reader import read_tables
+from calculators.tables.reader import Workbook, read_tables
 from calculators.tables.sheet import Sheet
 from calculators.tables.terms import term_of
 from specs.errors import InvalidInput, NeedsInput, TooLarge
 from specs.files import LoadListOptions
 from specs.substation import MAX_FEEDERS, Load
-from specs.tool import Upload
 from specs.wording import say
 
 _FIELDS = {"A": "current_a", "kW": "power_kw", "kVA": "power_kva"}
+_OF_A_SPARE = {*_FIELDS.values(), "name", "count", "cos_phi", "phases", "role", "breaker_a", "settings", "breaking_ka"}
 
 
-def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
+def read_load_list(book: Workbook, arguments: Mapping[str, Any]) -> dict[str, Any]:
     options: LoadListOptions = arguments.get("file_options") or LoadListOptions()
-    [sheet] = read_tables(upload, LOAD_LIST, arguments.get("lang", "en"), options.sheet)
+    [sheet] = read_tables(book, LOAD_LIST, arguments.get("lang", "en"), options.sheet)
     sheet = by_content(sheet)
     sheet.mark, sheet.takes_mark = options.decimal_mark, True
     body = []
@@ -54,7 +58,7 @@ def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, An
         else:
             body.append(row)
     sizes = size_columns(sheet, [row for row in body if not sheet.is_total(row)], options)
-    rows, totals = sorted_rows(sheet, body, sizes, options)
+    rows, totals, spares = sorted_rows(sheet, body, sizes, options)
     if len(rows) > MAX_FEEDERS:
         raise TooLarge(say("loads.too_many", count=len(rows), most=MAX_FEEDERS), "file")
     reading = _Reading(sheet, rows, totals, sizes, options)
@@ -67,15 +71,40 @@ def read_load_list(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, An
         check_total(sheet, total, rows, totals, sizes[0], ways)
     if not loads:
         raise InvalidInput(say("loads.none", where=sheet.where(sheet.table.header[0])), "file")
-    rows = [row for row in rows if row.number in loads]
-    for number, section in bus_sections(sheet, rows, arguments.get("transformers")).items():
-        loads[number]["bus_section"] = section
     if sum(load["count"] for load in loads.values()) <= MAX_FEEDERS:
         note_uneven_phases(sheet, [Load(**load) for load in loads.values()], reading.shares)
-    fields = {"loads": list(loads.values()), **category(sheet, rows, arguments)}
-    note_titles(sheet)
+    loads |= {row.number: load for row in spares if (load := reading.spare(row))}
+    rows = [row for row in body if row.number in loads]
+    pair_inputs(sheet, loads.values())
+    check_post_fault(sheet, rows, loads)
+    fields = _with_supply(sheet, rows, loads, arguments) | from_title(sheet, arguments)
+    if any("cos_phi" in load for load in loads.values()):
+        fields |= compensation(sheet, [row for row in body if row.number not in loads], arguments)
+    leave_the_rest(sheet, rows)
     sheet.note_unused(rows)
+    if sheet.unchecked:
+        fields["unchecked"] = list(dict.fromkeys(" ".join(text.split())[:120] for text in sheet.unchecked))[
+            :MAX_FEEDERS
+        ]
     return fields | {"source": sheet.provenance()}
+
+
+def _with_supply(
+    sheet: Sheet, rows: Sequence[Row], loads: Mapping[int, dict[str, Any]], arguments: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The request's fields: each row's load with its section and category, and then its standby units."""
+    for number, section in bus_sections(sheet, rows, arguments.get("transformers")).items():
+        loads[number]["bus_section"] = section
+    for number, own in categories(sheet, rows).items():
+        loads[number]["category"] = own
+    listed = []
+    for row in rows:
+        listed.append(load := loads[row.number])
+        if "role" not in load and (count := standby_count(sheet, row)):
+            unit = {name: value for name, value in load.items() if name != "bus_section"}
+            listed.append(unit | {"count": min(count, load["count"]), "role": "standby"})
+    grades = [load.get("category") for load in listed if load.get("role") != "spare"]
+    return {"loads": listed, **category(sheet, grades, arguments)}
 
 
 class _Reading:
@@ -127,12 +156,42 @@ class _Reading:
         sheet.check(row, Load, load)
         if is_joined:
             sheet.note("one_feeder")
-        load |= self._feeders.equipment(row, Load(**load), is_joined)
+        load |= self._feeders.equipment(row, Load(**load), is_joined) | self._service(row, Load(**load), size)
         parts = [own / value for own, _ in figures]
-        self.shares.append(self._shares(row, parts, unit, load.get("phases", 3)))
+        self.shares.append(shares := self._shares(row, parts, unit, load.get("phases", 3)))
+        if load.get("phases") == 1 and any(shares):
+            load["phase"] = "ABC"[shares.index(max(shares))]
+        if load.get("role") == "spare":
+            load = {name: own for name, own in load.items() if name in _OF_A_SPARE}
         amount = f"{feeders} × " * (feeders > 1) + sheet.words.amount(round(each, 3), unit)
         sheet.take(row, f"{sheet.name(row)}{sheet.words('colon')} {amount}".lstrip(": \xa0\u202f"))
         return load
+
+    def spare(self, row: Row) -> dict[str, Any]:
+        """Empty for one with no breaker, which is skipped."""
+        if not (breaker := self._feeders.breaker(row)):
+            self._sheet.skip(row, "spare")
+            return {}
+        self._sheet.take(row, self._sheet.name(row) or row.text)
+        fields = {"name": self._sheet.name(row), "count": count_of(self._sheet, row), "role": "spare"} | breaker
+        return {
+            name: own for name, own in (fields | {"phases": _phases(self._sheet, row, self._phases)}).items() if own
+        }
+
+    def _service(self, row: Row, load: Load, size: Column) -> dict[str, Any]:
+        """A motor's rated power is at its shaft."""
+        sheet, answer = self._sheet, self._options.standby
+        fields = service(sheet, row, load)
+        if answer == "feeder" and is_called_standby(sheet, row):
+            fields.setdefault("role", "standby")
+        if answer == "count" and fields.get("role") == "standby":
+            del fields["role"]
+        if "motor" in fields and "design" in size.meaning.tags:
+            fields["feeds"] = "board"  # A design load may be a group's, with the start of its largest motor.
+        is_nameplate = "motor" in fields and load.power_kw and not size.meaning.tags & {"shaft", "design"}
+        if is_nameplate and (efficiency := _fraction(sheet, row, sheet.column("efficiency"))):
+            fields["motor"]["efficiency"] = efficiency / 100 if efficiency > 1 else efficiency
+        return fields
 
     def _units(self, row: Row, size: Column, value: float, unit: str) -> tuple[int, float]:
         """How many there are, and the load of them all."""
@@ -236,13 +295,19 @@ def _cos_phi(sheet: Sheet, row: Row, size: Column, unit: str) -> float | None:
 def _particulars(sheet: Sheet, row: Row, size: Column, unit: str, options: LoadListOptions) -> dict[str, Any]:
     fields: dict[str, Any] = {"cos_phi": _cos_phi(sheet, row, size, unit)}
     fields["cos_phi"] = options.cos_phi if fields["cos_phi"] is None else fields["cos_phi"]
-    if unit == "kW" and fields["cos_phi"] is None:
+    utilisation = utilisation_column(sheet) if "design" not in size.meaning.tags else None
+    if (unit == "kW" or utilisation) and fields["cos_phi"] is None:
         raise NeedsInput(
-            f"The load in {sheet.where(row)} is in kW and has no cos φ. Ask for it, and set `file_options.cos_phi`.",
+            f"The load in {sheet.where(row)} needs a cos φ and has none. Ask for it, and set `file_options.cos_phi`.",
             "file_options.cos_phi",
             text=say("loads.cos_phi", where=sheet.where(row)),
         )
-    if "design" in size.meaning.tags:
+    if "mean" in size.meaning.tags:
+        sheet.leave(row, size)
+    elif utilisation:
+        fields["utilisation"] = _fraction(sheet, row, utilisation)
+        sheet.note("utilisation" if fields["utilisation"] else "no_factor", title=utilisation.title)
+    elif "design" in size.meaning.tags:
         if share := _further_factor(sheet, row, size):
             fields["demand_factor"] = _fraction(sheet, row, share)
             sheet.note("further_factor", title=size.title, factor=share.title)

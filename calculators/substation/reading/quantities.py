@@ -28,6 +28,15 @@ def count_of(sheet: Sheet, row: Row) -> int:
     return next((count for count in counts if count is not None), 1)
 
 
+def standby_count(sheet: Sheet, row: Row) -> int:
+    """Beside those that run: in a column of its own, or after the stroke of "2/1"."""
+    for column in sheet.columns("count"):
+        parts = _BEFORE_STANDBY.split(row[column.at].text.rstrip(")"))
+        if _working(row, column) is not row and len(parts) == 2 and parts[1].isdecimal():
+            return int(parts[1])
+    return sheet.whole(row, sheet.column("standby"), "pieces") or 0
+
+
 def _working(row: Row, column: Column) -> Row:
     """Under "duty / standby", "2/1" is two units that run."""
     if not term_in("duty", column.title) or not term_in("standby", column.title):

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from math import inf
+from typing import NamedTuple
 
 from calculators.substation.reading.quantities import count_of
+from calculators.substation.reading.service import remarks, stated_role
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_blank
@@ -22,19 +24,29 @@ _ADVICE = {
 }
 
 
-def sorted_rows(
-    sheet: Sheet, rows: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions
-) -> tuple[list[Row], list[Row]]:
-    """The loads and the totals. Every other row is recorded as skipped, or asked about."""
+class Rows(NamedTuple):
+    loads: list[Row]
+    totals: list[Row]
+    spares: list[Row]
+
+
+def is_called_standby(sheet: Sheet, row: Row) -> bool:
+    return any(term_in("standby", text) for text in remarks(sheet, row))
+
+
+def sorted_rows(sheet: Sheet, rows: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions) -> Rows:
+    """Every other row is recorded as skipped, or asked about."""
     loads, totals, values = list[Row](), list[Row](), list[float]()
-    is_after_total = False
+    is_after_total, spares = False, []
     for at, row in enumerate(rows):
         name = sheet.name(row)
         cells = [row[column.at] for column in sizes if not is_blank(row[column.at])]
         stated = sheet.stated(row, sizes[0])[:1]
-        remarks = [name or row.text, *(row[column.at].text for column in sheet.columns("remark", ""))]
-        is_standby = any(term_in("standby", text) for text in remarks)
-        if cells and row.number in options.keep_rows:
+        role = stated_role(sheet, row)
+        is_standby = role in ("spare", "standby") or is_called_standby(sheet, row)
+        has_load = any(char in "123456789=#" for cell in cells for char in cell.text)
+        is_decided = role in ("fire", "spare") or (role == "standby" and options.standby in (None, "feeder"))
+        if (cells and row.number in options.keep_rows) or (has_load and is_decided and not sheet.is_total(row)):
             loads.append(row)
             values += stated
         elif sheet.is_total(row) or sheet.is_bare_total(row, sizes[0], values):
@@ -42,9 +54,10 @@ def sorted_rows(
             is_after_total = True
         elif term_in("load_row", name) == "summary" or (term_in("load_row", name) and not cells):
             sheet.skip(row, "text")
-            sheet.note("summary", text=row.text[:80])
-        elif is_standby and not any(char in "123456789=#" for cell in cells for char in cell.text):
-            sheet.skip(row, "spare")
+            if not term_in("bank", name):
+                sheet.note("summary", text=row.text[:80])
+        elif is_standby and not has_load:
+            spares.append(row)
         elif not cells or (len(row.filled) == 1 and sizes[0].at == 0 and not stated and " " in row.text):
             if sheet.has_figures(row):
                 raise _doubt(sheet, row, "no_load")
@@ -55,34 +68,34 @@ def sorted_rows(
             sheet.skip(row, "part")
         elif term_in("part", name) or term_in("load_row", name):
             raise _doubt(sheet, row, "part")
-        elif any(term_in("left_out", text) for text in remarks):
+        elif any(term_in("left_out", text) for text in remarks(sheet, row)):
             raise _doubt(sheet, row, "left_out")
         elif _is_group(sheet, rows[at:], sizes[0]):
             sheet.skip(row, "group")
         elif is_standby and options.standby is None:
             raise NeedsInput(
                 f"{quoted(name)} in {sheet.where(row)} is a spare or standby load. Do such loads run with the others? "
-                'Set `file_options.standby` to "count" or "skip".',
+                'Set `file_options.standby` to "count" if so, "feeder" for a feeder that adds no load, or "skip".',
                 "file_options.standby",
                 text=say("loads.standby", name=cited(name or row.text), where=sheet.where(row)),
             )
         elif is_standby and options.standby == "skip":
             sheet.skip(row, "standby")
         else:
-            if is_standby:
+            if is_standby and options.standby == "count":
                 sheet.note("standby")
             loads.append(row)
             values += stated
             is_after_total = False
     if (last := sheet.like_total(loads, sizes[0])) and last.number not in options.keep_rows:
         if sheet.is_alone_unnumbered(last, loads):
-            return [row for row in loads if row is not last], [*totals, last]
+            return Rows([row for row in loads if row is not last], [*totals, last], spares)
         if len(loads) > _FEW or sheet.stated(last, sizes[0])[0] % 5:
             raise _doubt(sheet, last, "like_total")
         sheet.note("like_total", text=last.text[:60])
     if loads:
         _ask_about_sums(sheet, loads, totals, sizes[0], options)
-    return loads, totals
+    return Rows(loads, totals, spares)
 
 
 def _ask_about_sums(

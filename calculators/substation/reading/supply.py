@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from math import fsum
 from typing import Any
 
-from calculators.substation.loads import demand_a, spread
+from calculators.substation.loads import demand_a
+from calculators.substation.placement import placed
 from calculators.substation.reading.columns import feeder_columns
 from calculators.tables.grid import Row
 from calculators.tables.numbers import is_blank
@@ -21,6 +22,7 @@ def bus_sections(sheet: Sheet, rows: Sequence[Row], transformers: object) -> dic
     found = _sections_by_column(sheet, rows) or _sections_by_headings(sheet, rows)
     if "more" in found.values() or ("2" in found.values() and transformers in (1, "1")):
         sheet.note("no_sections")
+        sheet.unchecked.append(sheet.words("unchecked.sections"))
         return {}
     if found:
         sheet.note("sections")
@@ -63,37 +65,43 @@ def _section(text: str) -> str:
 
 
 def note_uneven_phases(sheet: Sheet, loads: Sequence[Load], shares: Sequence[Sequence[float]]) -> None:
-    """A request cannot hold a load's phase. `shares` are the parts of its current that the list puts on each."""
+    """A request cannot hold an unbalanced three-phase load. `shares` are the parts of a load's current by phase."""
     stated_a = max(
         fsum(demand_a(load) * load.count * own[phase] for load, own in zip(loads, shares, strict=True))
         for phase in range(3)
     )
-    if stated_a > _UNEVEN * (taken_a := spread(loads, 1).total_a):
+    lines = placed([load.model_copy(update={"role": "duty", "pair": None}) for load in loads], 1).lines
+    taken_a = max(fsum(line.running_a for line in lines if line.phase in (None, phase)) for phase in range(3))
+    if stated_a > _UNEVEN * taken_a:
         sheet.note("uneven", stated=round(stated_a), taken=round(taken_a))
+        sheet.unchecked.append(sheet.words("unchecked.phases"))
 
 
-def category(sheet: Sheet, rows: Sequence[Row], arguments: Mapping[str, Any]) -> dict[str, int]:
-    """The strictest that the list names, unless the request has its own."""
-    found = [(int(term), text) for text in sheet.table.captions if (term := term_in("category", text))]
+def categories(sheet: Sheet, rows: Sequence[Row]) -> dict[int, int]:
+    """By the number of the row, from a column whose every filled cell is one."""
     for column in feeder_columns(sheet, "category"):
-        cells = [row[column.at] for row in rows]
-        terms = [term_in("category", cell.text) or term_of("grade", cell.text) for cell in cells]
-        # The laxest category must be stated of every load.
-        are_read = all(term or is_blank(cell) for term, cell in zip(terms, cells, strict=True))
-        if all(terms) or (are_read and {"1", "2"} & set(terms)):
-            found.append((int(min(filter(None, terms))), column.title))
+        texts = {row.number: row[column.at].text for row in rows if not is_blank(row[column.at])}
+        terms = {number: term_in("category", text) or term_of("grade", text) for number, text in texts.items()}
+        if 2 * sum(map(bool, terms.values())) > len(terms):
             sheet.use(column)
-    if not found:
-        return {}
-    strictest, title = min(found)
-    if "category" not in arguments:
-        sheet.note("category", title=title[:80])
-        return {"category": strictest}
-    if str(arguments["category"]) != str(strictest):
-        sheet.note("other_category")
+            for row in rows:
+                # The special group of category I needs a third source, which is not designed here.
+                if row.number in terms and (not terms[row.number] or term_in("special", texts[row.number])):
+                    sheet.leave(row, column)
+            return {number: int(term) for number, term in terms.items() if term}
     return {}
 
 
-def note_titles(sheet: Sheet) -> None:
-    if any(term_in("substation", text) for text in sheet.table.captions):
-        sheet.note("title")
+def category(sheet: Sheet, own: Sequence[int | None], arguments: Mapping[str, Any]) -> dict[str, int]:
+    """The strictest that the list names, unless the request has its own. The laxest must be stated of every load."""
+    titled = [(int(term), text) for text in sheet.table.captions if (term := term_in("category", text))]
+    found = list(titled)
+    if (strictest := min(filter(None, own), default=0)) and (strictest < 3 or None not in own):
+        found.append((strictest, feeder_columns(sheet, "category")[0].title))
+    if found and arguments.get("category") is None:
+        sheet.note("category", title=min(found)[1][:80])
+        return {"category": min(found)[0]}
+    if titled and str(arguments["category"]) > str(min(titled)[0]):
+        sheet.note("other_category")
+        sheet.unchecked.append(min(titled)[1])
+    return {}

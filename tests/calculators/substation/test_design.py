@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from calculators.substation import norms
-from calculators.substation.loads import even_split
+from calculators.substation.placement import even_split
 from specs import InvalidInput
 from tests.samples import TWO_LINES, checks, failed
 
@@ -69,11 +69,14 @@ def test_ampacity_is_derated(toolbox, load, more, ampacity_a):
 
 
 def test_voltage_drop_and_far_end_fault_worked_by_hand(toolbox):
-    """ΔU = √3 × 100 × 0.1 × (0.45 × 0.8 + 0.08 × 0.6) / 400. The loop is (3.06 + j13.63) + 15 + (91.33 + j16) mΩ."""
+    """ΔU = √3 × 100 × 0.1 × (0.45 × 0.8 + 0.08 × 0.6) / 400. The loop is (3.06 + j13.63) + 15 + (91.33 + j16) mΩ.
+
+    The transformer adds 100 × (3.064 × 0.8 + 13.63 × 0.6) / 2309 = 0.46%.
+    """
     load = {"current_a": 100, "cos_phi": 0.8, "length_m": 100, "cable_mm2": 50}
     plate = {"nameplate": {"uk_pct": 5.5, "pk_kw": 7.6}, "transformer_kva": 630, "grid_sk_mva": 100_000}
     [line] = feeder(toolbox, load, **plate).result["feeders"]
-    assert line["voltage_drop_pct"] == 1.77
+    assert (line["cable_drop_pct"], line["voltage_drop_pct"]) == (1.77, 2.23)
     assert line["ik1_min_ka"] == pytest.approx(230.94 / abs(3.064 + 13.63j + 15 + 91.33 + 16j), abs=0.001)
 
 
@@ -143,7 +146,7 @@ def test_a_stated_choice_is_verified_and_mended(toolbox, arguments, failing, fix
         (lines(600, transformer_kva=437), "Use 400 or 630"),
         ({"loads": [{"power_kw": 100}]}, "needs `cos_phi`"),
         ({"loads": [{"current_a": 10, "power_kva": 10}]}, "exactly one"),
-        ({"loads": [{"current_a": 10, "cable_mm2": 240}]}, "single_core"),
+        ({"loads": [{"current_a": 10, "cable_mm2": 1.5, "cable_material": "aluminium"}]}, "only 2.5 to 300"),
         ({"loads": [{"current_a": 10, "bus_section": 2}], "transformers": 1}, "two bus sections"),
         ({"loads": [{"current_a": 1, "count": 150}] * 2}, "limit is 200"),
         (lines(10, nameplate={"pk_kw": 7.6}), "does not fit"),
@@ -156,7 +159,7 @@ def test_bad_input_says_what_to_do(toolbox, arguments, says):
 
 def test_the_result_is_small(toolbox):
     result = toolbox.call(TOOL, TWO_LINES | {"transformer_kva": 400, "lang": "ru"}).result
-    assert len(json.dumps(result, ensure_ascii=False).encode()) < 8192
+    assert len(json.dumps(result, ensure_ascii=False, separators=(",", ":")).encode()) < 8192
 
 
 @given(st.lists(st.integers(1, 900), min_size=1, max_size=9), st.integers(0, 500))

@@ -1,16 +1,22 @@
 import io
 import json
+import re
 from xml.etree import ElementTree
 
 import openpyxl
 import pytest
 
-from calculators.substation.diagram import diagram
+from agent_tools import Context
+from benchmarks.twins import result_for
 from calculators.substation.outcome import design_substation
-from calculators.substation.report import report
+from calculators.substation.papers.diagram import diagram
+from calculators.substation.papers.equipment import equipment
+from calculators.substation.papers.order_sheet import order_sheet
+from calculators.substation.papers.report import report
 from specs.substation import SubstationRequest
+from tests.calculators.substation.jobs import job
 from tests.drawings import faults, labels, pdf_pages, read_dxf
-from tests.samples import TWO_LINES
+from tests.samples import ROOT, TWO_LINES
 
 NAMES = ["=SUM(A1)", "<script>", r"a\Pb", "$x$", "<r>&</r>"]
 ODD = {"loads": [{"name": name, "current_a": 50} for name in NAMES]}
@@ -67,5 +73,66 @@ def test_files_are_equal_in_any_process(cli, tmp_path):
             CALCGATE_HOME=str(tmp_path / f"h{seed}"),
         )
         runs.append({path.name: path.read_bytes() for path in (tmp_path / seed).iterdir()})
-    assert len(runs[0]) == 5
+    assert len(runs[0]) == 7
     assert [name for name in runs[0] if runs[0][name] != runs[1][name]] == []
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_label_of_a_varied_job_covers_another_or_is_cut_short(seed):
+    detail = design_substation(SubstationRequest(**job(seed))).detail
+    sheets = [*diagram(detail), *report(detail)]
+    assert faults(sheets) == []
+    assert [text for sheet in sheets for text, _ in labels(sheet) if text.endswith("…")] == []
+
+
+@pytest.mark.parametrize("transformers", [1, 2])
+@pytest.mark.parametrize("count", [12, 13, 14, 15, 27, 29])
+def test_no_sheet_holds_a_leftover(count, transformers):
+    request = SubstationRequest(loads=[{"current_a": 20, "count": count}], transformers=transformers)
+    sheets = diagram(design_substation(request).detail)
+    assert min(sum(text.endswith("QF") for text, _ in labels(sheet)) for sheet in sheets) >= 6
+
+
+def test_the_report_opens_with_the_inputs_the_spec_the_equipment_and_the_verdict(toolbox):
+    spec = toolbox.add_spec("design_substation", TWO_LINES)
+    held, free = (toolbox.call("design_substation", TWO_LINES, context) for context in (Context(specs=[spec.id]), None))
+    held_text, free_text = (" ".join(pdf_pages(toolbox.artifact(own.id, "report.pdf"))) for own in (held, free))
+    places = [held_text.index(title) for title in ("Inputs", spec.id, "Equipment", "Verdict", "Loads and fault")]
+    assert places == sorted(places)
+    assert "not checked against a customer's spec" in free_text
+
+
+def test_like_items_are_merged(toolbox):
+    loads = [{"name": name, "current_a": 90, "length_m": metres} for name, metres in (("Saw", 20), ("Kiln", 35))]
+    content = toolbox.artifact(toolbox.call("design_substation", {"loads": loads}).id, "equipment.xlsx")
+    rows = list(openpyxl.load_workbook(io.BytesIO(content)).worksheets[0].values)
+    assert [(row[6], row[8]) for row in rows[-2:]] == [(2, "1QF, 2QF"), (55, "feeder 1, feeder 2")]
+
+
+SIGNS = r"Q[A-Z]*|F[UV]|TA?|PI|CB|KA|A|P?E?N|PE|TN|C|S|B|D|(FR)?LS|I(r|sd|i|cu|cm|cw)|I+|Wh|cos|tg|jb?|[A-Za-z]"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_russian_papers_are_wholly_russian_with_decimal_commas(seed):
+    request = job(seed) | {"lang": "ru"}
+    request["loads"] = [load | {"pair": "Дом"} if "pair" in load else load for load in request["loads"]]
+    detail = design_substation(SubstationRequest(**request)).detail
+    texts = [text for sheet in (*diagram(detail), *report(detail)) for text, _ in labels(sheet)]
+    tables = [*equipment(detail), *order_sheet(detail)[:2]]
+    texts += [cell for table in tables for row in (table.header, *table.rows) for cell in row if isinstance(cell, str)]
+    assert {word for text in texts for word in re.findall("[A-Za-z]+", text) if not re.fullmatch(SIGNS, word)} == set()
+    outside_sources = [
+        text
+        for text in texts
+        if not re.search(r"ПУЭ|ГОСТ|СП |РТМ|табл|\d\.\d+\.\d|источник|допущение|подтверждено", text)
+    ]
+    assert [text for text in outside_sources if re.search(r"\d\.\d", text)] == []
+
+
+def test_a_result_stored_by_the_release_is_still_drawn(toolbox):
+    arguments = json.loads((ROOT / "fixtures/replies/blind_a/scenarios.json").read_text("utf-8"))["farm_pass"][
+        "arguments"
+    ]
+    envelope = result_for(toolbox, "design_substation", arguments | {"lang": "en"})
+    assert "settings" not in envelope.result["incomer"]
+    assert all(toolbox.artifact(envelope.id, link.name) for link in envelope.artifacts)

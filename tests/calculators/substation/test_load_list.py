@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from calculators.substation.reading.load_list import read_load_list
+from calculators.substation.reading.uploads import read_upload
 from specs.contract import LANGS
 from specs.errors import CalcgateError, InvalidInput, NeedsInput, TooLarge
 from specs.files import LoadListOptions
@@ -25,7 +25,7 @@ LIST = [
 
 def read(content, **options):
     content = content.replace(" / ", "\n").encode() if isinstance(content, str) else content
-    return read_load_list(Upload("loads", content), {"lang": "en", "file_options": LoadListOptions(**options)})
+    return read_upload(Upload("loads", content), {"lang": "en", "file_options": LoadListOptions(**options)})
 
 
 def demand(content, **options):
@@ -35,6 +35,7 @@ def demand(content, **options):
         * load.get("demand_factor", 1)
         * sum(load.get(own, 0) for own in ("current_a", "power_kw", "power_kva"))
         for load in read(content, **options)["loads"]
+        if "role" not in load
     )
 
 
@@ -88,7 +89,7 @@ def test_every_way_of_saving_gives_the_same_loads(way):
         ("Name;Value;Load;Unit / Saw;;10;kVA", 10),
         ("Name;Ph;Load, kVA;Load, A / Saw;3;10; / Lamp;1;;5", 15),
         ("Наименование;Iр, А;Пусковой ток, А;Iн автомата, А / Насос;10;70;16", 10),
-        ("Наименование;Руст, кВт;Ки;cosφ/tgφ / Насос;10;0,5;0,8/0,75", 5),
+        ("Наименование;Руст, кВт;Кс;cosφ/tgφ / Насос;10;0,5;0,8/0,75", 5),
         ("Consumer;Connected load (kVA);Demand factor;Demand load (kVA) / Saw;10;0.5;5", 5),
         ("Наименование нагрузки;Кол-во фаз;Нагрузка, кВ·А;Длина кабеля, м / Цех;3;10;50", 10),
         ("Имя;Руст, кВт;Коэф. мощности;Коэф. участия в максимуме / Дом;10;0,9;0,5", 5),
@@ -124,7 +125,7 @@ def test_understood(text, expected):
         ("Name;Qty;Current, A / Pump;1;10 / Fan;2;", "skip_rows", (3,), 10),
         ("Name;Current, A / Shop;10 / of which lighting;2", "keep_rows", (3,), 12),
         ("Name;Voltage, kV;Load, kVA / Saw;0,4;10 / Mill;6;500", "skip_rows", (3,), 10),
-        ("Name;kVA;Remark / Saw;10; / Smoke fan;5;not included", "skip_rows", (3,), 10),
+        ("Name;kVA;Remark / Saw;10; / Heater;5;not included", "skip_rows", (3,), 10),
         ("Name;kVA / Saw;10 / Transformer losses;1", "keep_rows", (3,), 11),
         ("Name;kVA / Saw;10 / Kiln;20 / Fan;5 / Busbar;35", "keep_rows", (5,), 70),
         (as_xlsx([["Name", "kVA"], ["Saw", 1]], [["Name", "kVA"], ["Saw", 2]]), "sheet", 2, 2),

@@ -1,0 +1,115 @@
+"""The breakers that may serve one feeder, in the order of preference."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby, product
+from math import ceil
+
+from calculators.substation import norms
+from calculators.substation.motors import Starting, starting
+from calculators.substation.releases import (
+    DIAL,
+    LEAST_ELECTRONIC_A,
+    MODULAR_UP_TO_A,
+    Release,
+    dial_a,
+    is_electronic,
+    selective_up_to_a,
+)
+from specs.checks import within
+from specs.substation import Load, Settings
+
+_LARGEST_THERMAL_A = 250
+_MODULAR_MULTIPLES, _MOULDED_MULTIPLES = (10, 5, 20), (10, 5, 12, 14)
+_ELECTRONIC_MULTIPLES = (10, 8, 6, 5, 4, 3, 2, 12, 15)
+"""Instantaneous settings over the rating. Those above 10 serve where a start needs them."""
+_LONG_TIMES_S = (8, 12, 16, 24, 4, 2, 1)
+_LARGER_RATINGS = 5
+"""How far above its load a breaker may be raised, to ride through a start or to have an electronic release."""
+
+
+@dataclass(frozen=True)
+class Need:
+    """All that decides a feeder's breaker, whatever its cable."""
+
+    carried_a: float
+    start: Starting | None
+    breaker_a: int | None
+    trip_multiple: int | None
+    stated: Settings
+
+    @classmethod
+    def of(cls, load: Load, carried_a: float) -> "Need":
+        return cls(carried_a, starting(load), load.breaker_a, load.trip_multiple, load.settings or Settings())
+
+    @property
+    def ratings_a(self) -> Sequence[int]:
+        if self.breaker_a:
+            return (self.breaker_a,)
+        least_a = norms.step_up(norms.BREAKERS_A, self.stated.ir_a or self.carried_a)
+        if is_electronic(self.stated):
+            least_a = max(least_a, LEAST_ELECTRONIC_A)
+        larger = norms.BREAKERS_A[norms.BREAKERS_A.index(least_a) :][: _LARGER_RATINGS + 1]
+        in_reach = [rated_a for rated_a in larger if within(DIAL[0] * rated_a, self.stated.ir_a or rated_a)]
+        return [rated_a for rated_a in in_reach if self.start or rated_a <= LEAST_ELECTRONIC_A] or [least_a]
+
+    def releases(self, rated_a: int) -> Iterator[Release]:
+        """Thermal-magnetic before electronic, and the whole rating before a lowered Ir."""
+        stated, electronic = self.stated, is_electronic(self.stated)
+
+        def instantaneous_a(multiples: Sequence[int]) -> Sequence[float]:
+            own_a = stated.ii_a or (self.trip_multiple and self.trip_multiple * rated_a)
+            return [own_a] if own_a else [multiple * rated_a for multiple in multiples]
+
+        if electronic is False or (electronic is None and rated_a <= _LARGEST_THERMAL_A):
+            for ii_a in instantaneous_a(_MODULAR_MULTIPLES if rated_a <= MODULAR_UP_TO_A else _MOULDED_MULTIPLES):
+                yield Release(rated_a, stated.ir_a or rated_a, ii_a)
+        if electronic or (electronic is None and rated_a >= LEAST_ELECTRONIC_A):
+            dial = dial_a(rated_a)
+            lowered_a = norms.step_up(dial, self.carried_a), min(max(dial[0], ceil(self.carried_a)), rated_a)
+            overloads_a = [stated.ir_a] if stated.ir_a else dict.fromkeys((rated_a, *lowered_a))
+            times_s = [stated.tr_s] if stated.tr_s else _LONG_TIMES_S
+            delay_s = stated.delay_s or 0 if stated.isd_a else None
+            for ir_a, ii_a, tr_s in product(overloads_a, instantaneous_a(_ELECTRONIC_MULTIPLES), times_s):
+                yield Release(rated_a, ir_a, ii_a, tr_s, stated.isd_a, delay_s)
+
+
+@lru_cache(maxsize=1 << 10)
+def _ridden(need: Need, start: Starting, rated_a: int) -> tuple[Release, ...]:
+    return tuple(filter(start.rides_through, need.releases(rated_a)))
+
+
+def _riding(need: Need, rated_a: int) -> Iterable[Release]:
+    return _ridden(need, need.start, rated_a) if need.start else need.releases(rated_a)
+
+
+@lru_cache(maxsize=1 << 14)
+def is_selective(release: Release, parent: Release, fault_a: float) -> bool:
+    return within(fault_a, selective_up_to_a(release.clears, parent.holds))
+
+
+def suitable(need: Need, parent: Release | None, fault_a: float) -> Iterator[Release]:
+    """Those of the least rating that ride through the start and are selective with the parent, if one is given.
+
+    Each pair of Ir and Ii comes with one long time only, so that this is never shortened to reach a far fault.
+    """
+    for rated_a in need.ratings_a:
+        if parent and max(need.carried_a, DIAL[0] * rated_a) > parent.ir_a:
+            return
+        is_found = False
+        for _, timed in groupby(_riding(need, rated_a), key=lambda own: (not own.tr_s, own.ir_a, own.ii_a)):
+            fitting = (own for own in timed if not parent or is_selective(own, parent, fault_a))
+            if release := next(fitting, None):
+                is_found = True
+                yield release
+        if is_found:
+            return
+
+
+def options(need: Need, parent: Release, fault_a: float) -> Iterator[Release]:
+    """The suitable ones; failing that, those that at least ride through; failing that, the first of all."""
+    for own_parent in (parent, None):
+        if any(suitable(need, own_parent, fault_a)):
+            return suitable(need, own_parent, fault_a)
+    return iter([next(need.releases(need.ratings_a[0]))])

@@ -1,0 +1,1 @@
+"""The drawings, the report and the workbooks of a substation."""

@@ -1,0 +1,89 @@
+"""What a load list states outside the columns that are read: in its title, its remarks and its other columns."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import fsum
+from typing import Any
+
+from calculators.substation import norms
+from calculators.substation.reading.cable_marks import LENGTH, plain
+from calculators.substation.reading.columns import SIZE_UNITS, base_unit, feeder_columns, filled, phase_column
+from calculators.tables.grid import Row
+from calculators.tables.headers import Column
+from calculators.tables.numbers import is_number
+from calculators.tables.sheet import Sheet, agree
+from calculators.tables.terms import term_in
+
+DESIGNATION = re.compile(
+    r"""
+    (?: (?<! \d ) (?P<count> [12] ) [ ]? x? [ ]? )? (?: [bб]? kt[pп] \w{0,2} | tm[gг]? ) [ -]*
+    (?: (?P<times> [12] ) [ ]? x [ ]? )?
+    (?P<kva> \d{2,4} ) (?! [\d,.]*\d | [ ]? / [ ]? 0 )
+    """,
+    re.VERBOSE,
+)
+HIGH_VOLTAGE = re.compile(r"(?<! [\d.,(] ) (?P<kv> 6 | 10 ) [ ]? / [ ]? 0 [.,] 4", re.VERBOSE)
+KVAR = re.compile(r"(?<! [\d.,] ) (?P<kvar> \d{1,4} ) [ ]? (?: kvar | kbap ) \b", re.VERBOSE)
+_SIZE_FIELDS = {"A": "current_a", "kW": "power_kw", "kVA": "power_kva"}
+_TECHNICAL = ("technical", "laying", "start", "insulation")
+
+
+def from_title(sheet: Sheet, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The request's own rating goes before the title's, as a designer's choice. Its voltage or winding does not."""
+    title = " ".join(sheet.table.captions)
+    found: dict[str, Any] = {}
+    if (own := DESIGNATION.search(plain(title))) and int(own["kva"]) in norms.TRANSFORMERS_KVA:
+        count = own["count"] or own["times"]
+        found |= {"transformer_kva": int(own["kva"])} | ({"transformers": int(count)} if count else {})
+    if own := HIGH_VOLTAGE.search(title):
+        found["hv_kv"] = int(own["kv"])
+    if term_in("winding", title):
+        found["nameplate"] = {"vector_group": "Yyn"}
+    if any(arguments.get(name, found[name]) != found[name] for name in found.keys() & {"hv_kv", "nameplate"}):
+        sheet.unchecked.append(title)
+    if taken := {name: value for name, value in found.items() if name not in arguments}:
+        sheet.note("from_title")
+    elif term_in("substation", title):
+        sheet.note("title")
+    return taken
+
+
+def compensation(sheet: Sheet, rows: Sequence[Row], arguments: Mapping[str, Any]) -> dict[str, int]:
+    """From rows that are no loads, and that name a bank with its size."""
+    sizes = [KVAR.search(plain(row.text)) for row in rows if term_in("bank", row.text)]
+    if len(sizes) != 1 or not sizes[0] or "compensation_kvar" in arguments:
+        return {}
+    sheet.note("bank", kvar=int(sizes[0]["kvar"]))
+    return {"compensation_kvar": int(sizes[0]["kvar"])}
+
+
+def check_post_fault(sheet: Sheet, rows: Sequence[Row], loads: Mapping[int, Mapping[str, Any]]) -> None:
+    """A feeder is sized for its own load and its pair's, so a greater load in an outage is not covered."""
+    for column in feeder_columns(sheet, "post_fault"):
+        unit = term_in("unit", column.title)
+        field, scale = _SIZE_FIELDS.get(base_unit(unit), ""), SIZE_UNITS.get(unit, 1)
+        for row in (row for row in rows if filled(row, [column])):
+            load, stated = loads[row.number], scale * sum(sheet.stated(row, column)[:1])
+            carried = [own for own in loads.values() if own is load or own.get("pair", 0) == load.get("pair")]
+            most = fsum(own.get(field, 0) * own["count"] for own in carried)
+            sheet.use(column) if stated and (stated <= most or agree(stated, most)) else sheet.leave(row, column)
+
+
+def leave_the_rest(sheet: Sheet, rows: Sequence[Row]) -> None:
+    """Figures under an unknown title, and remarks on the wiring, may change the design, so they hold back a PASS."""
+    phases = phase_column(sheet)
+    for column in sheet.columns("", "remark", "size", "breaker"):
+        is_unknown = not sheet.is_used(column) and _is_unknown(column)
+        for row in rows:
+            cell = row[column.at]
+            is_figure = is_unknown and is_number(cell)
+            is_free = column.meaning.role in ("", "remark") and term_in("feeder", column.title) in ("", "role")
+            said = LENGTH.sub("", plain(cell.text)) if is_free and cell.text != sheet.name(row) else ""
+            is_technical = column != phases and any(term_in(group, said) for group in _TECHNICAL)
+            if is_figure or is_technical:
+                sheet.leave(row, column)
+
+
+def _is_unknown(column: Column) -> bool:
+    is_another_size = column.meaning.role == "size" and (column.meaning.tags or term_in("size", column.title))
+    return column.meaning.role != "remark" and not is_another_size and not term_in("feeder", column.title)
