@@ -1,6 +1,6 @@
 """The breakers that may serve one feeder, in the order of preference."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby, product
@@ -76,12 +76,11 @@ class Need:
 
 
 @lru_cache(maxsize=1 << 10)
-def _ridden(need: Need, start: Starting, rated_a: int) -> tuple[Release, ...]:
-    return tuple(filter(start.rides_through, need.releases(rated_a)))
-
-
-def _riding(need: Need, rated_a: int) -> Iterable[Release]:
-    return _ridden(need, need.start, rated_a) if need.start else need.releases(rated_a)
+def _riding(need: Need, rated_a: int) -> Sequence[tuple[Release, Sequence[Release]]]:
+    """Those that ride through the start, grouped by Ir and Ii, each group with its fastest."""
+    riding = (own for own in need.releases(rated_a) if not need.start or need.start.rides_through(own))
+    groups = [list(timed) for _, timed in groupby(riding, key=lambda own: (not own.tr_s, own.ir_a, own.ii_a))]
+    return [(min(timed, key=lambda own: own.tr_s or 0), timed) for timed in groups]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -98,18 +97,22 @@ def suitable(need: Need, parent: Release | None, fault_a: float) -> Iterator[Rel
         if parent and max(need.carried_a, DIAL[0] * rated_a) > parent.ir_a:
             return
         is_found = False
-        for _, timed in groupby(_riding(need, rated_a), key=lambda own: (not own.tr_s, own.ir_a, own.ii_a)):
-            fitting = (own for own in timed if not parent or is_selective(own, parent, fault_a))
-            if release := next(fitting, None):
+        for fastest, timed in _riding(need, rated_a):
+            if not parent or is_selective(fastest, parent, fault_a):
                 is_found = True
-                yield release
+                yield next(own for own in timed if not parent or is_selective(own, parent, fault_a))
         if is_found:
             return
+
+
+@lru_cache(maxsize=1 << 14)
+def first_suitable(need: Need, parent: Release | None, fault_a: float) -> Release | None:
+    return next(suitable(need, parent, fault_a), None)
 
 
 def options(need: Need, parent: Release, fault_a: float) -> Iterator[Release]:
     """The suitable ones; failing that, those that at least ride through; failing that, the first of all."""
     for own_parent in (parent, None):
-        if any(suitable(need, own_parent, fault_a)):
+        if first_suitable(need, own_parent, fault_a):
             return suitable(need, own_parent, fault_a)
     return iter([next(need.releases(need.ratings_a[0]))])

@@ -8,7 +8,7 @@ from math import ceil, floor, inf
 from typing import NamedTuple
 
 from calculators.substation import norms
-from calculators.substation.breakers import Need, is_selective, suitable
+from calculators.substation.breakers import Need, first_suitable, is_selective
 from calculators.substation.motors import Starting
 from calculators.substation.releases import (
     DIAL,
@@ -145,7 +145,7 @@ class Grading:
         return next((each for each in usual if each.fast_a < incomer.fast_a), usual[-1])
 
     def _fits(self, way: Way, mains: Mains) -> bool:
-        release = next(suitable(way.need, way.parent(mains) if way.shares_board else None, self.fault_a), None)
+        release = first_suitable(way.need, way.parent(mains) if way.shares_board else None, self.fault_a)
         return release is not None and release.rated_a <= mains.incomer.rated_a
 
     def _faults(self, mains: Mains, ways: Sequence[Way]) -> int:
