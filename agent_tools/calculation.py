@@ -52,6 +52,8 @@ class Calculation:
         outcome = answer if isinstance(answer, Outcome) else Outcome(answer)
         if not isinstance(outcome.result, tool.result) or not isinstance(outcome.detail, tool.detail or type(None)):
             raise TypeError(f"{tool.name} did not return the result and detail that it declares")
+        if tool.only_reads and outcome.entries:
+            raise TypeError(f"{tool.name} is declared to only read, and gave entries")
         result, status = outcome.result, overall(getattr(outcome.result, "checks", ()))
         if status is Status.FAIL and tool.fixes:
             result = result.model_copy(update=self._best_fix(tool.fixes(self.request)))

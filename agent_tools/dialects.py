@@ -10,7 +10,7 @@ from specs.errors import InvalidInput, quoted
 from specs.tool import AnyTool
 from specs.wording import cited, joined, say
 
-Dialect: TypeAlias = Literal["openai", "openai-strict", "anthropic", "gemini", "mcp"]
+Dialect: TypeAlias = Literal["openai", "openai-strict", "openai-responses", "anthropic", "gemini", "mcp"]
 
 _GUIDING = ("type", "description", "enum", "default", "required", "anyOf", "properties", "items")
 _SMALL_RANGE = 20
@@ -38,12 +38,15 @@ def describe(tool: AnyTool, dialect: str) -> Schema:
             return {"type": "function", "function": named | {"parameters": schema}}
         case "openai-strict":
             return {"type": "function", "function": named | {"parameters": _strict(schema), "strict": True}}
+        case "openai-responses":
+            return for_responses(named | {"parameters": schema})
         case "anthropic":
             return named | {"input_schema": schema}
         case "gemini":
             return named | {"parameters": _for_gemini(schema)}
         case "mcp":
-            return named | {"inputSchema": schema, "annotations": annotations(is_stateful=bool(tool.transact))}
+            hints = annotations(changes_state=bool(tool.transact) and not tool.only_reads)
+            return named | {"inputSchema": schema, "annotations": hints}
     raise InvalidInput(
         f"There is no format {quoted(dialect)}. The formats are: {', '.join(get_args(Dialect))}.",
         "format",
@@ -51,12 +54,17 @@ def describe(tool: AnyTool, dialect: str) -> Schema:
     )
 
 
-def annotations(*, is_stateful: bool) -> dict[str, bool]:
+def for_responses(function: Schema) -> Schema:
+    """The Responses API takes a function flat, and in strict mode unless it is told otherwise."""
+    return {"type": "function", **function, "strict": False}
+
+
+def annotations(*, changes_state: bool) -> dict[str, bool]:
     """MCP takes a tool for destructive and open to the world unless it is told otherwise."""
     return {
-        "readOnlyHint": not is_stateful,
+        "readOnlyHint": not changes_state,
         "destructiveHint": False,
-        "idempotentHint": not is_stateful,
+        "idempotentHint": not changes_state,
         "openWorldHint": False,
     }
 

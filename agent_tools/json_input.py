@@ -10,10 +10,10 @@ from specs.places import field_name
 from specs.wording import cited, say
 
 
-def parse_json(raw: bytes | str) -> Any:
+def parse_json(raw: bytes | str, limit: int = MAX_JSON_BYTES) -> Any:
     """Any JSON value. Bytes may be UTF-8, UTF-16 or UTF-32, with or without a BOM."""
-    if len(raw) > MAX_JSON_BYTES:
-        raise TooLarge(say("json.too_large", most=MAX_JSON_BYTES))
+    if len(raw) > limit:
+        raise TooLarge(say("json.too_large", most=limit))
     try:
         value = json.loads(raw, object_pairs_hook=_without_duplicates)
     except InvalidInput:
@@ -30,8 +30,8 @@ def parse_json(raw: bytes | str) -> Any:
     return value
 
 
-def parse_object(raw: bytes | str) -> dict[str, Any]:
-    value = parse_json(raw)
+def parse_object(raw: bytes | str, limit: int = MAX_JSON_BYTES) -> dict[str, Any]:
+    value = parse_json(raw, limit)
     if not isinstance(value, dict):
         raise InvalidInput(
             f'Send one JSON object, like {{"field": "value"}}, not {quoted(value)}.', text=say("input.not_object")

@@ -69,6 +69,9 @@ class Keyring:
         rows = self._database.read(f"SELECT {_COLUMNS} FROM keys WHERE hash = ?", _hashed(secret))
         return _key(rows[0]) if rows else None
 
+    def get(self, key_id: str) -> Key | None:
+        return next(map(_key, self._database.read(f"SELECT {_COLUMNS} FROM keys WHERE id = ?", key_id)), None)
+
     def all(self) -> list[Key]:
         return [_key(row) for row in self._database.read(f"SELECT {_COLUMNS} FROM keys ORDER BY rowid")]
 

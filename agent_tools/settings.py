@@ -18,6 +18,14 @@ def operator_key() -> str | None:
     return os.environ.get("CALCGATE_OPERATOR_KEY", "").strip() or None
 
 
+def public_url() -> str | None:
+    return os.environ.get("CALCGATE_PUBLIC_URL", "").strip() or None
+
+
+def telegram_token() -> str | None:
+    return os.environ.get("CALCGATE_TELEGRAM_TOKEN", "").strip() or None
+
+
 def model_name() -> str | None:
     return os.environ.get("CALCGATE_MODEL", "").strip() or None
 
@@ -28,6 +36,10 @@ def model_url() -> str | None:
 
 def model_api() -> str | None:
     return os.environ.get("CALCGATE_MODEL_API", "").strip().lower() or None
+
+
+def model_extra() -> str | None:
+    return os.environ.get("CALCGATE_MODEL_EXTRA", "").strip() or None
 
 
 def model_key(variable: str = "CALCGATE_MODEL_KEY") -> str | None:

@@ -143,6 +143,11 @@ class Store:
         rows = self.database.read("SELECT entry FROM entries WHERE journal = ? ORDER BY position", journal)
         return [json.loads(entry) for (entry,) in rows]
 
+    def has_entries(self, result_id: str) -> bool:
+        """Sees what the open transaction has added, too."""
+        with self.database.transaction() as connection:
+            return bool(connection.execute("SELECT 1 FROM entries WHERE result = ?", (result_id,)).fetchone())
+
     def journal_length(self, journal: str) -> int:
         return int(
             self.database.read("SELECT coalesce(max(position) + 1, 0) FROM entries WHERE journal = ?", journal)[0][0]

@@ -105,7 +105,7 @@ class Toolbox:
         return self._catalog.get(name)
 
     def schemas(self, dialect: str = "openai", names: Sequence[str] = ()) -> list[Schema]:
-        """The named tools, or all, ready for an API: `openai`, `openai-strict`, `anthropic`, `gemini` or `mcp`."""
+        """The named tools, or all, ready for an API. `agent_tools.dialects.Dialect` lists the dialects."""
         return [describe(self.tool(name), dialect) for name in dict.fromkeys(names or self.names())]
 
     def call(self, name: str, arguments: Mapping[str, Any] | str, context: Context | None = None) -> Envelope:

@@ -1,6 +1,7 @@
 """Hands a user's file to a tool's reader."""
 
 import re
+from base64 import b64decode
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,17 @@ _JSON_OPENING = re.compile(rb'(?: \xef\xbb\xbf | \xff\xfe | \xfe\xff )? [\s\0]* 
 
 def is_json(content: bytes) -> bool:
     return bool(_JSON_OPENING.match(content))
+
+
+def from_base64(text: str, field: str) -> bytes:
+    """
+    >>> from_base64("data:text/csv;base64,YSxi", "file"), from_base64("YS\\nxi", "file")
+    (b'a,b', b'a,b')
+    """
+    try:
+        return b64decode("".join(text.rpartition(";base64,")[2].split()), validate=True)
+    except ValueError:
+        raise InvalidInput("The file's content is not base64.", field, text=say("file.not_base64")) from None
 
 
 def with_file(tool: AnyTool, arguments: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from specs.contract import Contract, Lang
+from specs.envelope import ArtifactLink
 from specs.guard import Standing
 from specs.limits import MAX_ATTACHED_FILES
 
@@ -36,6 +37,13 @@ class Sentence(Contract):
     span: tuple[int, int] | None = Field(description="Its place in `text`, in code points; null if it was left out")
 
 
+class ModelFailure(Contract):
+    """Why a model gave no reply that could be sent."""
+
+    kind: Literal["unavailable", "refused", "cut_off", "looping", "out_of_steps", "rejected"]
+    message: str = Field(description="For the operator")
+
+
 class Reply(Contract):
     conversation: str
     text: str
@@ -44,6 +52,14 @@ class Reply(Contract):
     understood: str = Field(default="", description="The locked values that they rest on, worded by code")
     tokens: Tokens = Tokens()
     sentences: tuple[Sentence, ...] = Field(default=(), description="The model's; the rest of `text` is code's")
+    artifacts: tuple[ArtifactLink, ...] = Field(default=(), description="The pictures and files of `results`")
+    suggestions: tuple[str, ...] = Field(default=(), description="Short answers to offer as buttons, such as a yes")
+    model_failure: ModelFailure | None = None
+
+    @property
+    def full_text(self) -> str:
+        """For a chat with no place of its own for `understood`."""
+        return self.text if self.understood in self.text else f"{self.understood}\n\n{self.text}"
 
 
 class Exchange(Contract):

@@ -17,6 +17,10 @@ class ArtifactLink(Contract):
     media_type: str
     url: str
 
+    @property
+    def result_id(self) -> str:
+        return self.url.split("/")[-3]
+
 
 class Envelope(Contract):
     """The answer to one call. With equal `versions`, equal calls give equal bytes."""

@@ -128,6 +128,7 @@ class Topic(Generic[StateT]):
         note: The state after a result of one of its tools.
         stands: Whether a reply may still rest on an earlier result, and must keep its secrets.
         has_moves: Chess notation is read in its messages.
+        suggests: The tools to offer as buttons, each worded under `suggest` in `agent.toml`.
     """
 
     book: str
@@ -136,3 +137,4 @@ class Topic(Generic[StateT]):
     note: Callable[[StateT, Envelope], StateT]
     stands: Callable[[StateT, Envelope], bool] = lambda state, envelope: True
     has_moves: bool = False
+    suggests: Callable[[StateT], Sequence[str]] = lambda state: ()

@@ -64,6 +64,7 @@ class Tool(Generic[RequestT, ResultT]):
         calculate: Request in, result out, with no clock, network or unseeded chance.
         transact: In place of `calculate` for a stateful tool. It is also handed the journal, and the
             entries of its outcome are committed with the envelope. It is never cached.
+        only_reads: Its `transact` adds no entries, so a client need not ask before it calls.
         narrate: The result in plain words, in the request's language.
         statements: Whole sentences that answer a follow-up, beyond those of the narration. Without it, they are
             the checks, the numbers and the assumptions.
@@ -96,6 +97,7 @@ class Tool(Generic[RequestT, ResultT]):
     narrate: Callable[[RequestT, ResultT], str]
     calculate: Callable[[RequestT], ResultT | Outcome[ResultT]] | None = None
     transact: Callable[[RequestT, Sequence[Entry]], Outcome[ResultT]] | None = None
+    only_reads: bool = False
     engineering: bool = False
     statements: Callable[[RequestT, ResultT], Iterable[str]] | None = None
     fixes: Callable[[RequestT], Iterable[Mapping[str, Any]]] | None = None

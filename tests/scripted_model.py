@@ -1,4 +1,4 @@
-"""A model on loopback that follows a script, in both the Chat Completions and the Anthropic API.
+"""A model on loopback that follows a script, in the Chat Completions, Responses and Anthropic APIs.
 
 A step is a text, a `(tool, arguments)` tuple, a list of such tuples (parallel calls), an HTTP status, a dict
 (a raw body), a `Raw` response, or a callable that takes the request's body and returns a step.
@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
+from urllib.parse import urlsplit
 
 KEY = "sk-scripted-secret"
 INPUT_TOKENS, OUTPUT_TOKENS = 10, 5
@@ -51,7 +52,7 @@ class ScriptedModel:
         text = step if isinstance(step, str) else None
         pairs = [] if isinstance(step, str) else [step] if isinstance(step, tuple) else step
         calls = [(f"call_{next(self._ids)}", name, arguments) for name, arguments in pairs]
-        return Raw(json.dumps((_anthropic if path.endswith("/messages") else _openai)(text, calls)))
+        return Raw(json.dumps(_APIS[path](text, calls)))
 
 
 def _openai(text, calls):
@@ -77,13 +78,26 @@ def _anthropic(text, calls):
     }
 
 
+def _responses(text, calls):
+    uses = [
+        {"type": "function_call", "call_id": call_id, "name": name, "arguments": json.dumps(given)}
+        for call_id, name, given in calls
+    ]
+    said = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
+    usage = {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS}
+    return {"object": "response", "status": "completed", "error": None, "output": uses or [said], "usage": usage}
+
+
+_APIS = {"/v1/chat/completions": _openai, "/v1/responses": _responses, "/v1/messages": _anthropic}
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         raw = Raw("{}", 404)
-        if self.path in ("/v1/chat/completions", "/v1/messages"):
+        if (path := urlsplit(self.path).path) in _APIS:  # As a proxy it is sent the whole URL.
             headers = {name.lower(): value for name, value in self.headers.items()}
-            raw = self.server.model.respond(self.path, headers, body)
+            raw = self.server.model.respond(path, headers, body)
         content = raw.body.encode()
         with suppress(ConnectionError):  # The client may have stopped waiting.
             self.send_response(raw.status)

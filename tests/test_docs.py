@@ -8,12 +8,23 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
+import unicodedata
+from contextlib import closing, nullcontext
 
 import pytest
 from mcp import Client, StdioServerParameters
 from typer.testing import CliRunner
 
+from agent_tools.agent.config import Config
+from agent_tools.agent.fleet import Fleet
+from agent_tools.agent.schedule import read_jobs
+from agent_tools.agent.turn import Caller
+from agent_tools.arguments import validated
 from agent_tools.cli import app
+from agent_tools.flows.jobs import Job
+from agent_tools.yaml_input import read_yaml
+from specs.agent import MessageRequest
 from tests.samples import ROOT
 from tests.scripted_model import scripted_model
 from tests.servers import serving
@@ -26,7 +37,9 @@ COMMANDS = {
     for page in PAGES
     if (
         commands := re.findall(
-            r"^(?:echo '[^']*' \| )?\./run (?!demo|test|serve|bench).*", page.read_text(encoding="utf-8"), re.MULTILINE
+            r"^(?:echo '[^']*' \| )?\./run (?!demo|test|serve|bench|extras).*",
+            page.read_text(encoding="utf-8"),
+            re.MULTILINE,
         )
     )
 }
@@ -36,6 +49,10 @@ EXAMPLES = {
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL), 1)
     if "print(" in code  # The plugin is run by the tests of profiles.
 }
+
+
+def blocks(page, kind):
+    return re.findall(rf"```{kind}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
 @pytest.fixture
@@ -49,16 +66,60 @@ def model():
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_python_example(name, environment, model, tmp_path):
-    (script := tmp_path / "example.py").write_text(EXAMPLES[name], encoding="utf-8")
-    done = subprocess.run(
-        [sys.executable, script], env=environment | model, capture_output=True, text=True, timeout=120
+    code, script = EXAMPLES[name], tmp_path / "example.py"
+    with serving(environment, tmp_path / "log") if "localhost:8000" in code else nullcontext() as api:
+        script.write_text(code.replace("localhost:8000", api.base_url.netloc.decode()) if api else code, "utf-8")
+        done = subprocess.run(
+            [sys.executable, script], env=environment | model, capture_output=True, text=True, timeout=120
+        )
+    assert (done.returncode, done.stderr, bool(done.stdout)) == (0, "", True)
+    if "openai" in code:
+        assert ("FAIL" in done.stdout[:200], ("2KTP-630" if api else TRUTH) in done.stdout) == (True, True)
+
+
+@pytest.mark.parametrize("page", [page.name for page in PAGES[1:] if blocks(page.name, "console")])
+def test_a_conversation_goes_as_shown(page, talk_as):
+    for block in blocks(page, "console"):
+        command, *turns = re.split(r"^> ", block, flags=re.MULTILINE)
+        say = talk_as(command.split()[-1])
+        for turn in turns:
+            text, _, shown = turn.partition("\n")
+            assert re.fullmatch(re.escape(shown.strip()).replace(r"\ …", ".*"), say(text), re.DOTALL)
+
+
+@pytest.fixture
+def talk_as(toolbox, monkeypatch):
+    for name in ("CALCGATE_MODEL", "CALCGATE_MODEL_URL"):
+        monkeypatch.delenv(name, raising=False)
+    with closing(Fleet(toolbox)) as fleet:
+        chat = Caller("docs", journal="docs")
+        yield (
+            lambda name: (
+                lambda text: fleet.send(name, MessageRequest(text=text, conversation="docs"), chat, may_start=True).text
+            )
+        )
+
+
+def test_documents_are_those_that_calcgate_gives_and_takes(api, tmp_path):
+    refused = api.post("/v1/tools/design_substation", json={"loads": [{"power_kw": 5, "cos_phi": 85}], "lang": "fr"})
+    assert json.loads(unicodedata.normalize("NFKC", refused.text)) == json.loads(blocks("calling.md", "json")[0])
+    brief = {"tool": "design_building", "text": "A dormitory for 30 people and their spouses"}
+    assert api.post("/v1/specs", json=brief).json() | {"id": "s_…"} == json.loads(blocks("specs.md", "json")[0])
+    assert validated(Job, json.loads(blocks("flows.md", "json")[0])).flow == "camp"
+    (jobs := tmp_path / "jobs.json").write_text(blocks("profiles.md", "json")[0], encoding="utf-8")
+    assert [job.name for job in read_jobs(jobs)] == ["weekly"]
+    (config := tmp_path / "config.yaml").write_text(blocks("models.md", "yaml")[0], encoding="utf-8")
+    assert read_yaml(config, Config).model.extra == {"reasoning": {"effort": "low"}}
+
+
+def test_the_phrases_shown_are_the_books_own():
+    """Each phrase of a book is run with its example."""
+    shared, own = (
+        tomllib.loads((ROOT / "specs/words" / folder / "reading_building.toml").read_text(encoding="utf-8"))
+        for folder in ("", "en")
     )
-    assert (done.returncode, done.stderr) == (0, "")
-    assert (
-        done.stdout.startswith("FAIL") and done.stdout.strip().endswith(TRUTH)
-        if "openai" in EXAMPLES[name]
-        else done.stdout
-    )
+    for table, entries in tomllib.loads(blocks("phrases.md", "toml")[0]).items():
+        assert entries.items() <= (shared[table] | own[table]).items()
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")

@@ -114,14 +114,27 @@ class Fleet:
         profile = self.get(name)
         # A repeat of a first message waits for it too.
         queue = message.conversation or (message.message_id and f"{caller.owner} {message.message_id}")
-        with self._lock:
-            lock = self._turns.setdefault(f"{name}/{queue}", threading.Lock()) if queue else threading.Lock()
-        with lock:
+        with self.in_turn(name, queue):
             if may_start and message.conversation and not profile.memory.has(message.conversation):
                 conversation = Conversation(message.conversation, caller.owner)
             else:
                 conversation = profile.memory.open(message.conversation, caller.owner)
-            return take_turn(profile, conversation, message, caller, errand, connect(profile.config.model))
+            return self.take(name, conversation, message, caller, errand)
+
+    def in_turn(self, name: str, queue: str | None) -> threading.Lock:
+        with self._lock:
+            return self._turns.setdefault(f"{name}/{queue}", threading.Lock()) if queue else threading.Lock()
+
+    def take(
+        self,
+        name: str,
+        conversation: Conversation,
+        message: MessageRequest,
+        caller: Caller,
+        errand: Errand | None = None,
+    ) -> Reply:
+        profile = self.get(name)
+        return take_turn(profile, conversation, message, caller, errand, connect(profile.config.model))
 
     @contextmanager
     def on_schedule(self) -> Iterator[None]:

@@ -9,8 +9,10 @@ from typing import Protocol
 
 from agent_tools.agent.ports import Call, Message, Model
 from agent_tools.schemas import Schema
-from specs.agent import Tokens
+from specs.agent import ModelFailure, Tokens
 from specs.errors import Unavailable
+
+_LONGEST_OBJECTION = 300
 
 _log = logging.getLogger("calcgate.agent")
 
@@ -30,6 +32,7 @@ class Turn:
     started: float = field(default_factory=time.monotonic)
     output: str | None = None
     refused: str | None = None
+    failure: ModelFailure | None = None
 
 
 class Tools(Protocol):
@@ -41,7 +44,10 @@ class Tools(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class Loop:
-    """`objection` checks a reply: it gives what to tell the model, or None if the reply may go out."""
+    """`objection` checks a reply: it gives what to tell the model, or None if the reply may go out.
+
+    `is_done` tells that the calls so far need no reply from the model.
+    """
 
     model: Model
     tools: Tools
@@ -49,32 +55,49 @@ class Loop:
     is_looping: Callable[[Sequence[Call]], bool]
     should_stop: Callable[[Turn], bool]
     objection: Callable[[str], str | None]
+    is_done: Callable[[], bool] = lambda: False
 
     def run(self, context: Sequence[Message]) -> Turn:
-        turn, prefix, schemas = Turn(), [{"role": "system", "content": self.prompt()}, *context], self.tools.schemas()
-        while True:
+        turn = Turn()
+        if failure := self._work(turn, [{"role": "system", "content": self.prompt()}, *context]):
+            _log.warning("the model failed", extra={"fields": {"kind": failure.kind, "cause": failure.message}})
+            turn.failure = failure
+        return turn
+
+    def _work(self, turn: Turn, prefix: Sequence[Message]) -> ModelFailure | None:
+        schemas = self.tools.schemas()
+        while not self.is_done():
             try:
                 completion = self.model.complete([*prefix, *turn.messages], schemas)
             except Unavailable as error:
-                _log.warning("the model is unavailable", extra={"fields": {"cause": error.message}})
-                return turn
+                return ModelFailure(kind="unavailable", message=error.message)
             turn.steps += 1
             turn.tokens += completion.tokens
             turn.calls += completion.calls
+            if completion.failure:
+                return completion.failure
             if self.is_looping(turn.calls):
-                return turn
+                return ModelFailure(kind="looping", message="The model made the same call a third time.")
             turn.messages.append(completion.message)
             if completion.calls:
                 for call in completion.calls:
                     turn.messages.append({"role": "tool", "tool_call_id": call.id, "content": self.tools.run(call)})
             elif (objection := self.objection(completion.text)) is None:
                 turn.output = completion.text
-                return turn
+                return None
             else:
                 turn.refusals, turn.refused = turn.refusals + 1, completion.text
                 turn.messages.append({"role": "user", "content": objection})
-            if self.should_stop(turn):
-                return turn
+            if self.should_stop(turn) and not self.is_done():
+                return _given_up(turn)
+        return None
+
+
+def _given_up(turn: Turn) -> ModelFailure:
+    if turn.messages[-1]["role"] == "tool":
+        return ModelFailure(kind="out_of_steps", message=f"The model had no reply after {turn.steps} requests.")
+    objection = " ".join(turn.messages[-1]["content"].removeprefix("[code]").split())[:_LONGEST_OBJECTION]
+    return ModelFailure(kind="rejected", message=f"The model's last reply did not pass. It was told: {objection}")
 
 
 def signature(call: Call) -> str:

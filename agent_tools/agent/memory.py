@@ -5,6 +5,9 @@ import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from math import inf
+from typing import NamedTuple
 
 from agent_tools.agent.ports import Message
 from agent_tools.database import Database, Migration
@@ -42,6 +45,17 @@ class StoredTurn:
     exchange: Exchange
     messages: Sequence[Message]
 
+    @classmethod
+    def by_code(cls, text: str, reply: Reply) -> "StoredTurn":
+        """One that a door has answered itself."""
+        exchange = Exchange(at=datetime.now(UTC).isoformat(timespec="seconds"), text=text, reply=reply)
+        return cls(exchange, [{"role": "user", "content": text}, {"role": "assistant", "content": reply.text}])
+
+
+class LatestTurn(NamedTuple):
+    conversation: str
+    message_id: str | None
+
 
 @dataclass(frozen=True)
 class Conversation:
@@ -66,6 +80,10 @@ class Conversation:
         return kept
 
 
+def new_id() -> str:
+    return f"c_{secrets.token_hex(12)}"
+
+
 def _size(messages: Sequence[Message]) -> int:
     return len(json.dumps(messages, ensure_ascii=False))
 
@@ -81,14 +99,17 @@ class Memory:
     def has(self, conversation_id: str) -> bool:
         return bool(self._database.read("SELECT 1 FROM conversations WHERE id = ?", conversation_id))
 
-    def open(self, conversation_id: str | None, owner: str, turns: int = RECALLED_TURNS) -> Conversation:
+    def open(
+        self, conversation_id: str | None, owner: str, turns: int = RECALLED_TURNS, up_to: float = inf
+    ) -> Conversation:
         """A new one for no id. Another key's is not told from one that does not exist."""
         if conversation_id is None:
-            return Conversation(f"c_{secrets.token_hex(12)}", owner)
+            return Conversation(new_id(), owner)
         rows = self._database.read(
             """SELECT owner, state, number, exchange, messages FROM conversations JOIN turns
-            ON conversation = conversations.id WHERE conversation = ? ORDER BY number DESC LIMIT ?""",
+            ON conversation = conversations.id WHERE conversation = ? AND number <= ? ORDER BY number DESC LIMIT ?""",
             conversation_id,
+            up_to,
             turns,
         )
         if not rows or owner not in (rows[0][0], OPERATOR.id):
@@ -115,6 +136,15 @@ class Memory:
         if first and (first.text, first.files) != (message.text, message.files):
             raise InvalidInput(say("chat.used_id"), "message_id")
         return first.reply if first else None
+
+    def reply_to(self, sender: str, message_id: str) -> Reply | None:
+        """In any of the sender's conversations."""
+        rows = self._database.read("SELECT exchange FROM turns WHERE sender = ? AND message_id = ?", sender, message_id)
+        return Exchange.model_validate_json(rows[0][0]).reply if rows else None
+
+    def latest(self, sender: str) -> LatestTurn | None:
+        query = "SELECT conversation, message_id FROM turns WHERE sender = ? ORDER BY id DESC LIMIT 1"
+        return next((LatestTurn(*row) for row in self._database.read(query, sender)), None)
 
     def add(
         self, conversation: Conversation, turn: StoredTurn, state: str, sender: str, message_id: str | None

@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeAlias
 
 from agent_tools.schemas import Schema
-from specs.agent import Tokens
+from specs.agent import ModelFailure, Tokens
 
 Message: TypeAlias = dict[str, Any]
+
+AS_RECEIVED = "as_received"
+"""The key under which a message holds its API's own blocks, thinking included. They last for their turn only."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Completion:
     text: str = ""
     calls: Sequence[Call] = ()
     tokens: Tokens = field(default_factory=Tokens)
+    failure: ModelFailure | None = None
 
 
 class Model(Protocol):

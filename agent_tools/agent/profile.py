@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from agent_tools.agent.config import Config
+from agent_tools.agent.marks import HISTORIES, Marks
 from agent_tools.agent.memory import CONVERSATIONS, MESSAGE_IDS, Memory
 from agent_tools.agent.plugins import load_plugins
 from agent_tools.agent.schedule import RUNS, read_jobs
@@ -27,10 +28,10 @@ from specs.errors import AccessDenied, InvalidInput, NotFound, quoted
 from specs.spec import Spec
 from specs.tool import AnyTool
 
-MIGRATIONS = (*RESULTS, CONVERSATIONS, RUNS, MESSAGE_IDS)
+MIGRATIONS = (*RESULTS, CONVERSATIONS, RUNS, MESSAGE_IDS, HISTORIES)
 
-_JOURNAL = "profile"
-"""A profile has one journal, whoever writes to it and whatever its folder is called."""
+SHARED_JOURNAL = "profile"
+"""A profile's journal, whatever its folder is called. A door may give a turn another, as a bot does for each chat."""
 
 
 class ProfileToolbox(Toolbox):
@@ -47,7 +48,9 @@ class ProfileToolbox(Toolbox):
     def call(self, name: str, arguments: Mapping[str, Any] | str, context: Context | None = None) -> Envelope:
         if self.tool(name).name not in self._names:
             raise AccessDenied(f"This profile does not list {name}. Its tools are: {', '.join(self._names) or 'none'}.")
-        return super().call(name, arguments, replace(context or Context(), journal=_JOURNAL))
+        if not isinstance(context, Rehearsal):
+            context = replace(context or Context(), journal=SHARED_JOURNAL)
+        return super().call(name, arguments, context)
 
     def _transact(self, calculation: Calculation, context: Context) -> Envelope:
         if isinstance(context, Rehearsal):
@@ -100,6 +103,10 @@ class Profile:
     @property
     def memory(self) -> Memory:
         return Memory(self.toolbox.store.database)
+
+    @property
+    def marks(self) -> Marks:
+        return Marks(self.toolbox.store.database)
 
     def close(self) -> None:
         if self._toolbox:

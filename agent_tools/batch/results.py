@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from agent_tools.batch.items import Source
 from agent_tools.batch.workers import Workers
+from agent_tools.locks import exclusively
 from specs.checks import Status
 from specs.errors import EXIT_FAIL, Busy, InvalidInput, Unavailable
 
@@ -69,20 +69,14 @@ def _outcome(line: bytes) -> str:
 
 @contextmanager
 def _claimed(out: Path, source: Source) -> Iterator[None]:
-    """A file beside the results names their input, and its lock keeps a second run out."""
+    """One file beside the results names their input, and another keeps a second run out."""
     if out.exists() and not out.is_file():
         raise InvalidInput(f"{out} is not a regular file.", "--out")
     marker, begun = out.with_name(f"{out.name}.source"), out.exists() and out.stat().st_size > 0
     if begun and not (marker.exists() and marker.read_bytes() == source.digest.encode()):
         raise InvalidInput(f"{out} is not the output of this input and these options. Give another --out.", "--out")
-    with marker.open("ab", buffering=0) as file:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise Busy(f"Another batch is writing {out}.", "--out") from None
+    busy = Busy(f"Another batch is writing {out}.", "--out")
+    with marker.open("ab", buffering=0) as file, exclusively(out.with_name(f"{out.name}.lock"), busy):
         if not begun:
             file.truncate(0)
             file.write(source.digest.encode())

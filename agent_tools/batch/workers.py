@@ -13,6 +13,7 @@ from agent_tools.batch.items import Item
 from agent_tools.toolbox import Toolbox
 from calculators.chess.engine import usable_cores
 from specs.errors import Unavailable
+from specs.extras import needs_extra
 
 _ITEMS_A_THREAD = 8
 """Enough in flight that one slow item at the head does not idle the other threads."""
@@ -65,7 +66,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError:
-        raise Unavailable("--scheduler needs the extra `dask`: pip install 'calcgate[dask]'") from None
+        raise Unavailable(needs_extra("--scheduler", "dask")) from None
     connect: Any = distributed.Client
     try:
         client = connect(address, timeout=_CONNECT_S, set_as_default=False)

@@ -37,6 +37,7 @@ for command in (
     flows.worker,
     serve.serve,
     serve.mcp,
+    serve.telegram,
     upkeep.prune,
     doctor.doctor,
 ):
@@ -48,9 +49,8 @@ app.add_typer(upkeep.keys, name="keys")
 
 def main() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        # Under an ASCII locale, Cyrillic and ² would end the command.
-        if isinstance(stream, io.TextIOWrapper) and stream.encoding.lower() in ("ascii", "ansi_x3.4-1968", "us-ascii"):
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # No code page has both Cyrillic and ², and JSON is UTF-8.
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         app()

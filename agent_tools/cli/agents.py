@@ -1,5 +1,6 @@
 """Talking to an agent, and looking after profiles."""
 
+import logging
 import shutil
 import sys
 from collections.abc import Iterator
@@ -40,6 +41,7 @@ def chat(
     from specs.agent import MessageRequest
     from specs.limits import MAX_FILE_BYTES
 
+    logging.getLogger("calcgate.agent").setLevel(logging.ERROR)  # A model's failure is printed with its reply.
     folder, name = locate_profile(agent, profiles)
     with open_fleet(folder) as fleet:
         toolbox = fleet.get(name).toolbox
@@ -48,8 +50,9 @@ def chat(
             fields = {"text": line, "conversation": conversation, "files": files, "lang": lang}
             reply = fleet.send(name, validated(MessageRequest, repaired(MessageRequest, fields)))
             conversation, files = reply.conversation, []
-            shown = reply.text if reply.understood in reply.text else f"{reply.understood}\n\n{reply.text}"
-            typer.echo(reply.model_dump_json() if as_json else f"{shown}\n")
+            typer.echo(reply.model_dump_json() if as_json else f"{reply.full_text}\n")
+            if reply.model_failure and not as_json:
+                typer.echo(f"{reply.model_failure.message}\n", err=True)
             for result_id in reply.results if out else ():
                 typer.echo(save_artifacts(toolbox, toolbox.result(result_id), Path(out or "") / result_id), err=True)
     if conversation and not as_json:
@@ -57,13 +60,16 @@ def chat(
 
 
 def _lines() -> Iterator[str]:
+    """A pipe's encoding is that of whatever feeds it, not the code page's."""
+    from calculators.tables.text import decoded
+
     while True:
         if sys.stdin.isatty():
             typer.echo("> ", nl=False, err=True)
-        if not (line := sys.stdin.readline()):
+        if not (line := sys.stdin.buffer.readline()):
             return
         if line.strip():
-            yield line.strip()
+            yield decoded(line).strip()
 
 
 @profile.command()

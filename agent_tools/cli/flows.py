@@ -23,6 +23,8 @@ RunArgument = Annotated[str | None, typer.Argument(metavar="[RUN]", help="Its id
 TraceOption = Annotated[bool, typer.Option("--json", help="Print the whole trace as JSON.")]
 
 _LONGEST_SHOWN = 2000
+_STOPPING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
+"""No system has all of them."""
 
 
 def gate(
@@ -115,8 +117,8 @@ def _stored(run_id: str | None) -> "Run":
 
 def _exit_on_signals() -> None:
     """Leaving by an exception stops the commands that are running."""
-    for each in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(each) != signal.SIG_IGN:  # As under nohup.
+    for each in signal.Signals:
+        if each.name in _STOPPING_SIGNALS and signal.getsignal(each) != signal.SIG_IGN:  # Ignored under nohup.
             signal.signal(each, lambda number, _: sys.exit(128 + number))
 
 

@@ -1,5 +1,6 @@
-"""The commands that serve the tools, over HTTP and over stdio."""
+"""The commands that serve the tools, over HTTP, over stdio and as a bot."""
 
+import re
 import signal
 import sys
 from contextlib import closing
@@ -8,8 +9,9 @@ from typing import Annotated
 
 import typer
 
+from agent_tools.cli.agents import ProfileArgument
 from agent_tools.cli.inputs import register_specs
-from agent_tools.cli.shared import ProfileOption, ProfilesOption, SpecsOption, locate_profile, open_toolbox
+from agent_tools.cli.shared import ProfileOption, ProfilesOption, SpecsOption, locate_profile, open_fleet, open_toolbox
 
 RequireSpecOption = Annotated[bool, typer.Option("--require-spec", help="Refuse engineering calls with no spec.")]
 
@@ -51,9 +53,17 @@ def mcp(
     spec: SpecsOption = None,
     require_spec: RequireSpecOption = False,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="For results' files; default CALCGATE_HOME/files.")
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Save all files of each result here. Without it, those asked for go to CALCGATE_HOME/files.",
+        ),
     ] = None,
     profile: ProfileOption = None,
+    allow: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", exists=True, file_okay=False, help="Files in it may be given by path; may repeat."),
+    ] = None,
 ) -> None:
     """Serve the tools over MCP on stdin and stdout."""
     import asyncio
@@ -61,9 +71,48 @@ def mcp(
     from agent_tools.server.desk import Desk, Office
     from agent_tools.server.logs import log_as_json
     from agent_tools.server.mcp_door import McpDoor
+    from agent_tools.server.mcp_files import McpFiles
 
     log_as_json()
     folder, name = locate_profile(profile) if profile else (None, None)
     with open_toolbox() as toolbox, closing(Office(toolbox, require_spec=require_spec, profiles=folder)) as office:
         desk = Desk(office, specs=register_specs(Desk(office, profile=name).toolbox, spec), profile=name)
-        asyncio.run(McpDoor(lambda request: desk, (out or toolbox.home / "files").resolve()).serve_stdio())
+        files = McpFiles((out or toolbox.home / "files").resolve(), bool(out), [each.resolve() for each in allow or ()])
+        asyncio.run(McpDoor(lambda request: desk, files).serve_stdio())
+
+
+def telegram(
+    agent: ProfileArgument,
+    chat: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", envvar="CALCGATE_TELEGRAM_CHATS", help="A chat that may use the bot; may repeat."),
+    ] = None,
+    api_url: Annotated[
+        str, typer.Option(metavar="URL", envvar="CALCGATE_TELEGRAM_URL", help="The Bot API.")
+    ] = "https://api.telegram.org",
+    profiles: ProfilesOption = None,
+) -> None:
+    """Run a profile as a Telegram bot, with the token in CALCGATE_TELEGRAM_TOKEN."""
+    from importlib.util import find_spec
+
+    from agent_tools import settings
+    from agent_tools.agent.urls import is_web_url
+    from agent_tools.server.logs import log_as_json
+    from specs.errors import InvalidInput, Unavailable
+    from specs.extras import needs_extra
+
+    if not find_spec("telegram") or not find_spec("aiolimiter"):
+        raise Unavailable(needs_extra("The bot", "telegram"))
+    from agent_tools.bot.polling import Bot
+
+    if not re.fullmatch(r"[0-9]+:[\w-]+", token := settings.telegram_token() or "", re.ASCII):
+        raise InvalidInput("Set CALCGATE_TELEGRAM_TOKEN to the token that BotFather gave, like 123456:ABC-def.")
+    if not is_web_url(api_url):
+        raise InvalidInput("The Bot API's address must start with http:// or https://.", "--api-url")
+    chats = ",".join(chat or ()).replace(",", " ").split()
+    if not all(re.fullmatch(r"-?[0-9]{1,20}", each) for each in chats):
+        raise InvalidInput("A chat is given by its number. The bot tells it to a chat that is not allowed.", "--chat")
+    log_as_json()
+    folder, name = locate_profile(agent, profiles)
+    with open_fleet(folder) as fleet:
+        Bot(fleet, fleet.get(name).name, {*map(int, chats)}, token).run(api_url.rstrip("/"))

@@ -66,7 +66,7 @@ def open_toolbox(profile: str | None = None) -> Iterator["Toolbox"]:
 def locate_profile(profile: str, folder: Path | None = None) -> tuple[Path | None, str]:
     """A profile is given by its name, or by the path of its folder."""
     path = Path(profile).resolve()
-    return (path.parent, path.name) if "/" in profile or profile == "." else (folder, profile)
+    return (path.parent, path.name) if Path(profile).name != profile else (folder, profile)
 
 
 def save_artifacts(toolbox: "Toolbox", envelope: "Envelope", folder: Path) -> str:

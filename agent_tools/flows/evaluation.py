@@ -151,7 +151,8 @@ def evaluate(
             tools=inquiry,
             prompt=lambda: profile.soul,
             is_looping=repeats_thrice,
-            should_stop=lambda turn: inquiry.is_covered or turn.steps >= rule.turns or time.monotonic() > deadline,
+            is_done=lambda: inquiry.is_covered,
+            should_stop=lambda turn: turn.steps >= rule.turns or time.monotonic() > deadline,
             objection=lambda text: f"Only report_finding counts. {inquiry.still_open()}",
         )
 

@@ -1,10 +1,9 @@
 """Runs in the store, each written whole after every attempt, and the lock that gives a run to one process."""
 
-import fcntl
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
+from agent_tools.locks import exclusively
 from agent_tools.store import Store
 from specs.envelope import content_id
 from specs.errors import Busy, NotFound, quoted
@@ -34,13 +33,6 @@ class Traces:
             )
         return Run.model_validate_json(rows[0][0])
 
-    @contextmanager
-    def holding(self, run_id: str) -> Iterator[None]:
-        """The system frees the lock if the process dies."""
-        self._locks.mkdir(exist_ok=True)
-        with (self._locks / content_id("run", run_id)).open("w") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise Busy(f"The run {run_id} is going on in another process.") from None
-            yield
+    def holding(self, run_id: str) -> AbstractContextManager[None]:
+        busy = Busy(f"The run {run_id} is going on in another process.")
+        return exclusively(self._locks / content_id("run", run_id), busy)

@@ -6,9 +6,11 @@ import time
 from contextlib import suppress
 from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 from agent_tools.flows.jobs import Jobs
 from specs.errors import InvalidInput, Unavailable
+from specs.extras import needs_extra
 
 _POLL_S = 0.3
 _RECONNECT_S = 3
@@ -22,11 +24,9 @@ def work(url: str, queue: str, jobs: Jobs) -> None:
     try:
         import pika
     except ImportError:
-        raise Unavailable("The worker needs pika. Run: pip install 'calcgate[rabbitmq]'") from None
+        raise Unavailable(needs_extra("The worker", "rabbitmq")) from None
     logging.getLogger("pika").setLevel(logging.CRITICAL)
-    if not url.startswith(("amqp://", "amqps://")):
-        raise InvalidInput("The broker's URL must start with amqp:// or amqps://.", "--url")
-    address, has_worked = pika.URLParameters(url), False
+    address, has_worked = _address(pika, url), False
     while True:
         connection = None
         try:
@@ -45,6 +45,18 @@ def work(url: str, queue: str, jobs: Jobs) -> None:
                 if connection:
                     connection.close()
         time.sleep(_RECONNECT_S)
+
+
+def _address(pika: Any, url: str) -> Any:
+    """The URL is never quoted, and nor is pika's complaint, since they may hold the password."""
+    with suppress(ValueError, TypeError, SyntaxError, OSError):
+        if url.startswith(("amqp://", "amqps://")) and (urlsplit(url).hostname or "").encode("idna"):
+            return pika.URLParameters(url)
+    raise InvalidInput(
+        "The broker's URL cannot be used. Write it as amqp://USER:PASSWORD@HOST:5672/VHOST, or with amqps://. "
+        "Percent-encode signs in the password, and give only options that pika knows.",
+        "--url",
+    )
 
 
 def _channel(pika: Any, connection: Any, queue: str) -> Any:

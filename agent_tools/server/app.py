@@ -5,15 +5,19 @@ from contextlib import asynccontextmanager, closing
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Route
 
 from agent_tools.server.agents import agent_routes
+from agent_tools.server.completions import completion_routes
 from agent_tools.server.desk import Office
 from agent_tools.server.entrance import Entrance
-from agent_tools.server.mcp_door import HttpEndpoint, McpDoor
+from agent_tools.server.links import Signer
+from agent_tools.server.mcp_door import McpDoor
+from agent_tools.server.mcp_files import McpFiles
+from agent_tools.server.mcp_http import HttpEndpoint
 from agent_tools.server.page import page_routes
 from agent_tools.server.routes import routes
 from agent_tools.server.wire import desk_of, refusal
@@ -25,21 +29,21 @@ from specs.wording import say
 
 def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
     """The application closes the office when it stops."""
-    door = McpDoor(lambda context: desk_of(context.request))
-    sessions = StreamableHTTPSessionManager(door.server, json_response=True, stateless=True)
+    mcp = HttpEndpoint(McpDoor(lambda context: desk_of(context.request), McpFiles()).server)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with closing(office), office.fleet.on_schedule():
-            async with sessions.run():
+            async with mcp.running():
                 yield
 
-    app = FastAPI(
+    app = FastAPIOffline(
         title="calcgate",
         summary="The model proposes, the code decides.",
         version=release(),
         lifespan=lifespan,
         redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
         telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers={
             CalcgateError: _refused,
@@ -51,8 +55,9 @@ def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
     )
     app.include_router(routes(office.toolbox))
     app.include_router(agent_routes())
+    app.include_router(completion_routes(Signer(operator_key) if operator_key else None))
     app.include_router(page_routes())
-    app.router.routes.append(Route("/mcp", HttpEndpoint(sessions), methods=["POST"]))
+    app.router.routes.append(Route("/mcp", mcp, methods=["POST"]))
     app.add_middleware(Entrance, office, operator_key)
     return app
 

@@ -23,7 +23,7 @@ from specs.places import tool_name
 from specs.spec import NewSpec, Spec
 from specs.wording import cited, either, say
 
-QUICK, _DRAWING, _PREVIEWS = "quick work", "drawing", "previews"
+QUICK, UPLOADS, PREVIEWS, _DRAWING = "quick work", "uploads", "previews", "drawing"
 
 
 class Office:
@@ -137,7 +137,7 @@ class Desk:
         office, links = self.office, (await self.result(result_id)).artifacts
         content = await office.lanes.run(QUICK, office.store.artifact, result_id, name)
         if content is None:
-            lane = _PREVIEWS if any(link.name == name and is_preview(link.media_type) for link in links) else _DRAWING
+            lane = PREVIEWS if any(link.name == name and is_preview(link.media_type) for link in links) else _DRAWING
             content = await office.lanes.run(lane, lambda: office.holding([result_id]).artifact(result_id, name))
         return next(link for link in links if link.name == name), content
 
@@ -168,9 +168,9 @@ class Desk:
         return spec
 
     async def add_file(self, name: str, content: bytes) -> str:
-        return await self.office.lanes.run("uploads", self._add_file, name, content)
+        return await self.office.lanes.run(UPLOADS, self.keep_file, name, content)
 
-    def _add_file(self, name: str, content: bytes) -> str:
+    def keep_file(self, name: str, content: bytes) -> str:
         self.grant(file_id := self.office.toolbox.add_file(name, content))
         return file_id
 

@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agent_tools.keys import OPERATOR, PREFIX, Key
 from agent_tools.server.desk import Desk, Office
+from agent_tools.server.links import Signer
 from agent_tools.server.wire import SPEC_HEADER, refusal
 from specs.errors import AccessDenied, CalcgateError, Unauthorized
 from specs.wording import say
@@ -54,11 +55,11 @@ class Entrance:
             entry["status"] = message.get("status", entry["status"])
             await send(message)
 
-        app = self._app
+        app, query = self._app, QueryParams(scope["query_string"])
         try:
-            if key := self._key(scope["path"], headers):
+            if key := self._key(scope["path"], headers, query):
                 specs = ",".join(headers.getlist(SPEC_HEADER)).replace(",", " ").split()
-                profile = QueryParams(scope["query_string"]).get("profile") or None
+                profile = query.get("profile") or None
                 scope["desk"], entry["key"] = Desk(self._office, key, specs, profile), key.id
         except CalcgateError as error:
             app = refusal(error, scope)
@@ -67,13 +68,15 @@ class Entrance:
         finally:
             _log.info("request", extra={"fields": entry | {"ms": round((time.perf_counter() - started) * 1000, 1)}})
 
-    def _key(self, path: str, headers: Headers) -> Key | None:
+    def _key(self, path: str, headers: Headers, query: QueryParams) -> Key | None:
         if not self._operator_key and not (
             _is_local(f"//{headers.get('host', '')}") and _is_local(headers.get("origin", "//localhost"))
         ):
             raise AccessDenied(say("access.local_only"))
         if path in _OPEN_PATHS or path.startswith("/web/"):
             return None
+        if self._operator_key and "signature" in query:
+            return self._signing_key(Signer(self._operator_key).key_id(path, query))
         scheme, _, secret = headers.get("authorization", "").partition(" ")
         secret = secret.strip() if scheme.lower() == "bearer" else ""
         if self._operator_key and hmac.compare_digest(secret.encode(), self._operator_key.encode()):
@@ -85,3 +88,9 @@ class Entrance:
         if secret.startswith(PREFIX) or self._operator_key:
             raise Unauthorized("Send a valid key, as `Authorization: Bearer KEY`.", text=say("code.unauthorized"))
         return OPERATOR
+
+    def _signing_key(self, key_id: str) -> Key:
+        key = OPERATOR if key_id == OPERATOR.id else self._office.keyring.get(key_id)
+        if not key or key.is_revoked:
+            raise Unauthorized(say("access.link"))
+        return key

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 from specs.errors import Busy, Unavailable
@@ -40,7 +41,7 @@ class Lanes:
         )
         if lane not in self._pools:
             self._pools[lane] = ThreadPoolExecutor(threads, lane)
-        job = self._pools[lane].submit(work, *arguments)
+        job = self._pools[lane].submit(copy_context().run, work, *arguments)
         self._taken[lane] += 1
         try:
             async with asyncio.timeout(limit_s):

@@ -1,13 +1,14 @@
 """The MCP door. It uses the SDK's low-level server, as the high-level one drops unknown arguments silently."""
 
+import asyncio
 import base64
 import io
 import json
 import logging
 import sys
-from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from itertools import count
 from typing import Any
 
 import anyio
@@ -15,9 +16,6 @@ from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
-from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from starlette.requests import Request as HttpRequest
-from starlette.types import Message, Receive, Scope, Send
 
 from agent_tools.briefing import offered
 from agent_tools.call_language import lang_of
@@ -25,15 +23,17 @@ from agent_tools.dialects import annotations, lean
 from agent_tools.json_input import with_duplicates_marked
 from agent_tools.schemas import plain_schema
 from agent_tools.server.desk import Desk
-from agent_tools.server.wire import read_body
+from agent_tools.server.mcp_files import ADD_FILE, SAVE_FILES, McpFiles, images, resource_link
 from agent_tools.versions import release
 from specs.envelope import Envelope
-from specs.errors import CalcgateError, Unavailable, quoted
+from specs.errors import CalcgateError, TooLarge, Unavailable, quoted
 from specs.guard import GuardRequest
 from specs.limits import MAX_JSON_BYTES
+from specs.progress import Progress, watched
 from specs.wording import say
 
 CHECK_REPLY = "check_reply"
+REPORT_EVERY_S = 0.5
 
 _INSTRUCTIONS = (
     "Never calculate or guess these facts yourself: call a tool with the person's own values, and word its result. "
@@ -52,29 +52,9 @@ class _Lines(io.TextIOWrapper):
         return with_duplicates_marked(super().readline(size))
 
 
-class HttpEndpoint:
-    """The SDK's endpoint, behind the limits of every other route and the same marking of duplicate keys."""
-
-    def __init__(self, sessions: StreamableHTTPSessionManager) -> None:
-        self._sessions = sessions
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        body = await read_body(HttpRequest(scope, receive), MAX_JSON_BYTES)
-        with suppress(UnicodeDecodeError):
-            body = with_duplicates_marked(body.decode()).encode()
-        unread = [{"type": "http.request", "body": body}]
-
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
-
-        await self._sessions.handle_request(scope, replay, send)
-
-
 class McpDoor:
-    """With a `folder`, every result's files are saved there, and its links point at them."""
-
-    def __init__(self, desk_of: Callable[[Request], Desk], folder: Path | None = None) -> None:
-        self._desk_of, self._folder = desk_of, folder
+    def __init__(self, desk_of: Callable[[Request], Desk], files: McpFiles) -> None:
+        self._desk_of, self._files = desk_of, files
         self.server: Server[Any] = Server(
             "calcgate",
             version=release(),
@@ -94,24 +74,22 @@ class McpDoor:
             "name": CHECK_REPLY,
             "description": "Check your reply against its results. Send safe_text, or mend the reply if it is refused.",
             "inputSchema": lean(plain_schema(GuardRequest)),
-            "annotations": annotations(is_stateful=False),
+            "annotations": annotations(changes_state=False),
         }
-        return types.ListToolsResult(
-            tools=[*map(types.Tool.model_validate, (*self._desk_of(request).schemas("mcp"), guard))]
-        )
+        tools = (*self._desk_of(request).schemas("mcp"), guard, *self._files.tools())
+        return types.ListToolsResult(tools=[*map(types.Tool.model_validate, tools)])
 
     async def _call_tool(self, request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
         desk, arguments = self._desk_of(request), params.arguments or {}
-        if params.name not in (CHECK_REPLY, *desk.office.toolbox.names(), *desk.toolbox.names()):
+        own = [CHECK_REPLY, *(tool["name"] for tool in self._files.tools())]
+        if params.name not in (*own, *desk.office.toolbox.names(), *desk.toolbox.names()):
             raise MCPError(
                 types.INVALID_PARAMS,
                 f"There is no tool {quoted(params.name)}. The tools are: {', '.join(desk.names())}.",
             )
         try:
-            if params.name == CHECK_REPLY:
-                verdict = (await desk.guard(arguments)).model_dump(mode="json")
-                return types.CallToolResult(content=[_text(verdict)], structured_content=verdict)
-            return await self._answer(desk, await desk.call(params.name, arguments))
+            async with _reporting_progress(request):
+                return await self._result(desk, params.name, arguments)
         except CalcgateError as error:
             problem = json.loads(error.to_json(lang_of(arguments)))
         except Exception:
@@ -119,37 +97,26 @@ class McpDoor:
             problem = json.loads(Unavailable(say("server.failed")).to_json(lang_of(arguments)))
         return types.CallToolResult(content=[_text(problem)], structured_content=problem, is_error=True)
 
-    async def _answer(self, desk: Desk, envelope: Envelope) -> types.CallToolResult:
-        shown = envelope.model_dump(mode="json", include={"id", "status", "result", "text"})
-        shown |= offered(envelope.statements)
-        uris = {link.name: f"calcgate://results/{envelope.id}/{link.name}" for link in envelope.artifacts}
-        if self._folder and uris:
-            try:
-                saved, left_out = await self._saved(desk, envelope, self._folder / envelope.id)
-                uris |= saved
-                shown["saved_in"] = str(self._folder / envelope.id)
-                if left_out:
-                    shown["left_out"] = left_out
-            except OSError as error:  # The result stands, and its links still work.
-                shown["not_saved"] = f"{self._folder}: {error.strerror}"
-        links = [
-            types.ResourceLink(name=link.name, uri=uris[link.name], mime_type=link.media_type)
-            for link in envelope.artifacts
-        ]
-        return types.CallToolResult(content=[_text(shown), *links], structured_content=envelope.model_dump(mode="json"))
+    async def _result(self, desk: Desk, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
+        if name != ADD_FILE and len(json.dumps(arguments, ensure_ascii=False)) > MAX_JSON_BYTES:
+            raise TooLarge(say("server.large_body", most=MAX_JSON_BYTES))
+        if name == CHECK_REPLY:
+            document = (await desk.guard(arguments)).model_dump(mode="json")
+        elif name in desk.toolbox.names() or name not in (ADD_FILE, SAVE_FILES):
+            return await self._answer(desk, await desk.call(name, arguments))
+        else:
+            document = await (self._files.add if name == ADD_FILE else self._files.save_wanted)(desk, arguments)
+        return types.CallToolResult(content=[_text(document)], structured_content=document)
 
-    async def _saved(self, desk: Desk, envelope: Envelope, folder: Path) -> tuple[dict[str, str], dict[str, str]]:
-        """By name: where each file is, and why any was left out."""
-        folder.mkdir(parents=True, exist_ok=True)
-        saved, left_out = {}, {}
-        for link in envelope.artifacts:
-            try:
-                if not (folder / link.name).exists():  # The user may have edited it since.
-                    (folder / link.name).write_bytes((await desk.artifact(envelope.id, link.name))[1])
-                saved[link.name] = (folder / link.name).as_uri()
-            except Unavailable as error:  # One file may need an extra that the others do not.
-                left_out[link.name] = error.message
-        return saved, left_out
+    async def _answer(self, desk: Desk, envelope: Envelope) -> types.CallToolResult:
+        """Some clients show a model only the structured content, so the paths are in both."""
+        shown = envelope.model_dump(mode="json", include={"id", "status", "result", "text"})
+        places = await self._files.save_unasked(desk, envelope)
+        links = [resource_link(link, places.get("saved", {})) for link in envelope.artifacts]
+        return types.CallToolResult(
+            content=[_text(shown | offered(envelope.statements) | places), *links, *await images(desk, envelope)],
+            structured_content=envelope.model_dump(mode="json") | places,
+        )
 
     async def _list_resources(self, request: Request, params: object) -> types.ListResourcesResult:
         """Artifacts are reached by the links in results."""
@@ -168,6 +135,23 @@ class McpDoor:
             uri=params.uri, mime_type=link.media_type, blob=base64.b64encode(content).decode()
         )
         return types.ReadResourceResult(contents=[blob])
+
+
+@asynccontextmanager
+async def _reporting_progress(request: Request) -> AsyncIterator[None]:
+    """Clients give up on a silent call, and MCP wants each report to be higher, so it creeps on between steps."""
+
+    async def report(progress: Progress) -> None:
+        for tick in count(1):
+            await asyncio.sleep(REPORT_EVERY_S)
+            await request.session.report_progress(progress.done + tick / (tick + 10), progress.total + 1)
+
+    with watched(Progress()) as progress:
+        task = asyncio.create_task(report(progress))
+        try:
+            yield
+        finally:
+            task.cancel()
 
 
 def _text(document: object) -> types.TextContent:

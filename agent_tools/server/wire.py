@@ -1,6 +1,8 @@
 """Bodies in and out: strict JSON within the limits on size and time, and the error document."""
 
 import asyncio
+import json
+from functools import partial
 from typing import Any
 
 from fastapi import Request, Response
@@ -20,6 +22,8 @@ from specs.wording import say
 SPEC_HEADER = "X-Calcgate-Spec"
 
 _PARSED_AT_ONCE_BYTES = 20_000
+_OPENAI_PATHS = ("/v1/chat/", "/v1/models")
+_OPENAI_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error", 503: "server_error"}
 _HEADERS: dict[type[CalcgateError], dict[str, str]] = {
     Busy: {"Retry-After": "2"},
     Unauthorized: {"WWW-Authenticate": "Bearer"},
@@ -46,9 +50,10 @@ async def read_body(request: Request, limit: int) -> bytes:
     return bytes(body)
 
 
-async def read_object(request: Request) -> dict[str, Any]:
-    body = await read_body(request, MAX_JSON_BYTES)
-    fields = parse_object(body) if len(body) <= _PARSED_AT_ONCE_BYTES else await run_in_threadpool(parse_object, body)
+async def read_object(request: Request, limit: int = MAX_JSON_BYTES) -> dict[str, Any]:
+    body = await read_body(request, limit)
+    parse = partial(parse_object, body, limit)
+    fields = parse() if len(body) <= _PARSED_AT_ONCE_BYTES else await run_in_threadpool(parse)
     request.scope["fields"] = fields
     return fields
 
@@ -62,7 +67,13 @@ def refusal(error: CalcgateError, scope: Scope | None = None) -> Response:
     lang = error.lang
     if scope and not lang:
         lang = lang_of(scope.get("fields")) or _accepted(Headers(scope=scope).get("accept-language", ""))
-    return Response(error.to_json(lang), error.http_status, _HEADERS.get(type(error)), media_type="application/json")
+    body = _as_openai_has_it(error, lang) if scope and scope["path"].startswith(_OPENAI_PATHS) else error.to_json(lang)
+    return Response(body, error.http_status, _HEADERS.get(type(error)), media_type="application/json")
+
+
+def _as_openai_has_it(error: CalcgateError, lang: Lang | None) -> str:
+    kind = _OPENAI_TYPES.get(error.http_status, "invalid_request_error")
+    return json.dumps({"error": json.loads(error.to_json(lang))["error"] | {"type": kind, "param": error.field}})
 
 
 def _accepted(header: str) -> Lang | None:

@@ -1,17 +1,21 @@
 """The SVG back end, and PNG by way of it. It shares no state, so a preview need not wait for a document."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import cos, radians, sin
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from calculators.drafting.lettering import CAPITAL_PER_EM, FONT_FAMILY, extent
+from calculators.drafting.lettering import CAPITAL_PER_EM, FONT_FAMILY, extent, font_path
 from calculators.drafting.model import Arc, Box, Drawing, Fill, Layer, Line, Point, Shape, Text, View
 from calculators.drafting.strokes import DASH_DOT_MM, strokes
 
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 _POINTS_PER_MM = 72 / 25.4
 _PNG_WIDTH = 1600
+_TALLEST = 2.5
+"""Height over width: three landscape sheets."""
+_VIEW_BOX = re.compile(rb'viewBox=" 0 \s 0 \s (?P<width> [\d.]+ ) \s (?P<height> [\d.]+ ) "', re.VERBOSE)
 
 
 def to_svg(drawing: Drawing) -> bytes:
@@ -35,6 +39,24 @@ def to_png(drawing: Drawing) -> bytes:
     import resvg_py
 
     return bytes(resvg_py.svg_to_bytes(svg_string=to_svg(drawing).decode(), skip_system_fonts=True, width=_PNG_WIDTH))
+
+
+def rasterised(svg: bytes) -> bytes | None:
+    """Any SVG as a PNG, lettered in our own font. None if it is too tall to be read as one picture."""
+    import resvg_py
+
+    box = _VIEW_BOX.search(svg)
+    if box and float(box["height"]) > _TALLEST * float(box["width"]):
+        return None
+    return bytes(
+        resvg_py.svg_to_bytes(
+            svg_string=svg.decode(),
+            width=_PNG_WIDTH,
+            skip_system_fonts=True,
+            font_files=[str(font_path())],
+            sans_serif_family=FONT_FAMILY,
+        )
+    )
 
 
 def _draw(parent: Element, shapes: Iterable[Shape], view: View) -> None:

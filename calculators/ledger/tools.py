@@ -63,6 +63,7 @@ READ_POINTS = Tool(
     result=Statement,
     detail=LedgerDetail,
     transact=read_points,
+    only_reads=True,
     narrate=narrate_statement,
     statements=of_account,
     facts=_facts,

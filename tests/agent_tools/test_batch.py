@@ -125,5 +125,5 @@ def test_a_french_file_lends_its_notation_to_every_game(tmp_path):
 
 def test_a_missing_extra_is_named(batch, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(Unavailable, match=r"pip install 'calcgate\[dask\]'"):
+    with pytest.raises(Unavailable, match="run extras dask"):
         batch("--scheduler", "unused")

@@ -20,10 +20,8 @@ SPEC = {"tool": "design_substation", "values": TWO_LINES}
 async def use_under_a_spec(client):
     """The same conversation must work over each transport. Returns the result's links."""
     tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-    assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == [
-        "add_points",
-        "read_points",
-    ]
+    changing = {name for name, tool in tools.items() if not tool.annotations.read_only_hint}
+    assert changing - {"save_files"} == {"add_points", "add_file"}
     assert not any(tool.annotations.open_world_hint for tool in tools.values())
     assert not any("spec" in tool.input_schema["properties"] for tool in tools.values())
     failed = await client.call_tool("design_substation", {"transformer_kva": "400"})
@@ -37,7 +35,7 @@ async def use_under_a_spec(client):
     assert verdict.structured_content["safe_text"] == failed.structured_content["text"]
     with pytest.raises(MCPError, match="no tool"):
         await client.call_tool("terminal", {})
-    links = {link.name: str(link.uri) for link in failed.content[1:]}
+    links = {link.name: str(link.uri) for link in failed.content if link.type == "resource_link"}
     assert base64.b64decode((await client.read_resource(links["equipment.xlsx"])).contents[0].blob).startswith(b"PK")
     return links
 
@@ -47,7 +45,9 @@ def test_stdio_is_bound_by_the_host_and_saves_the_files(environment, tmp_path):
 
     async def talk():
         async with Client(
-            StdioServerParameters(command=str(CALCGATE), args=["mcp", "--spec", str(spec)], env=environment)
+            StdioServerParameters(
+                command=str(CALCGATE), args=["mcp", "--spec", str(spec), "--out", str(tmp_path)], env=environment
+            )
         ) as client:
             return await use_under_a_spec(client)
 

@@ -10,16 +10,17 @@ import httpx2
 
 from agent_tools.agent.models import wire
 from agent_tools.agent.models.endpoint import Endpoint
-from agent_tools.agent.models.mending import completion_of, counted, objects, text_of
+from agent_tools.agent.models.repair import completion_of, counted, objects, stopped, text_of
 from agent_tools.agent.models.retries import Fault
-from agent_tools.agent.ports import Completion, Message
+from agent_tools.agent.ports import AS_RECEIVED, Completion, Message
 from agent_tools.schemas import Schema
 from specs.agent import Tokens
 
 _VERSION = "2023-06-01"
-_MAX_TOKENS = 4096
-"""This API has no default of its own."""
-_CUT_OFF = ("max_tokens", "model_context_window_exceeded", "refusal")
+_MAX_TOKENS = 16_000
+"""This API has no default of its own, and counts thinking toward the limit."""
+_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
+_CACHED = {"cache_control": {"type": "ephemeral"}}
 _NOT_IN_AN_ID = re.compile(r"[^A-Za-z0-9_-]")
 
 
@@ -33,15 +34,16 @@ class AnthropicApi:
             open_telemetry=False,
             http_client=wire.http_client(headers),
         )
-        settings = endpoint.settings
-        self._options: dict[str, Any] = {"model": endpoint.name, "max_tokens": settings.max_tokens or _MAX_TOKENS}
-        if settings.temperature is not None:
-            self._options["temperature"] = settings.temperature
+        fields = endpoint.request_fields("max_tokens")
+        self._fields = {"max_tokens": _MAX_TOKENS + counted(fields.get("thinking"), "budget_tokens")} | fields
 
     def attempt(self, messages: Sequence[Message], tools: Sequence[Schema], timeout_s: float) -> Completion:
-        request = self._options | {"messages": _turns(messages)}
+        """Two prefixes are marked for caching: the tools with the system prompt, and everything so far."""
+        request = self._fields | {"messages": (turns := _turns(messages))}
+        if turns:
+            turns[-1]["content"][-1] = turns[-1]["content"][-1] | _CACHED
         if system := "\n\n".join(text_of(one.get("content")) for one in messages if one["role"] == "system"):
-            request["system"] = system
+            request["system"] = [{"type": "text", "text": system} | _CACHED]
         if tools:
             request["tools"] = [_tool(tool["function"]) for tool in tools]
         try:
@@ -60,8 +62,11 @@ class AnthropicApi:
             input=counted(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"),
             output=counted(usage, "output_tokens"),
         )
-        message = _message(objects(body["content"]))
-        return completion_of(message, messages, tokens, is_cut_off=body.get("stop_reason") in _CUT_OFF)
+        if body.get("stop_reason") == "refusal":
+            return stopped("refused", tokens)
+        if body.get("stop_reason") in _CUT_OFF:
+            return stopped("cut_off", tokens)
+        return completion_of(_message(objects(body["content"])), messages, tokens)
 
 
 def _tool(function: Schema) -> Schema:
@@ -75,10 +80,7 @@ def _message(blocks: Sequence[Message]) -> Message:
         for block in blocks
         if block.get("type") == "tool_use"
     ]
-    message: Message = {"content": text_of(blocks), "tool_calls": calls}
-    if thoughts := [block for block in blocks if block.get("type") in ("thinking", "redacted_thinking")]:
-        message["thinking_blocks"] = thoughts
-    return message
+    return {"content": text_of(blocks), "tool_calls": calls, AS_RECEIVED: blocks}
 
 
 def _turns(messages: Sequence[Message]) -> list[Message]:
@@ -104,7 +106,11 @@ def _blocks(message: Message) -> list[Message]:
         {"type": "tool_use", "id": _id(call["id"]), "name": call["function"]["name"], "input": _input(call)}
         for call in objects(message.get("tool_calls"))
     ]
-    return [*objects(message.get("thinking_blocks")), *said, *uses] if said or uses else []
+    if not (said or uses) or AS_RECEIVED not in message:
+        return [*said, *uses]
+    # A signature holds only with the blocks in the order in which they came.
+    blocks = [uses.pop(0) if block.get("type") == "tool_use" else block for block in message[AS_RECEIVED]]
+    return [block for block in blocks if block.get("type") != "text" or text_of([block]).strip()]
 
 
 def _id(call_id: str) -> str:

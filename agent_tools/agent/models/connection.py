@@ -6,6 +6,7 @@ from agent_tools.agent.models.endpoint import Endpoint, ModelSettings, endpoint_
 from agent_tools.agent.models.retries import Retrying
 from agent_tools.agent.ports import Model
 from specs.errors import Unavailable
+from specs.extras import needs_extra
 
 _UNSET = ModelSettings()
 
@@ -22,10 +23,14 @@ def _opened(endpoint: Endpoint) -> Model:
         from agent_tools.agent.models.openai_api import OpenAiApi
 
         return Retrying(endpoint, OpenAiApi(endpoint))
+    if endpoint.api == "openai-responses":
+        from agent_tools.agent.models.responses_api import ResponsesApi
+
+        return Retrying(endpoint, ResponsesApi(endpoint))
     try:
         from agent_tools.agent.models.anthropic_api import AnthropicApi
     except ModuleNotFoundError as error:
         if error.name != "anthropic":
             raise
-        raise Unavailable("The Anthropic API needs the extra `anthropic`: pip install 'calcgate[anthropic]'") from None
+        raise Unavailable(needs_extra("The Anthropic API", "anthropic")) from None
     return Retrying(endpoint, AnthropicApi(endpoint))

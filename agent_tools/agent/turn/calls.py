@@ -123,7 +123,7 @@ class Calls:
         return arguments | {"lang": brief.lang}
 
     def _call(self, work: Work, name: str, arguments: Values, specs: Sequence[str] = ()) -> tuple[Work, Envelope]:
-        context = Rehearsal(specs=specs, staged=work.staged)
+        context = Rehearsal(specs=specs, staged=work.staged, journal=self.setting.journal)
         envelope = self.setting.toolbox.call(name, arguments, context)
         results = [*(other for other in work.results if other.id != envelope.id), envelope]
         return replace(work, results=results, staged=context.after), envelope

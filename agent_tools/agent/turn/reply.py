@@ -10,6 +10,8 @@ from agent_tools.agent.turn.read_back import lines_of, read_back, understood
 from agent_tools.agent.turn.run import Outcome
 from agent_tools.agent.turn.state import Draft, Order, State, Values
 from specs.agent import Reply
+from specs.contract import Contract
+from specs.vocabulary import Words
 from validators.anchor.restating import in_words, quotes
 
 
@@ -36,6 +38,10 @@ def reply(calls: Calls, outcome: Outcome) -> tuple[Reply, State]:
 
     body = [summary, *own_texts(calls, work)] if outcome.output is None else [outcome.output.text]
     parts = [*body, *_files_not_taken(calls), remark.text, *(_offer(calls, *pair) for pair in offers.items())]
+    followed = {
+        topic.book: noted(topic, calls.readings.topics[topic.book], work.results)
+        for topic in topics_of(setting.tools.values())
+    }
     answer = Reply(
         conversation=setting.conversation.id,
         text="\n\n".join(dict.fromkeys(filter(None, parts))),
@@ -44,14 +50,24 @@ def reply(calls: Calls, outcome: Outcome) -> tuple[Reply, State]:
         understood=summary,
         tokens=outcome.tokens,
         sentences=tuple(outcome.output.sentences) if outcome.output else (),
+        artifacts=tuple(link for envelope in work.results for link in envelope.artifacts),
+        suggestions=yes_or_no(setting.words) if remark.shown or remark.pending or offers else _next(calls, followed),
+        model_failure=outcome.failure,
     )
-    topics = {
-        topic.book: noted(topic, calls.readings.topics[topic.book], work.results).model_dump(mode="json")
-        for topic in topics_of(setting.tools.values())
-    }
+    topics = {book: each.model_dump(mode="json") for book, each in followed.items()}
     shown = {name: draft.model_copy(update={"is_shown": True}) for name, draft in remark.shown.items()}
     changes = {"drafts": state.drafts | shown, "pending": tuple(remark.pending), "topics": state.topics | topics}
     return answer, state.model_copy(update=changes | {"offers": offers})
+
+
+def yes_or_no(words: Words) -> tuple[str, str]:
+    return words("suggest.yes"), words("suggest.no")
+
+
+def _next(calls: Calls, states: Mapping[str, Contract]) -> tuple[str, ...]:
+    tools = calls.setting.tools
+    useful = [name for topic in topics_of(tools.values()) for name in topic.suggests(states[topic.book])]
+    return tuple(calls.setting.words(f"suggest.{name}") for name in useful if name in tools)
 
 
 def _remark(calls: Calls, outcome: Outcome) -> _Remark:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from agent_tools.agent.loop import Loop, Turn, bounded, repeats_thrice, signature
-from agent_tools.agent.ports import Call, Message, Model
+from agent_tools.agent.ports import AS_RECEIVED, Call, Message, Model
 from agent_tools.agent.prompt import system_prompt
 from agent_tools.agent.tool_index import CALL, FIND
 from agent_tools.agent.turn.calls import Calls, Work
@@ -15,7 +15,7 @@ from agent_tools.agent.turn.state import Order
 from agent_tools.briefing import briefing
 from agent_tools.json_input import parse_object
 from agent_tools.schemas import Schema
-from specs.agent import Tokens
+from specs.agent import ModelFailure, Tokens
 from specs.errors import CalcgateError
 
 _LONGEST_NOTE = 1500
@@ -29,6 +29,7 @@ class Outcome:
     messages: Sequence[Message]
     output: Wording | None = None
     tokens: Tokens = field(default_factory=Tokens)
+    failure: ModelFailure | None = None
 
 
 def run(calls: Calls, text: str, model: Model | None) -> Outcome:
@@ -42,17 +43,22 @@ def run(calls: Calls, text: str, model: Model | None) -> Outcome:
         return Outcome(calls.by_code(work, decision.entries), [opening])
     work, turn = _with_model(calls, work, opening, model) if model else (work, Turn())
     # A refused reply is not kept, so that later turns cannot build on it.
-    messages = [opening, *(each for each in turn.messages if each["role"] == "tool" or each.get("tool_calls"))]
+    messages = [opening, *(_lasting(each) for each in turn.messages if each["role"] == "tool" or "tool_calls" in each)]
     # The guard cannot tell "Done!" from an honest account of a refusal, so code tells of those.
     is_for_code = work.refusals or (work.is_unrecorded and work.staged.calls) or work.proposals or work.proposed
     is_read_back_due = decision.unconfirmed and not (setting.errand and work.results)
     last = None if is_for_code or is_read_back_due else turn.output or turn.refused
     if last and (wording := wording_of(last, calls, work)):
-        return Outcome(work, messages, wording, turn.tokens)
+        return Outcome(work, messages, wording, turn.tokens, turn.failure)
     if not is_for_code and (not work.results or unconsulted(calls, work)):
         for orders in _plain_orders(calls):
             work = calls.by_code(work, orders)
-    return Outcome(work, messages, None, turn.tokens)
+    return Outcome(work, messages, None, turn.tokens, turn.failure)
+
+
+def _lasting(message: Message) -> Message:
+    """Thinking is signed for the prefix that it followed, which trimming or a new date changes."""
+    return {key: value for key, value in message.items() if key != AS_RECEIVED}
 
 
 def rebooked(calls: Calls, outcome: Outcome) -> Outcome:
@@ -77,13 +83,13 @@ def _plain_orders(calls: Calls) -> list[list[Order]]:
 def _with_model(calls: Calls, work: Work, opening: Message, model: Model) -> tuple[Work, Turn]:
     profile, tools = calls.setting.profile, _ModelTools(calls, work)
     limits = profile.config.limits
-    is_spent = bounded(limits.steps, limits.turn_s)
     turn = Loop(
         model=model,
         tools=tools,
         prompt=partial(system_prompt, profile.soul),
         is_looping=repeats_thrice,
-        should_stop=lambda turn: bool(tools.work.proposals) or is_spent(turn),
+        should_stop=bounded(limits.steps, limits.turn_s),
+        is_done=lambda: bool(tools.work.proposals),
         objection=lambda text: objection_to(text, calls, tools.work),
     ).run([*calls.setting.conversation.context(limits.context_chars), opening])
     return tools.work, turn

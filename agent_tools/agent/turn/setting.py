@@ -7,11 +7,11 @@ from math import inf
 from typing import Any
 
 from agent_tools.agent.memory import Conversation
-from agent_tools.agent.profile import Profile, ProfileToolbox
+from agent_tools.agent.profile import SHARED_JOURNAL, Profile, ProfileToolbox
 from agent_tools.agent.tool_index import ToolIndex
 from agent_tools.agent.turn.state import State, state_of
 from agent_tools.store import Store
-from specs.agent import MessageRequest
+from specs.agent import MessageRequest, Reply
 from specs.brief import Attachment, Brief
 from specs.errors import InvalidInput
 from specs.tool import AnyTool
@@ -29,6 +29,7 @@ class Caller:
         specs: The host's, which stand firm.
         grant: Lets it read a result. This comes before the turn is kept, so that a failure here undoes the turn.
         deadline: By `time.monotonic`. After it nobody waits for the answer, and the turn is not kept.
+        keep: Stores what a door has to add, inside the turn's transaction.
     """
 
     owner: str
@@ -36,6 +37,8 @@ class Caller:
     specs: Sequence[str] = ()
     grant: Callable[[str], None] = lambda result_id: None
     deadline: float = inf
+    journal: str = SHARED_JOURNAL
+    keep: Callable[[Reply, State], None] = lambda reply, state: None
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Setting:
     before: State
     bound: Mapping[str, Mapping[str, Any]]
     errand: Errand | None
+    journal: str
 
     @property
     def toolbox(self) -> ProfileToolbox:
@@ -109,7 +113,7 @@ def setting_of(
         tools=list(index.tools),
     )
     bound = {spec.tool: spec.values for spec in map(profile.toolbox.spec, caller.specs)}
-    return Setting(profile, conversation, index, brief, before, bound, errand)
+    return Setting(profile, conversation, index, brief, before, bound, errand, caller.journal)
 
 
 def _attachments(store: Store, ids: Sequence[str]) -> list[Attachment]:

@@ -57,4 +57,5 @@ def _kept(calls: Calls, outcome: Outcome, message: MessageRequest, caller: Calle
         if not outcome.work.staged.commit(store):
             return None
         memory.add(calls.setting.conversation, turn, state.model_dump_json(), caller.owner, message.message_id)
+        caller.keep(answer, state)
     return answer

@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 from specs.errors import Unavailable
+from specs.extras import needs_extra
 from specs.wording import say
 
 OWN_PROPERTIES = "Calcgate_Room"
@@ -11,4 +12,4 @@ OWN_PROPERTIES = "Calcgate_Room"
 
 def require_ifcopenshell() -> None:
     if find_spec("ifcopenshell") is None:
-        raise Unavailable("IFC files need IfcOpenShell: pip install 'calcgate[ifc]'", text=say("ifc.not_installed"))
+        raise Unavailable(needs_extra("IFC", "ifc"), text=say("ifc.not_installed"))

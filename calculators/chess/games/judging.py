@@ -12,6 +12,7 @@ from calculators.chess.games.accuracy import game_accuracy
 from calculators.chess.pgn import Game
 from calculators.chess.reasons import threats
 from calculators.chess.scoring import judge, win_pct
+from specs import progress
 from specs.chess import EngineInfo, Label, MoveDetail
 from specs.contract import Lang
 
@@ -48,9 +49,9 @@ class JudgedGame:
     def _search(self, positions: Iterable[int]) -> None:
         last = len(self.boards) - self._is_over
         wanted = [at for at in dict.fromkeys(positions) if at not in self._searches and at < last]
-        self._searches |= zip(
-            wanted, self._pool.search([self.boards[at] for at in wanted], self.engine.nodes), strict=True
-        )
+        for at, answer in [(at, self._pool.start(self.boards[at], self.engine.nodes)) for at in wanted]:
+            self._searches[at] = answer.result()[0]
+            progress.advance()
 
     def _label(self, at: int) -> Label:
         # The file's numbers alone decide: a short search often picks the very move that a deeper one condemns.

@@ -17,6 +17,7 @@ from calculators.chess.games.review import play_of
 from calculators.chess.games.selection import color_of, date_of, games_of, name_of
 from specs.chess import Motif, MoveDetail, ReasonKind
 from specs.games import Cause, Drill, Phase, Phases, Point, Progress, ProgressDetail, ProgressRequest, Skill
+from specs.progress import expect
 from specs.tool import Outcome
 
 _ENDGAME_PIECES = 6
@@ -71,6 +72,7 @@ def direction_of(earlier: Sequence[float], later: Sequence[float]) -> Literal["i
 
 def track_progress(pool: EnginePool, request: ProgressRequest) -> Outcome[Progress]:
     name, games = games_of(request.pgn, request.player, request.last)
+    expect(sum(len(game.moves) + 1 for game in games))
     by_phase: dict[Phase, list[_Share]] = {phase: [] for phase in get_args(Phase)}
     trend, slips = list[Point](), list[_Slip]()
     for number, game in enumerate(games, 1):

@@ -9,6 +9,7 @@ from calculators.chess.analysis import NODES
 from calculators.chess.engine import EnginePool
 from calculators.chess.games.judging import JudgedGame
 from calculators.chess.games.selection import name_of, one_game
+from specs import progress
 from specs.chess import Label, MoveDetail, Tactic
 from specs.errors import InvalidInput
 from specs.games import KeyMoment, Pattern, Play, Ply, Review, ReviewDetail, ReviewRequest
@@ -28,6 +29,7 @@ def review_game(pool: EnginePool, request: ReviewRequest) -> Outcome[Review]:
             "evals",
             text=say("games.no_evals"),
         )
+    progress.expect(len(game.moves) + 1)
     judged = JudgedGame(pool, game, NODES[request.effort], use_evals=request.evals == "pgn")
     key = sorted(at for color in chess.COLORS for at in judged.slips(color)[:_MOMENTS_A_SIDE])
     moments = [judged.explained(at, request.lang) for at in key]

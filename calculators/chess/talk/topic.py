@@ -157,4 +157,9 @@ def _is_for_partner(talk: Talk, awaited: Position | None) -> bool:
     return wishes.invites or (is_next_move and not (wishes.verdict or wishes.is_question))
 
 
-GAME = Topic(book="reading_talk", state=Talk, hear=hear, note=note, stands=stands, has_moves=True)
+def suggests(talk: Talk) -> list[str]:
+    """A hint, while the person has a move to find."""
+    return ["give_hint"] if talk.is_solving or (talk.is_persons_turn and not talk.resigned) else []
+
+
+GAME = Topic(book="reading_talk", state=Talk, hear=hear, note=note, stands=stands, has_moves=True, suggests=suggests)

@@ -10,7 +10,7 @@ from tests.scripted_model import KEY, Raw, scripted_model
 
 HELLO = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hi"}]
 TOOLS = [{"type": "function", "function": {"name": "add", "description": "Add.", "parameters": {"type": "object"}}}]
-both_apis = pytest.mark.parametrize("api", ["openai", "anthropic"])
+each_api = pytest.mark.parametrize("api", ["openai", "openai-responses", "anthropic"])
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_a_model_needs_a_name_or_a_url_and_equal_settings_share_it(server, monke
     assert connect() is None
 
 
-@both_apis
+@each_api
 def test_parallel_calls_and_their_results_go_round(server, api):
     server.play([("add", {"a": 1}), ("add", {"a": 2})], "Three.")
     first = ask(tools=TOOLS, api=api)
@@ -51,15 +51,15 @@ def test_parallel_calls_and_their_results_go_round(server, api):
     assert KEY in str(server.headers[0])
     if api == "anthropic":
         sent = server.requests[1]
-        assert (sent["system"], sent["tools"][0]["input_schema"]) == ("Be brief.", {"type": "object"})
+        assert (sent["system"][0]["text"], sent["tools"][0]["input_schema"]) == ("Be brief.", {"type": "object"})
         assert [len(turn["content"]) for turn in sent["messages"]] == [1, 2, 2]
 
 
-@both_apis
+@each_api
 def test_no_key_goes_where_it_was_not_meant_to(server, api, monkeypatch):
     for name in ("API_KEY", "AUTH_TOKEN", "ORG_ID", "PROJECT_ID"):
-        monkeypatch.setenv(f"{api.upper()}_{name}", "foreign")
-    monkeypatch.setenv(f"{api.upper()}_CUSTOM_HEADERS", "X-Token: foreign")
+        monkeypatch.setenv(f"{api.upper().partition('-')[0]}_{name}", "foreign")
+    monkeypatch.setenv(f"{api.upper().partition('-')[0]}_CUSTOM_HEADERS", "X-Token: foreign")
     monkeypatch.setenv("OWN_KEY", "own-key")
     with scripted_model() as other:
         ask(api=api, url=other.url)
@@ -71,7 +71,7 @@ def test_no_key_goes_where_it_was_not_meant_to(server, api, monkeypatch):
     assert not any(secret in str(other.headers) for secret in (KEY, "foreign"))
 
 
-@both_apis
+@each_api
 @pytest.mark.parametrize(
     ("step", "attempts"),
     [
@@ -90,7 +90,7 @@ def test_failures_are_retried_by_one_layer_and_hide_the_key(server, api, step, a
     assert (len(server.requests), KEY in caught.value.message, caught.value.__context__) == (attempts, False, None)
 
 
-@both_apis
+@each_api
 def test_time_is_bounded_however_many_retries_are_left(server, api):
     server.play(503, "Back.")
     assert ask(api=api).text == "Back."
@@ -136,5 +136,5 @@ def test_calls_are_mended_and_unknown_fields_go_back(server):
 def test_a_missing_extra_is_named(server, monkeypatch):
     monkeypatch.setitem(sys.modules, "anthropic", None)
     monkeypatch.delitem(sys.modules, "agent_tools.agent.models.anthropic_api", raising=False)
-    with pytest.raises(Unavailable, match=r"pip install 'calcgate\[anthropic\]'"):
+    with pytest.raises(Unavailable, match="run extras anthropic"):
         connect(ModelSettings(api="anthropic", name="never opened"))

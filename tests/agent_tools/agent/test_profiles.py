@@ -69,7 +69,7 @@ def test_the_documented_plugin_gets_every_door(folder, server, cli):
     assert server.post("/v1/tools/analyze_move?profile=site", json={"move": "e4"}).status_code == 403
     listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
     over_mcp = server.post("/mcp?profile=site", json=listing, headers={"Accept": "application/json, text/event-stream"})
-    assert [tool["name"] for tool in over_mcp.json()["result"]["tools"]] == ["check_lift", "check_reply"]
+    assert [tool["name"] for tool in over_mcp.json()["result"]["tools"]] == ["check_lift", "check_reply", "add_file"]
     done = cli("call", "check_lift", "--profile", path, stdin='{"load_kg": 1200}')
     assert (done.returncode, json.loads(done.stdout)["id"]) == (4, envelope["id"])
 

@@ -188,3 +188,12 @@ def test_a_refusal_is_shown_at_its_field_in_the_pages_language(visit):
     expect(page.locator(".verdict")).to_be_visible()
     page.locator("[name=people]").fill("-3")
     expect(page.locator(".error.at-field")).to_contain_text("-3 — допустимо не меньше 1.")
+
+
+def test_the_api_docs_load_nothing_from_elsewhere(browser, address):
+    page, fetched = browser.new_page(extra_http_headers={"Authorization": f"Bearer {KEY}"}), []
+    page.route("**", lambda route: route.continue_() if route.request.url.startswith(address) else route.abort())
+    page.on("request", lambda request: fetched.append(request.url))
+    page.goto(f"{address}/docs")
+    expect(page.get_by_text("/v1/chat/completions")).to_be_visible()
+    assert all(url.startswith(address) for url in fetched)

@@ -6,6 +6,7 @@ from pathlib import Path
 from calculators.building.reading.ifc.child import MAX_MEMORY_BYTES, MAX_READ_S
 from calculators.building.reading.ifc.records import Contents, Refusal
 from specs.errors import CalcgateError
+from specs.extras import needs_extra
 from specs.wording import say
 
 
@@ -23,7 +24,7 @@ def main(model: str, answer: str, unit_mm: str) -> None:
 
         contents = extract(Path(model), float(unit_mm) or None)
     except ImportError as error:
-        message = f"IfcOpenShell 0.9 or newer does not load ({error}): pip install 'calcgate[ifc]'"
+        message = f"IfcOpenShell 0.9 or newer does not load ({error}). {needs_extra('IFC', 'ifc')}"
         contents = Contents(problem=Refusal(code="unavailable", message=message, text=say("ifc.not_installed")))
     except CalcgateError as error:
         refusal = Refusal(code=error.code, message=error.message, text=error.wording, field=error.field)

@@ -4,16 +4,21 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from agent_tools.agent.ports import Call, Completion, Message
-from specs.agent import Tokens
+from specs.agent import ModelFailure, Tokens
 
 _THOUGHT = re.compile(r"<(think|thinking)> .*? (?: </\1> | \Z )", re.VERBOSE | re.DOTALL | re.IGNORECASE)
 _END_OF_THOUGHT = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_LONGEST_REASON = 300
+_STOPS = {
+    "refused": "The model refused to answer.",
+    "cut_off": "The model's answer was cut off at its limit of tokens, thinking included. Raise `model.max_tokens`.",
+}
 
 
-def completion_of(message: Message, earlier: Sequence[Message], tokens: Tokens, *, is_cut_off: bool) -> Completion:
+def completion_of(message: Message, earlier: Sequence[Message], tokens: Tokens) -> Completion:
     """Fields that we do not know stay in the message: a thought signature must come back."""
     text = text_of(message.get("content"))
     mended = {key: value for key, value in message.items() if key != "tool_calls"} | {"role": "assistant"}
@@ -24,10 +29,16 @@ def completion_of(message: Message, earlier: Sequence[Message], tokens: Tokens, 
     mended["content"] = message.get("content") or (None if calls else "")
     return Completion(
         mended,
-        "" if is_cut_off else without_thoughts(text),
+        without_thoughts(text),
         tuple(Call(call["id"], call["function"]["name"], call["function"]["arguments"]) for call in calls),
         tokens,
     )
+
+
+def stopped(kind: Literal["refused", "cut_off"], tokens: Tokens, said: str = "") -> Completion:
+    """An answer that did not end by itself. Its words are not shown, and its calls are not run."""
+    reason = " ".join([_STOPS[kind], *said.split()])[:_LONGEST_REASON]
+    return Completion({}, tokens=tokens, failure=ModelFailure(kind=kind, message=reason))
 
 
 def objects(items: object) -> list[dict[str, Any]]:

@@ -1,0 +1,1 @@
+"""A profile as a Telegram bot. It needs the extra `telegram`."""

@@ -1,0 +1,127 @@
+"""Each profile as a model of the OpenAI API."""
+
+import json
+import secrets
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+
+from agent_tools import settings
+from agent_tools.agent import histories
+from agent_tools.arguments import repaired, validated
+from agent_tools.previews import downloads, pictures
+from agent_tools.schemas import plain_schema
+from agent_tools.server.agents import agents_for, caller_for, opened, turn_deadline
+from agent_tools.server.desk import Desk
+from agent_tools.server.lanes import CONVERSATIONS
+from agent_tools.server.links import Signer
+from agent_tools.server.routes import body_of, new_router
+from agent_tools.server.wire import desk_of, read_object
+from agent_tools.uploads import from_base64
+from specs.agent import AgentInfo, MessageRequest, Reply
+from specs.completions import ChatMessage, CompletionRequest, Part
+from specs.envelope import ArtifactLink, content_id
+from specs.errors import InvalidInput, TooLarge
+from specs.limits import MAX_ATTACHED_FILES, MAX_BODY_WITH_FILES_BYTES
+from specs.wording import say
+
+
+def _model(agent: AgentInfo) -> dict[str, Any]:
+    return {"id": agent.name, "object": "model", "created": 0, "owned_by": "calcgate", "description": agent.description}
+
+
+def _uploaded(desk: Desk, part: Part) -> str:
+    if part.file and part.file.file_id:
+        desk.check("file", part.file.file_id)
+        return part.file.file_id
+    if part.file and part.file.file_data:
+        return desk.keep_file(part.file.filename or "upload", from_base64(part.file.file_data, "messages"))
+    if part.image_url and part.image_url.url.startswith("data:"):
+        return desk.keep_file("image", from_base64(part.image_url.url, "messages"))
+    raise InvalidInput(
+        'Attach a file as {"type": "file", "file": {"filename": …, "file_data": BASE64}}. No address is fetched.',
+        "messages",
+        text=say("chat.bad_part"),
+    )
+
+
+def _as_one(desk: Desk, chat: Sequence[ChatMessage], first: int) -> MessageRequest:
+    """Messages that have no reply between them. One that was sent again after an error counts once."""
+    parts = [part for message in chat[first:] for part in message.attachments]
+    if len(parts) > MAX_ATTACHED_FILES:
+        raise TooLarge(say("chat.many_files", most=MAX_ATTACHED_FILES), "messages")
+    text = "\n".join(dict.fromkeys(filter(None, (message.text.strip() for message in chat[first:]))))
+    fields = {"text": text, "files": [_uploaded(desk, part) for part in parts]}
+    return validated(MessageRequest, repaired(MessageRequest, fields))
+
+
+def _said(message: ChatMessage) -> histories.Said:
+    files = tuple(content_id("p", part.model_dump()) for part in message.attachments)
+    return histories.Said(message.role == "user", message.text, files)
+
+
+def _reply(desk: Desk, request: CompletionRequest, deadline: float) -> Reply:
+    """A client's system prompt and tools are ignored: the profile has its own."""
+    profile = opened(desk, request.model)
+    chat = [message for message in request.messages if message.role in ("user", "assistant")]
+    if not chat or chat[-1].role != "user":
+        raise InvalidInput(say("chat.last_not_user"), "messages")
+    seed = content_id("h", [desk.key.id, request.user or request.safety_identifier])
+    history, caller = histories.History(seed, [*map(_said, chat)]), caller_for(desk, deadline)
+    return histories.answer(desk.office.fleet, profile.name, history, partial(_as_one, desk, chat), caller)
+
+
+def _markdown(reply: Reply, base_url: str, key_id: str, signer: Signer | None) -> str:
+    def linked(link: ArtifactLink) -> str:
+        return f"[{link.name}]({base_url.rstrip('/')}{signer.signed(link.url, key_id) if signer else link.url})"
+
+    shown = [f"!{linked(link)}" for link in pictures(reply.artifacts)]
+    return "\n\n".join(filter(None, [reply.full_text, *shown, " · ".join(map(linked, downloads(reply.artifacts)))]))
+
+
+def _completion(request: CompletionRequest, reply: Reply, content: str) -> Response:
+    """A stream starts only when the reply has passed the guard, so a refusal still has its HTTP status."""
+    head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time()), "model": request.model}
+    said, tokens = {"role": "assistant", "content": content}, reply.tokens
+    usage = {"prompt_tokens": tokens.input, "completion_tokens": tokens.output}
+    usage["total_tokens"] = tokens.input + tokens.output
+    own = {"calcgate": reply.model_dump(mode="json", include={"conversation", "source", "results", "model_failure"})}
+    if not request.stream:
+        choice = {"index": 0, "message": said, "finish_reason": "stop"}
+        return JSONResponse(head | {"object": "chat.completion", "choices": [choice], "usage": usage} | own)
+    chunks: list[dict[str, Any]] = [
+        {"choices": [{"index": 0, "delta": said, "finish_reason": None}]},
+        {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]} | own,
+    ]
+    if request.stream_options and request.stream_options.include_usage:
+        chunks.append({"choices": [], "usage": usage})
+    events = [*(json.dumps(head | {"object": "chat.completion.chunk"} | chunk) for chunk in chunks), "[DONE]"]
+    return Response("".join(f"data: {event}\n\n" for event in events), media_type="text/event-stream")
+
+
+def completion_routes(signer: Signer | None) -> APIRouter:
+    router = new_router()
+
+    @router.get("/v1/models")
+    def list_models(request: Request) -> dict[str, Any]:
+        """The profiles that this key may talk to, as OpenAI lists its models."""
+        return {"object": "list", "data": [_model(agent) for agent in agents_for(desk_of(request)) if not agent.error]}
+
+    @router.get("/v1/models/{profile}")
+    def get_model(request: Request, profile: str) -> dict[str, Any]:
+        return _model(AgentInfo(name=profile, description=opened(desk_of(request), profile).config.description))
+
+    @router.post("/v1/chat/completions", openapi_extra=body_of(plain_schema(CompletionRequest)))
+    async def complete_chat(request: Request) -> Response:
+        """Answer the last message of a chat, as the profile that `model` names."""
+        desk = desk_of(request)
+        asked = validated(CompletionRequest, await read_object(request, MAX_BODY_WITH_FILES_BYTES))
+        reply = await desk.office.lanes.run(CONVERSATIONS, _reply, desk, asked, turn_deadline())
+        base_url = settings.public_url() or str(request.base_url)
+        return _completion(asked, reply, _markdown(reply, base_url, desk.key.id, signer))
+
+    return router
