@@ -148,6 +148,12 @@ class Store:
         with self.database.transaction() as connection:
             return bool(connection.execute("SELECT 1 FROM entries WHERE result = ?", (result_id,)).fetchone())
 
+    def are_latest(self, result_ids: Sequence[str]) -> bool:
+        """Whether no journal that these results added to has had another entry since."""
+        query = """SELECT (SELECT result FROM entries WHERE journal = own.journal ORDER BY position DESC LIMIT 1)
+            FROM entries own WHERE result IN (SELECT value FROM json_each(?))"""
+        return all(latest in result_ids for (latest,) in self.database.read(query, json.dumps(list(result_ids))))
+
     def journal_length(self, journal: str) -> int:
         return int(
             self.database.read("SELECT coalesce(max(position) + 1, 0) FROM entries WHERE journal = ?", journal)[0][0]

@@ -29,9 +29,10 @@ from specs.vocabulary import Words
 from specs.wording import say
 
 RESENT_WITHIN_S = 300
-"""An entry that comes again so soon is a retry. Later it may be a new entry in the same words, and is asked about."""
+"""A request that comes again so soon, with no entry in between, is a retry. Otherwise it is asked about."""
 
 _LINK = re.compile(r"!? \[ [^\[\]\n]* \] \( [^()\s]* \)", re.VERBOSE)
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Said(NamedTuple):
@@ -44,7 +45,7 @@ class Said(NamedTuple):
     @property
     def gist(self) -> tuple[object, ...]:
         """Clients change spacing and markup, and links are signed anew, so of a reply only the words count."""
-        return (self.text.strip(), self.files) if self.by_person else (re.findall(r"\w+", _LINK.sub("", self.text)),)
+        return (self.text.strip(), self.files) if self.by_person else (_WORD.findall(_LINK.sub("", self.text)),)
 
 
 def _digest(seed: str, messages: Sequence[Said]) -> str:
@@ -68,7 +69,7 @@ class History:
 
     @property
     def ending(self) -> str:
-        return _digest(self.seed, self.messages[-2:])
+        return _digest(self.seed, self.messages[-1:])
 
     def cut(self, length: int) -> "History":
         return History(self.seed, self.messages[:length])
@@ -99,13 +100,11 @@ def _place(profile: Profile, history: History) -> _Place:
     before = history.cut(answered)
     if marks := marked("whole", before.whole):
         return _Place(marks, answered, is_as_sent=True)
-    ending_alike = marked("ending", before.ending)
-    if edited := marked("asked", before.asked):
-        intact = sorted({*edited} & {*ending_alike}, reverse=True)
-        return _Place(intact or edited, answered, is_as_sent=bool(intact))
-    shortened = [mark for mark in ending_alike if _ends_with(profile, mark, before)]
-    is_one_chat = len({mark.asked for mark in shortened}) == 1
-    return _Place(shortened if is_one_chat else [], answered, is_as_sent=True)
+    shortened = [mark for mark in marked("ending", before.ending) if _ends_with(profile, mark, before)]
+    if shortened:
+        is_one_chat = len({mark.asked for mark in shortened}) == 1
+        return _Place(shortened if is_one_chat else [], answered, is_as_sent=True)
+    return _Place(marked("asked", before.asked), answered, is_as_sent=False)
 
 
 def _ends_with(profile: Profile, last: Mark, history: History) -> bool:
@@ -113,7 +112,7 @@ def _ends_with(profile: Profile, last: Mark, history: History) -> bool:
     marks = [last]
     for said, following in reversed([*pairwise(history.messages)]):
         if said.by_person and not following.by_person:
-            if not marks or marks[0].said != _digest("", [said]):
+            if not marks or marks[0].said != _digest(history.seed, [said]):
                 return False
             marks = profile.marks.having("turn", marks[0].parent or 0)
     return True
@@ -134,9 +133,13 @@ def answer(
         if not (booked := step.booked_before()):
             return step.noted(fleet.take(name, step.conversation, step.message, replace(caller, keep=step.keep)))
         first = profile.marks.exchange(booked)
-        if time.time() - datetime.fromisoformat(first.at).timestamp() < RESENT_WITHIN_S:
-            return step.noted(first.reply)
-        return step.noted(step.ask_whether_new(first))
+        is_retry = (
+            booked.asked == history.asked
+            and (place.marks or booked.request == history.whole)
+            and time.time() - datetime.fromisoformat(first.at).timestamp() < RESENT_WITHIN_S
+            and profile.toolbox.store.are_latest(first.reply.results)
+        )
+        return step.noted(first.reply if is_retry else step.ask_whether_new(first))
 
 
 class _Step:
@@ -158,7 +161,9 @@ class _Step:
             found = self._marks.resumed(self._parent, caller.owner, may_extend=may_extend)
         else:
             found = self._memory.open(None, caller.owner)
-        self._state = self._still_open(state_of(found.state))
+        self._state = self._still_open(stored := state_of(found.state))
+        self._has_lapsed = self._state != stored
+        self._superseded = self._marks.entries_after(place.marks)
         self.conversation: Conversation = replace(found, state=self._state.model_dump_json())
         self._words = Words("agent", language_of(message.text, profile.config.lang))
 
@@ -171,22 +176,30 @@ class _Step:
         return state.model_copy(update={"pending": ()}) if is_spent else state
 
     def booked_before(self) -> Mark | None:
-        """The latest turn in which these words, after this history, added to the journal."""
+        """The latest turn in which these words added to the journal, and which the history does not hold."""
         if self._parent:
-            after = [mark for parent in self._place.marks for mark in self._marks.having("parent", parent.turn)]
+            others = self._marks.entries_after(self._place.marks)
+        elif len(self._history.messages) > 1:  # Of an unknown history, any turn may be the one that was lost.
+            others = self._marks.having("said", self._said)
         else:
-            after = self._marks.having("asked", self._history.asked)
-        return max((mark for mark in after if mark.has_entries and mark.said == self._said), default=None)
+            others = self._marks.having("asked", self._history.asked)
+        return max((mark for mark in others if mark.has_entries and mark.said == self._said), default=None)
 
     @property
     def _said(self) -> str:
-        return _digest("", self._history.messages[-1:])
+        return _digest(self._history.seed, self._history.messages[-1:])
 
     def noted(self, reply: Reply) -> Reply:
-        """With a note if the person has written things that are on no record."""
-        if self._parent or not any(said.by_person for said in self._history.messages[: self._place.first_new]):
-            return reply
-        return reply.model_copy(update={"text": f"{reply.text}\n\n{self._words('history.unknown')}"})
+        """With what the person cannot see in their own copy of the chat."""
+        notes = []
+        if not self._parent and any(said.by_person for said in self._history.messages[: self._place.first_new]):
+            notes.append(self._words("history.unknown"))
+        if self._has_lapsed and not reply.results and not reply.suggestions:
+            notes.append(self._words("history.lapsed"))
+        standing = [mark for mark in self._superseded if mark.said != self._said]
+        if standing and any(map(self._toolbox.store.has_entries, reply.results)):
+            notes.append(self._words("history.stands", text=self._marks.exchange(standing[0]).text))
+        return reply.model_copy(update={"text": "\n\n".join([reply.text, *notes])})
 
     def keep(self, reply: Reply, state: State) -> None:
         """Inside the turn's transaction."""

@@ -1,5 +1,7 @@
 """Digests by which a turn is found from a chat's history, with the state that followed it."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -15,6 +17,7 @@ HISTORIES = Migration(
             has_entries INTEGER NOT NULL, request TEXT NOT NULL, asked TEXT NOT NULL, whole TEXT NOT NULL,
             ending TEXT NOT NULL, state TEXT NOT NULL)""",
         "CREATE INDEX marks_by_parent ON marks (parent)",
+        "CREATE INDEX marks_by_said ON marks (said)",
         "CREATE INDEX marks_by_request ON marks (request)",
         "CREATE INDEX marks_by_asked ON marks (asked, has_entries)",
         "CREATE INDEX marks_by_whole ON marks (whole)",
@@ -28,6 +31,7 @@ class Mark(NamedTuple):
     turn: int
     parent: int | None
     said: str
+    request: str
     asked: str
     has_entries: bool
 
@@ -39,7 +43,7 @@ class Digests(NamedTuple):
         request: Of the history up to it.
         asked: Of the person's messages in that history.
         whole: Of the history with the reply.
-        ending: Of the message and the reply.
+        ending: Of the reply.
     """
 
     said: str
@@ -54,11 +58,22 @@ class Marks:
         self._database = database
 
     def having(
-        self, column: Literal["turn", "parent", "request", "asked", "whole", "ending"], value: str | int
+        self, column: Literal["turn", "parent", "said", "request", "asked", "whole", "ending"], value: str | int
     ) -> list[Mark]:
         """The latest first."""
-        query = f"SELECT turn, parent, said, asked, has_entries FROM marks WHERE {column} = ? ORDER BY turn DESC"
+        query = (
+            f"SELECT turn, parent, said, request, asked, has_entries FROM marks WHERE {column} = ? ORDER BY turn DESC"
+        )
         return [Mark(*row) for row in self._database.read(query, value)]
+
+    def entries_after(self, marks: Sequence[Mark]) -> list[Mark]:
+        """The turns that added to the journal, in every branch that goes on from these. The latest first."""
+        query = """WITH RECURSIVE later (turn) AS (
+                SELECT turn FROM marks WHERE parent IN (SELECT value FROM json_each(?))
+                UNION SELECT marks.turn FROM marks JOIN later ON parent = later.turn)
+            SELECT turn, parent, said, request, asked, has_entries FROM marks JOIN later USING (turn)
+            WHERE has_entries ORDER BY turn DESC"""
+        return [Mark(*row) for row in self._database.read(query, json.dumps([mark.turn for mark in marks]))]
 
     def exchange(self, mark: Mark) -> Exchange:
         return Exchange.model_validate_json(

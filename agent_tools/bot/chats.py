@@ -49,11 +49,15 @@ class Chat:
         message = validated(MessageRequest, repaired(MessageRequest, fields))
         return self.fleet.send(self.profile, message, Caller(self.owner, journal=self.owner))
 
+    def greeting(self, lang: Lang) -> str:
+        description = self.fleet.get(self.profile).config.description
+        return "\n\n".join(filter(None, [description, Words("agent", lang)("bot.hello")]))
+
     def start_afresh(self, message_id: str, lang: Lang) -> Reply:
         """The journal stays."""
         memory = self.fleet.get(self.profile).memory
         conversation = memory.open(None, self.owner)
-        reply = Reply(conversation=conversation.id, text=Words("agent", lang)("bot.hello"), source="code", results=())
+        reply = Reply(conversation=conversation.id, text=self.greeting(lang), source="code", results=())
         turn, state = StoredTurn.by_code("/new", reply), State(lang=lang)
         memory.add(conversation, turn, state.model_dump_json(), self.owner, message_id)
         return reply

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
@@ -22,7 +23,7 @@ from specs.tool import Upload
 from specs.vocabulary import Words
 from specs.wording import say
 
-_AFRESH = ("/start", "/new")
+_AFRESH, _HELP = ("/start", "/new"), "/help"
 _TYPING_EVERY_S = 4
 """The sign lasts for five seconds."""
 _REMEMBERED_DELIVERIES = 10_000
@@ -69,6 +70,8 @@ class Bot:
         message = update.callback_query.message if update.callback_query else update.message
         if not isinstance(message, Message) or (update.message and filters.StatusUpdate.ALL.check_update(update)):
             return
+        if update.message and not _is_for_us(message):
+            return
         chat = Chat(self._fleet, self._profile, f"telegram:{message.chat_id}")
         preferred = update.effective_user.language_code if update.effective_user else None
         if message.chat_id not in self._allowed:
@@ -97,8 +100,26 @@ class Bot:
 
 
 def _command(message: Message) -> str:
-    """In a group it ends in the bot's name."""
-    return (message.text or "").partition(" ")[0].partition("@")[0]
+    return _words(message).partition(" ")[0]
+
+
+def _words(message: Message) -> str:
+    """Less the bot's name, by which a group addresses it."""
+    return _own_name(message).sub("", message.text or message.caption or "").lstrip(" ,:").strip()
+
+
+def _own_name(message: Message) -> re.Pattern[str]:
+    return re.compile(rf"@{re.escape(message.get_bot().username)}\b", re.IGNORECASE)
+
+
+def _is_for_us(message: Message) -> bool:
+    """In a group: a mention, an answer to the bot, or a command that names no other bot."""
+    text, answered = message.text or message.caption or "", message.reply_to_message
+    if message.chat.type == ChatType.PRIVATE or _own_name(message).search(text):
+        return True
+    if text.startswith("/"):
+        return "@" not in text.partition(" ")[0]
+    return bool(answered and answered.from_user and answered.from_user.id == message.get_bot().id)
 
 
 async def _on_message(message: Message, chat: Chat, lang: Lang) -> None:
@@ -108,8 +129,11 @@ async def _on_message(message: Message, chat: Chat, lang: Lang) -> None:
         reply = first
     elif _command(message) in _AFRESH:
         reply = await asyncio.to_thread(chat.start_afresh, message_id, lang)
+    elif _command(message) == _HELP or (message.text and not _words(message)):
+        await send_text(message, await asyncio.to_thread(chat.greeting, lang))
+        return
     elif message.text or message.document:
-        text, uploads = message.text or message.caption or "", await _downloaded(message)
+        text, uploads = _words(message), await _downloaded(message)
         reply = await asyncio.to_thread(chat.send, message_id, text, uploads)
     else:
         await send_text(message, Words("agent", lang)("bot.unreadable"))

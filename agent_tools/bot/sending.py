@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from itertools import accumulate
+from pathlib import PurePath
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, Message
 from telegram.constants import MessageLimit
@@ -64,7 +65,7 @@ async def send_reply(to: Message, chat: Chat, reply: Reply, message_id: str) -> 
     await send_text(to, reply.full_text, _buttons(reply, message_id))
     for link in pictures(reply.artifacts):
         if png := await asyncio.to_thread(as_png, link, await asyncio.to_thread(chat.artifact, link)):
-            await to.reply_photo(png)
+            await to.reply_photo(png, filename=f"{PurePath(link.name).stem}.png")
     for link in downloads(reply.artifacts):
         if link.media_type in _SENT_UNASKED:
             await send_document(to, chat, link)

@@ -1,10 +1,13 @@
 """Each profile as a model of the OpenAI API."""
 
 import json
+import re
 import secrets
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -25,9 +28,14 @@ from agent_tools.uploads import from_base64
 from specs.agent import AgentInfo, MessageRequest, Reply
 from specs.completions import ChatMessage, CompletionRequest, Part
 from specs.envelope import ArtifactLink, content_id
-from specs.errors import InvalidInput, TooLarge
-from specs.limits import MAX_ATTACHED_FILES, MAX_BODY_WITH_FILES_BYTES
+from specs.errors import InvalidInput, NotFound, TooLarge
+from specs.limits import MAX_ATTACHED_FILES, MAX_BODY_WITH_FILES_BYTES, MAX_MESSAGE_CHARS
 from specs.wording import say
+
+_HTML_OR_LINK = re.compile(r"[\\\[] | < (?= [\w/!?] )", re.VERBOSE)
+_EMPHASIS = re.compile(r"[*`~] | \b _ | _ \b", re.VERBOSE)
+_END_OF_LIST = re.compile(r"^ ( -[ ] .* ) \n (?! -[ ] | \n )", re.VERBOSE | re.MULTILINE)
+_LINE_BREAK = re.compile(r"(?<! \n ) \n (?! -[ ] | \n )", re.VERBOSE)
 
 
 def _model(agent: AgentInfo) -> dict[str, Any]:
@@ -50,11 +58,18 @@ def _uploaded(desk: Desk, part: Part) -> str:
 
 
 def _as_one(desk: Desk, chat: Sequence[ChatMessage], first: int) -> MessageRequest:
-    """Messages that have no reply between them. One that was sent again after an error counts once."""
-    parts = [part for message in chat[first:] for part in message.attachments]
+    """Messages that have no reply between them. A client keeps one that was refused, so that one is left out."""
+    if len(chat) - first > 1 and sum(len(message.text) + 1 for message in chat[first:]) <= MAX_MESSAGE_CHARS:
+        with suppress(InvalidInput, NotFound):
+            return _joined(desk, chat[first:])
+    return _joined(desk, chat[-1:])
+
+
+def _joined(desk: Desk, messages: Sequence[ChatMessage]) -> MessageRequest:
+    parts = [part for message in messages for part in message.attachments]
     if len(parts) > MAX_ATTACHED_FILES:
         raise TooLarge(say("chat.many_files", most=MAX_ATTACHED_FILES), "messages")
-    text = "\n".join(dict.fromkeys(filter(None, (message.text.strip() for message in chat[first:]))))
+    text = "\n".join(dict.fromkeys(filter(None, (message.text.strip() for message in messages))))
     fields = {"text": text, "files": [_uploaded(desk, part) for part in parts]}
     return validated(MessageRequest, repaired(MessageRequest, fields))
 
@@ -67,7 +82,8 @@ def _said(message: ChatMessage) -> histories.Said:
 def _reply(desk: Desk, request: CompletionRequest, deadline: float) -> Reply:
     """A client's system prompt and tools are ignored: the profile has its own."""
     profile = opened(desk, request.model)
-    chat = [message for message in request.messages if message.role in ("user", "assistant")]
+    spoken = [message for message in request.messages if message.role in ("user", "assistant")]
+    chat = [next(same) for _, same in groupby(spoken, _said)]  # One that was sent again, unanswered, counts once.
     if not chat or chat[-1].role != "user":
         raise InvalidInput(say("chat.last_not_user"), "messages")
     seed = content_id("h", [desk.key.id, request.user or request.safety_identifier])
@@ -75,12 +91,25 @@ def _reply(desk: Desk, request: CompletionRequest, deadline: float) -> Reply:
     return histories.answer(desk.office.fleet, profile.name, history, partial(_as_one, desk, chat), caller)
 
 
+def as_markdown(text: str, *, keep_emphasis: bool = False) -> str:
+    r"""So that a front end shows the lines, and the names from people's files, as they are.
+
+    >>> as_markdown("Read:\n- <spare>, 4*95\nIs that right?\nSay so.")
+    'Read:\n- \\<spare>, 4\\*95\n\nIs that right?  \nSay so.'
+    """
+    text = _HTML_OR_LINK.sub(r"\\\g<0>", text)
+    if not keep_emphasis:
+        text = _EMPHASIS.sub(r"\\\g<0>", text)
+    return _LINE_BREAK.sub("  \n", _END_OF_LIST.sub(r"\1\n\n", text))
+
+
 def _markdown(reply: Reply, base_url: str, key_id: str, signer: Signer | None) -> str:
     def linked(link: ArtifactLink) -> str:
         return f"[{link.name}]({base_url.rstrip('/')}{signer.signed(link.url, key_id) if signer else link.url})"
 
     shown = [f"!{linked(link)}" for link in pictures(reply.artifacts)]
-    return "\n\n".join(filter(None, [reply.full_text, *shown, " · ".join(map(linked, downloads(reply.artifacts)))]))
+    text = as_markdown(reply.full_text, keep_emphasis=reply.source == "model")
+    return "\n\n".join(filter(None, [text, *shown, " · ".join(map(linked, downloads(reply.artifacts)))]))
 
 
 def _completion(request: CompletionRequest, reply: Reply, content: str) -> Response:

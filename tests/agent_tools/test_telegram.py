@@ -47,6 +47,11 @@ def test_each_chat_has_a_ledger_and_an_update_counts_once(bot):
         assert "number: 3" in said(3, "Give Anya 7 stars")
         api.write(1, photo=[{"file_id": "p", "file_unique_id": "p", "width": 1, "height": 1}])
         assert "not photos" in api.take(TEXT)["text"]
+        group = {"chat": {"id": 2, "type": "group"}}
+        for text in ("Give Anya 9 stars", "/start@other_bot", "/help", "@a_bot, give Anya 1 star"):
+            api.deliver({"message": update["message"] | group | {"text": text, "message_id": 500 + len(text)}})
+        described, given = api.take(TEXT, TEXT)
+        assert ("bonus stars" in described["text"], "has 6 points" in given["text"]) == (True, True)
     with bot("family") as api:
         api.deliver(update)
         assert api.take(TEXT)["text"] == first
