@@ -25,7 +25,7 @@ _MOST_PROBLEMS = 5
 
 
 def repaired(model: type[BaseModel], arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """`"42"`, `"0,85"`, an object sent as a JSON string, and `null` for an optional field."""
+    """`"42"`, `"0,85"`, an object sent as a JSON string, and `null` or `""` for an optional field."""
     if not isinstance(arguments, Mapping):
         raise InvalidInput(f"The arguments must be one object, not {quoted(arguments)}.", text=say("input.not_object"))
     check_plain(dict(arguments))
@@ -41,7 +41,7 @@ def _repair(value: Any, schema: Schema, path: Sequence[str | int]) -> Any:
         return {
             name: _repair(item, fields[name], (*path, name)) if name in fields else item
             for name, item in value.items()
-            if item is not None or name in required or name not in fields
+            if not _is_empty(item) or name in required or name not in fields
         }
     if kind == "array" and isinstance(value, list | tuple):
         if len(value) > schema.get("maxItems", len(value)):
@@ -62,6 +62,10 @@ def _repair(value: Any, schema: Schema, path: Sequence[str | int]) -> Any:
     if kind == "string" and type(value) is int:
         return str(value)
     return value
+
+
+def _is_empty(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
 
 
 def _from_text(text: str, schema: Schema, path: Sequence[str | int]) -> Any:

@@ -223,6 +223,9 @@ class Toolbox:
             raise InvalidInput("The file is empty. Save it again, and send its bytes.", "file", text=say("file.empty"))
         return self._store.add_file(Upload(name, content))
 
+    def file_name(self, file_id: str) -> str:
+        return self._store.file_name(file_id)
+
     def _bound_spec(self, tool: AnyTool, context: Context) -> Spec | None:
         specs = [spec for spec in map(self._store.spec, dict.fromkeys(context.specs)) if spec.tool == tool.name]
         if len(specs) > 1:

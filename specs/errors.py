@@ -11,6 +11,7 @@ from pydantic import Field
 from specs.contract import Contract, Lang
 from specs.language.detection import language_of
 from specs.places import field_name, field_place, field_value
+from specs.seen import Seen
 from specs.vocabulary import capitalized, entries
 from specs.wording import BOOK, Wording, in_each_language, joined, say, shortened
 
@@ -42,6 +43,7 @@ class Problem(Contract):
     text: str = Field(default="", description="The same for a person, in the call's language")
     field: str | None = None
     deviations: tuple[Deviation, ...] = ()
+    seen: Seen | None = Field(default=None, description="The file that a question is about")
 
 
 class ErrorBody(Contract):
@@ -58,6 +60,7 @@ class CalcgateError(Exception):
 
     Attributes:
         lang: The language of the call that was refused, where that is known.
+        seen: The file that it is about, as it was understood.
     """
 
     code: ClassVar[str] = "unavailable"
@@ -65,6 +68,7 @@ class CalcgateError(Exception):
     exit_code: ClassVar[int] = 1
 
     lang: Lang | None = None
+    seen: Seen | None = None
     _text: Wording | str | None = None
 
     def __init__(self, message: str | Wording, field: str | None = None, *, text: Wording | str | None = None) -> None:
@@ -99,7 +103,7 @@ class CalcgateError(Exception):
         return bool(self._text)
 
     def _problem(self, lang: Lang) -> Problem:
-        return Problem(code=self.code, message=self.message, text=self.text(lang), field=self.field)
+        return Problem(code=self.code, message=self.message, text=self.text(lang), field=self.field, seen=self.seen)
 
     def to_json(self, lang: Lang | None = None) -> str:
         """The `{"error": …}` document that every door sends. Its text is in the call's language by default."""

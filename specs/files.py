@@ -26,10 +26,36 @@ class Provenance(Contract):
     notes: tuple[str, ...] = Field(default=(), description="How the file was understood, where that was a choice")
 
 
-class LoadListOptions(Contract):
-    """Answers to what a load list leaves open."""
+class LoadColumn(Contract):
+    column: int = Field(ge=1, le=500)
+    holds: Literal[
+        "name", "index", "load", "load_a", "load_w", "load_kw", "load_kva", "unit", "quantity", "standby_quantity",
+        "cos_phi", "demand_factor", "utilisation", "phases", "voltage", "length", "breaker", "cable", "category",
+        "ignore",
+    ]  # fmt: skip
+
+
+class RoomColumn(Contract):
+    column: int = Field(ge=1, le=500)
+    holds: Literal[
+        "name", "index", "kind", "area", "length", "width", "height", "residents", "storey", "quantity", "ignore"
+    ]
+
+
+class TableOptions(Contract):
+    """Answers to what any table leaves open."""
 
     sheet: int | None = Field(default=None, ge=1, description="Or table, from 1")
+    header_row: int | None = Field(default=None, ge=0, description="0 for none")
+    decimal_mark: Literal[",", "."] | None = None
+    skip_rows: tuple[int, ...] = Field(default=(), max_length=1000)
+    keep_rows: tuple[int, ...] = Field(default=(), max_length=1000)
+
+
+class LoadListOptions(TableOptions):
+    """Answers to what a load list leaves open."""
+
+    columns: tuple[LoadColumn, ...] = Field(default=(), max_length=500)
     column: int | None = Field(default=None, ge=1, description="Of the loads, from 1")
     unit: Literal["A", "kW", "kVA"] | None = None
     cos_phi: Annotated[float | None, Measure(Unit.COUNT, "cos_phi")] = Field(
@@ -37,15 +63,12 @@ class LoadListOptions(Contract):
     )
     per: Literal["unit", "row"] | None = None
     standby: Literal["count", "skip", "feeder"] | None = Field(default=None, description="feeder: it adds no load")
-    decimal_mark: Literal[",", "."] | None = None
-    skip_rows: tuple[int, ...] = Field(default=(), max_length=1000)
-    keep_rows: tuple[int, ...] = Field(default=(), max_length=1000)
 
 
-class PlanOptions(Contract):
+class PlanOptions(TableOptions):
     """Answers to what a drawing or a room schedule leaves open."""
 
-    sheet: int | None = Field(default=None, ge=1, description="Or table, from 1")
+    columns: tuple[RoomColumn, ...] = Field(default=(), max_length=500)
     unit: Literal["mm", "cm", "m", "in", "ft"] | None = None
     layers: tuple[str, ...] = Field(default=(), max_length=100, description="Of the rooms, or of the walls")
 

@@ -7,6 +7,9 @@ import zipfile
 from xml.sax.saxutils import escape
 
 import openpyxl
+import xlwt
+from odf import opendocument, style, table
+from odf.text import P
 
 
 def as_csv(rows, separator=";", encoding="utf-8", ending="\r\n", quoting=csv.QUOTE_MINIMAL):
@@ -24,6 +27,33 @@ def as_xlsx(*sheets, change=lambda book: None):
             sheet.append(row)
     change(book)
     book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def as_xls(rows, struck=()):
+    book = xlwt.Workbook()
+    sheet, styles = book.add_sheet("Loads"), (xlwt.easyxf(), xlwt.easyxf("font: struck_out on"))
+    for down, row in enumerate(rows):
+        for across, value in enumerate(row):
+            sheet.write(down, across, value, styles[down + 1 in struck])
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def as_ods(rows, struck=()):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Loads")
+    crossed = style.Style(name="crossed", family="table-cell")
+    crossed.addElement(style.TextProperties(textlinethroughstyle="solid"))
+    book.automaticstyles.addElement(crossed)
+    for number, values in enumerate(rows, 1):
+        sheet.addElement(row := table.TableRow())
+        for value in values:
+            kind = {"valuetype": "string"} if isinstance(value, str) else {"valuetype": "float", "value": value}
+            row.addElement(cell := table.TableCell(**kind, **({"stylename": crossed} if number in struck else {})))
+            cell.addElement(P(text=str(value)))
+    sheet.addElement(table.TableRow(numberrowsrepeated=1_000_000))
+    book.spreadsheet.addElement(sheet)
+    book.write(saved := io.BytesIO())
     return saved.getvalue()
 
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from agent_tools.toolbox import Toolbox
     from specs.spec import Spec
 
-_LISTS = ("layers", "skip_rows", "keep_rows")
+_LISTS = ("layers", "skip_rows", "keep_rows", "columns")
 
 
 def read_input(source: str | Path, limit: int) -> bytes:
@@ -35,11 +35,16 @@ def with_options(request: Path | None, **options: object) -> dict[str, Any]:
 
 def file_options(answers: Sequence[str] | None) -> dict[str, Any] | None:
     """
-    >>> file_options(["unit=m", "layers=Walls,Rooms"])
-    {'unit': 'm', 'layers': ['Walls', 'Rooms']}
+    >>> file_options(["unit=m", "layers=Walls,Rooms", "columns=3:area"])
+    {'unit': 'm', 'layers': ['Walls', 'Rooms'], 'columns': [{'column': '3', 'holds': 'area'}]}
     """
-    pairs = [answer.partition("=")[::2] for answer in answers or ()]
-    return {name: value.split(",") if name in _LISTS else value for name, value in pairs} or None
+    options: dict[str, Any] = {}
+    for name, _, value in (answer.partition("=") for answer in answers or ()):
+        options[name] = value.split(",") if name in _LISTS else value
+    if "columns" in options:
+        pairs = (each.partition(":") for each in options["columns"])
+        options["columns"] = [{"column": column, "holds": holds} for column, _, holds in pairs]
+    return options or None
 
 
 def request_or_file(request: Path | None, file: Path | None) -> tuple[Path | None, Path | None]:

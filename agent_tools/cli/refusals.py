@@ -35,7 +35,7 @@ def _in_words(error: CalcgateError, lang: Lang) -> list[str]:
     if not error.is_worded:  # As in a profile or a flow, whose author needs the names of its keys.
         return [error.message] if written_in(error.message) == lang else [error.text(lang), error.message]
     lines = [error.text(lang)]
-    names = dict.fromkeys(_FILE_OPTION.findall(f"{error.field} {error.message}"))
+    names = dict.fromkeys(error.seen.options if error.seen else _FILE_OPTION.findall(f"{error.field} {error.message}"))
     if isinstance(error, NeedsInput) and names:
         lines.append(say("cli.file_option", options=either(map(_file_option, names)))(lang))
     elif error.exit_code == CalcgateError.exit_code:
@@ -48,6 +48,8 @@ def _file_option(name: str) -> str:
     >>> _file_option("standby"), _file_option("sheet")
     ('--file-option standby=count|skip|feeder', '--file-option sheet=…')
     """
+    if name == "columns":
+        return "--file-option columns=3:quantity,4:ignore"
     fields = (plain_schema(options)["properties"].get(name, {}) for options in (LoadListOptions, PlanOptions))
     choices = [choice for field in fields for choice in field.get("enum", ())]
     return f"--file-option {name}={'|'.join(choices) or '…'}"

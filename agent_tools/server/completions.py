@@ -45,6 +45,7 @@ def _model(agent: AgentInfo) -> dict[str, Any]:
 def _uploaded(desk: Desk, part: Part) -> str:
     if part.file and part.file.file_id:
         desk.check("file", part.file.file_id)
+        desk.office.toolbox.file_name(part.file.file_id)
         return part.file.file_id
     if part.file and part.file.file_data:
         return desk.keep_file(part.file.filename or "upload", from_base64(part.file.file_data, "messages"))

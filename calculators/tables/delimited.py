@@ -7,7 +7,7 @@ from collections import Counter
 
 from calculators.tables.aligned import Phrase, aligned
 from calculators.tables.grid import Grid, Row, check_size, text_cell
-from calculators.tables.text import decoded
+from calculators.tables.text import USUAL, decoded
 from specs.errors import InvalidInput
 from specs.wording import say
 
@@ -18,7 +18,7 @@ _SAMPLE = 50_000
 
 
 def text_grids(content: bytes) -> list[Grid]:
-    text = decoded(content).rstrip()
+    text = decoded(content, (*USUAL, "koi8-r")).rstrip()
     declared = _DECLARED.match(text)
     text = "\n" + text[declared.end() :] if declared else text
     check_size(rows=text.count("\n"))

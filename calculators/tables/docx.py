@@ -65,7 +65,7 @@ def _cells(row: Element, above: Row) -> list[Cell]:
     check_size(columns=(before := int(_setting(row, "trPr/gridBefore") or 0)))
     cells = [Cell()] * before
     for element in _within(row, "tc"):
-        cell = text_cell(_text(element))
+        cell = text_cell(_text(element))._replace(is_struck=any(map(_is_struck, _within(element, "r"))))
         if _setting(element, "tcPr/vMerge") == "continue":
             cell = above[len(cells)]._replace(down=True)
         elif _setting(element, "tcPr/hMerge") == "continue" and cells:
@@ -74,6 +74,11 @@ def _cells(row: Element, above: Row) -> list[Cell]:
         check_size(columns=len(cells) + span)
         cells += [cell, *[cell._replace(across=True)] * (span - 1)]
     return cells
+
+
+def _is_struck(run: Element) -> bool:
+    ways = (_setting(run, f"rPr/{way}") for way in ("strike", "dstrike"))
+    return any(way not in (None, "0", "false", "off") for way in ways) and bool(_text(run).strip())
 
 
 def _text(element: Element) -> str:

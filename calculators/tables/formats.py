@@ -6,11 +6,10 @@ import zipfile
 import zlib
 from typing import Literal, TypeAlias
 
-from calculators.tables.text import decoded
 from specs.errors import InvalidInput, TooLarge
 from specs.wording import say
 
-Format: TypeAlias = Literal["xlsx", "docx", "pdf", "dxf", "ifc", "text"]
+Format: TypeAlias = Literal["xlsx", "xls", "ods", "docx", "pdf", "dxf", "ifc", "text"]
 
 MAX_UNPACKED_MB = 200
 MAX_PARTS = 10_000
@@ -48,7 +47,9 @@ def format_of(content: bytes) -> Format:
     if re.search(rb"%PDF-\d\.\d", content[:1024]):
         return "pdf"
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise _foreign(next(kind for stream, kind in _COMPOUND.items() if stream.encode("utf-16-le") in content))
+        if (kind := next(kind for stream, kind in _COMPOUND.items() if stream.encode("utf-16-le") in content)) == "xls":
+            return "xls"
+        raise _foreign(kind)
     for mark, kind in _FOREIGN.items():
         if re.match(mark, content[:512], re.DOTALL):
             raise _foreign(kind)
@@ -59,12 +60,6 @@ def format_of(content: bytes) -> Format:
         return "dxf"
     if _IFC.match(head):
         return "ifc"
-    try:
-        decoded(content)
-    except InvalidInput as error:
-        if "binary" not in error.message:
-            raise
-        raise _foreign("binary") from None
     return "text"
 
 
@@ -102,6 +97,8 @@ def _zipped_format(content: bytes) -> Format:
         return "ifc"
     if "xl/workbook.bin" in names:
         raise _foreign("xlsb")
+    if "content.xml" in names and "mimetype" in names and b".spreadsheet" in unpacked(content, "mimetype"):
+        return "ods"
     if "content.xml" in names:
         raise _foreign("open_document")
     raise _foreign("archive")

@@ -1,10 +1,10 @@
 """Finds the headers in a grid, and the rows under each."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from calculators.tables.grid import Grid, Row
+from calculators.tables.grid import Cell, Grid, Row
 from calculators.tables.numbers import is_number
 from calculators.tables.terms import folded
 from specs.errors import TooLarge
@@ -28,6 +28,8 @@ class Column(NamedTuple):
     at: int
     title: str
     meaning: Meaning
+    stated: str = ""
+    """What the user says that it holds."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Subject:
     """What a reader looks for. `meaning` takes a column's titles from the top down.
 
     `wanted` is the vocabulary's key for what the table is, as a refusal says it.
+    `stated` has the meaning of each word of `file_options.columns`.
+    `is_item` tells the rows of a list from those of its summary, and `has_sides` that it may be laid out as a panel.
     `parts` tells what a table covers of the whole, such as storeys. Tables that share no part are read together.
     """
 
@@ -42,6 +46,9 @@ class Subject:
     meaning: Callable[[tuple[str, ...]], Meaning]
     is_header: Callable[[Sequence[Column]], bool]
     most_rows: int
+    stated: Mapping[str, Meaning]
+    is_item: Callable[[Row], bool] = lambda _: True
+    has_sides: bool = False
     parts: Callable[["Block"], set[Hashable]] = lambda _: set()
 
 
@@ -137,7 +144,7 @@ def _is_caption(row: Row, edge: int) -> bool:
 
 def _titles(rows: Sequence[Row]) -> Iterator[tuple[int, tuple[str, ...]]]:
     width = max(len(row.cells) for row in rows)
-    texts = [[row[at].text[:_LONGEST_TITLE] for at in range(width)] for row in rows]
+    texts = [[_title(row[at]) for at in range(width)] for row in rows]
     # Saved as CSV, a merged title stays in its first column only.
     if not any(cell.across or cell.down for row in rows for cell in row.cells):
         for level, upper in enumerate(texts[:-1]):
@@ -147,5 +154,10 @@ def _titles(rows: Sequence[Row]) -> Iterator[tuple[int, tuple[str, ...]]]:
                     upper[at] = upper[at - 1]
     for at in range(width):
         parts = tuple(dict.fromkeys(row[at] for row in texts if row[at]))
-        if any(row[at].text and not row[at].across for row in rows):
+        if parts and any(row[at].text and not row[at].across for row in rows):
             yield at, parts
+
+
+def _title(cell: Cell) -> str:
+    """A dash in a row of units is none."""
+    return cell.text[:_LONGEST_TITLE] if cell.text.strip("-–—−_()[] ") else ""

@@ -35,8 +35,8 @@ def pdf_grids(content: bytes) -> list[Grid]:
                 raise TooLarge(say("file.dense_page", number=number), "file")
             if not page.chars and (page.images or page.curves):
                 grids.append(Grid("page", str(number), (), "scan"))
-            # Some programs make bold type by printing twice.
-            words = page.dedupe_chars().extract_words(x_tolerance_ratio=0.15)
+            page = _printed_once(page)
+            words = page.extract_words(x_tolerance_ratio=0.15)
             for at, table in enumerate(page.find_tables()):
                 # A lone ruled row is a shaded stripe, unless it ends the table of the page before.
                 if len(table.columns) > 1 and (len(table.rows) > 1 or (at == 0 and len(table.columns) == width)):
@@ -54,6 +54,12 @@ def pdf_grids(content: bytes) -> list[Grid]:
     lined_up = zip(loose, aligned([line for _, line in loose]), strict=True)
     rest = [Row(rows + at, cells, number) for at, ((number, _), cells) in enumerate(lined_up, 1)]
     return grids + [Grid("page", "", rest)] * bool(rest)
+
+
+def _printed_once(page: Any) -> Any:
+    """Some programs make bold type by printing twice. Undoing that is slow, so it is done only where it shows."""
+    cells = ({(char["text"], int(char["x0"] + shift), round(char["top"])) for char in page.chars} for shift in (0, 0.5))
+    return page.dedupe_chars() if any(len(own) < len(page.chars) for own in cells) else page
 
 
 def _is_frame(table: Any, page: Any) -> bool:

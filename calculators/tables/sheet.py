@@ -2,9 +2,11 @@
 
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import accumulate
 from math import fsum, inf, isclose
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -13,13 +15,13 @@ from calculators.tables.headers import Block, Column, has_numbers
 from calculators.tables.numbers import decimal_marks, is_blank, is_number, written
 from calculators.tables.terms import term_in, term_of
 from specs.contract import Contract, Lang
-from specs.errors import InvalidInput, NeedsInput
-from specs.files import Provenance, Trace
+from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
+from specs.files import Provenance, TableOptions, Trace
 from specs.problems import told_problem
 from specs.vocabulary import Words
 from specs.wording import Wording, cited, figure, in_each_language, say
 
-_WORDY = ("", "name", "index", "other", "remark", "kind")
+_WORDY = ("", "name", "index", "other", "remark", "kind", "ignored")
 _LONGEST_NAME = 100
 _MOST_CELLS, _MOST_TITLES = 8, 40
 
@@ -28,7 +30,9 @@ def place(grid: Grid, row: Row | None = None, lang: Lang = "en") -> str:
     words = Words("tables", lang)
     name = row.page if row and row.page else grid.name
     parts = [words(f"place.{grid.kind}", name=name)] if grid.kind != "text" and name else []
-    return ", ".join(parts + ([words("place.column" if grid.turned else "place.row", n=row.number)] if row else []))
+    if row:
+        parts.append(words("place.column" if grid.turned else "place.row", n=row.number - row.moved_by))
+    return ", ".join(parts)
 
 
 def told_place(grid: Grid, row: Row) -> Wording:
@@ -44,19 +48,22 @@ def _listed(texts: Sequence[str], most: int) -> str:
     return "; ".join(texts[:most]) + "; …" * (len(texts) > most)
 
 
+class Question(NamedTuple):
+    error: InvalidInput
+    row: Row | None
+
+
 @dataclass
 class Sheet:
-    """`mark` is the user's word on the decimal mark, and `takes_mark` whether the reader has a way to give it.
-
-    `unchecked` has what the table states and the request cannot hold.
-    """
+    """`unchecked` has what the table states and the request cannot hold, and `open` all that stops the reading."""
 
     file: str
     format: str
     table: Block
     lang: Lang
-    mark: str | None = None
-    takes_mark: bool = False
+    options: TableOptions = field(default_factory=TableOptions)
+    open: list[Question] = field(default_factory=list)
+    left_out: dict[int, str] = field(default_factory=dict)
     read: list[Trace] = field(default_factory=list)
     skipped: list[Trace] = field(default_factory=list)
     notes: dict[str, None] = field(default_factory=dict)
@@ -66,6 +73,11 @@ class Sheet:
         self.words = Words("tables", self.lang)
         self._used: set[int] = set()
         self._left: dict[str, dict[str, None]] = {}
+        self.see(self.table)
+
+    def see(self, table: Block) -> None:
+        """Takes a better understanding of the table in place of the one that it has."""
+        self.table = table
         numeric = [column for column in self.table.columns if column.meaning.role not in _WORDY]
         self._marks = decimal_marks(row[column.at] for row in self.table.rows for column in numeric)
         # A list with no column called "name" still names its rows, in its first column of words.
@@ -73,11 +85,11 @@ class Sheet:
         self._names = sorted(self.columns("name"), key=self._name_rank) or list(wordy)[:1]
         self._has_names = any(map(self.name, self.table.rows))
 
-    def _name_rank(self, column: Column) -> tuple[bool, int]:
+    def _name_rank(self, column: Column) -> tuple[bool, bool, bool]:
         """Words name a row better than a tag like P-101 does."""
         texts = [row[column.at].text for row in self.table.rows if row[column.at].text]
         coded = sum(not any(word.isalpha() and len(word) > 2 for word in text.split()) for text in texts)
-        return bool(column.meaning.tags), 2 * coded > len(texts)
+        return not column.stated, bool(column.meaning.tags), 2 * coded > len(texts)
 
     def _is_wordy(self, column: Column) -> bool:
         cells = [row[column.at] for row in self.table.rows if row[column.at].text]
@@ -100,27 +112,58 @@ class Sheet:
             return where
         return say("table.cell", text=cited(row[column.at].text), where=where, title=cited(column.title))
 
+    def ask(self, error: InvalidInput, row: Row | None = None) -> None:
+        """The reading goes on, so that all that is open is asked at once."""
+        self.open.append(Question(error, row))
+
+    @contextmanager
+    def asking(self, row: Row | None = None) -> Iterator[None]:
+        """A refusal ends only this block."""
+        try:
+            yield
+        except TooLarge:
+            raise
+        except InvalidInput as error:
+            self.ask(error, row)
+
+    def doubt(self, row: Row, kind: str) -> None:
+        """Asks whether a row counts. `kind` is the vocabulary's key for what is odd about it."""
+        doubt, where = say(f"row.{kind}"), self.where(row)
+        is_empty = kind in ("no_load", "no_area")
+        advice = "Ask for the figure, or" if is_empty else "Add it to `file_options.keep_rows` to count it, or"
+        question = say("table.fill_or_skip" if is_empty else "table.keep_or_skip", number=row.number)
+        message = f"{quoted(row.text)} in {where} {doubt}. {advice} add {row.number} to `file_options.skip_rows`."
+        text = say("table.doubt", text=cited(row.text), where=where, doubt=doubt, question=question)
+        self.ask(NeedsInput(message, "file_options.skip_rows", text=text), row)
+
+    def is_kept(self, row: Row) -> bool:
+        return row.number in self.options.keep_rows
+
     def body(self) -> Iterator[Row]:
-        """The rows, less those that only number the columns or sign the sheet."""
-        width = max(len(row.cells) for row in self.table.header)
+        """The rows, less those that only number the columns or sign the sheet, and those that are not to count."""
+        width = max(*(len(row.cells) for row in self.table.header), self.table.columns[-1].at + 1)
         for row in self.table.rows:
-            texts = [cell.text.strip("()") for cell in row.filled.values()]
-            in_turn = texts == [str(at + 1) for at in range(len(texts))]
-            if in_turn and len(texts) >= max(len(self.table.columns) - 1, 3 - bool(self.column("name"))):
+            if row.number in self.options.skip_rows:
+                self.skip(row, "asked")
+            elif self._numbers_columns(row):
                 self.skip(row, "column_numbers")
             elif term_in("footer", row.text):
                 self.skip(row, "text")
+            elif row.is_struck and has_numbers(row) and not self.is_kept(row):
+                self.doubt(row, "struck")
             elif self.table.grid.name == "," and self.format == "text" and any(map(is_number, row.cells[width:])):
-                raise InvalidInput(
-                    say("table.extra_cells", where=self.where(row)),
-                    "file",
-                )
+                self.ask(InvalidInput(say("table.extra_cells", where=self.where(row)), "file"), row)
             else:
                 yield row
 
+    def _numbers_columns(self, row: Row) -> bool:
+        texts = [cell.text.strip("()") for cell in row.filled.values()]
+        in_turn = texts == [str(at + 1) for at in range(len(texts))]
+        return in_turn and len(texts) >= max(len(self.table.columns) - 1, 3 - bool(self.column("name")))
+
     def has_figures(self, row: Row) -> bool:
         """Whether a row holds numbers besides its own place in the list."""
-        labels = {column.at for column in (*self.columns("index"), *self._names)}
+        labels = {column.at for column in (*self.columns("index", "ignored"), *self._names)}
         return any(is_number(cell) and not cell.down for at, cell in row.filled.items() if at not in labels)
 
     def number(
@@ -143,26 +186,23 @@ class Sheet:
             return number.value, unit
         readings = (number.value, number.grouped)
         sensible = [value for value in readings if within[0] <= value * units.get(unit, 1) <= within[1]]
-        marks = {self.mark} if self.mark else self._marks
+        mark = self.options.decimal_mark
+        marks = {mark} if mark else self._marks
         if len(sensible) == 1:
             return sensible[0], unit
         if marks == {number.mark}:
             return number.value, unit
         # A point among decimal commas is as often a slip as a separator of thousands.
-        if self.mark or marks == {"."}:
+        if mark or marks == {"."}:
             self.note("grouped", text=cell.text, value=number.grouped)
             return number.grouped, unit
-        raise self._which_number(self.where(row, column), number.value, number.grouped)
-
-    def _which_number(self, cell: Wording, fraction: float, thousands: float) -> NeedsInput:
-        advice = say("table.say_mark" if self.takes_mark else "table.retype")
-        option = 'Set `file_options.decimal_mark` to "," or ".".' if self.takes_mark else advice
-        readings = {"fraction": figure(fraction, "g"), "thousands": figure(thousands, "g")}
-        return NeedsInput(
-            f"Is {cell} {fraction:g} or {thousands:g}? {option}",
-            "file_options",
-            text=say("table.which_number", cell=cell, advice=advice, **readings),
+        cell_place, fraction, thousands = self.where(row, column), number.value, number.grouped
+        text = say(
+            "table.which_number", cell=cell_place, fraction=figure(fraction, "g"), thousands=figure(thousands, "g")
         )
+        message = f'Is {cell_place} {fraction:g} or {thousands:g}? Set `file_options.decimal_mark` to "," or ".".'
+        self.ask(NeedsInput(message, "file_options.decimal_mark", text=text), row)
+        return fraction, unit
 
     def whole(self, row: Row, column: Column | None, *units: str) -> int | None:
         found = self.number(row, column, dict.fromkeys(units, 1), (0, 999))
@@ -273,7 +313,8 @@ class Sheet:
 
     def skip(self, row: Row, why: str) -> None:
         text = (row.text if has_numbers(row) and why in ("text", "above") else self.name(row) or row.text)[:60]
-        self.skipped.append(Trace(where=self._place(row), what=self.words(f"skip.{why}", text=text)))
+        self.left_out[row.number] = self.words(f"skip.{why}", text=text)
+        self.skipped.append(Trace(where=self._place(row), what=self.left_out[row.number]))
 
     def skip_table(self, table: Block, why: str) -> None:
         where = place(table.grid, next(iter([*table.header, *filter(has_numbers, table.rows)]), None), self.lang)

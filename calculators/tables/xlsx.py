@@ -5,11 +5,10 @@ import re
 import warnings
 import zipfile
 from datetime import date, time, timedelta
-from math import isfinite
 from typing import Any
 
 from calculators.tables.formats import unpacked
-from calculators.tables.grid import Cell, Grid, Row, check_size, text_cell
+from calculators.tables.grid import Cell, Grid, check_size, merged, number_cell, text_cell
 
 _RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref=[\"']([$\w]+:[$\w]+)")
 _CELL = re.compile(rb"<(?:\w+:)?(?:c|si|xf|row)[\s>]")
@@ -21,7 +20,7 @@ def xlsx_grids(content: bytes) -> list[Grid]:
 
     has_formulas = _surveyed(content)
     with warnings.catch_warnings(action="ignore"):
-        values = load_workbook(io.BytesIO(content), data_only=True, keep_links=False).worksheets
+        values = load_workbook(io.BytesIO(content), data_only=True, keep_links=False, rich_text=True).worksheets
         formulas = load_workbook(io.BytesIO(content), keep_links=False).worksheets if has_formulas else values
     grids, cells = [], 0
     for sheet, source in zip(values, formulas, strict=True):
@@ -61,30 +60,22 @@ def _grid(sheet: Any, source: Any) -> Grid:
     for place in formulas:
         if never_run or (stored[place].value is None and stored[place].data_type not in ("s", "str")):
             cells[place] = Cell("=…", fault="uncomputed")
-    for merged in sheet.merged_cells.ranges:
-        if first := cells.get((merged.min_row, merged.min_col)):
-            for row, column in merged.cells:
-                cells[row, column] = first._replace(across=column > merged.min_col, down=row > merged.min_row)
-    widths = dict(sorted(cells))
-    check_size(rows=len(widths), columns=max(widths.values(), default=0), cells=sum(widths.values()))
-    rows = [
-        Row(row, [cells.get((row, at + 1), Cell()) for at in range(width)], hidden=sheet.row_dimensions[row].hidden)
-        for row, width in widths.items()
-    ]
+    spans = [(span.min_row, span.min_col, span.max_row, span.max_col) for span in sheet.merged_cells.ranges]
+    rows = merged(cells, spans, {number for number, row in sheet.row_dimensions.items() if row.hidden})
     return Grid("sheet", text_cell(sheet.title).text, rows, "" if sheet.sheet_state == "visible" else "hidden_sheet")
 
 
 def _cell(cell: Any) -> Cell:
     value = cell.value
+    if value is None:
+        return Cell()
     if isinstance(value, date | time | timedelta):
-        return Cell(str(value).removesuffix(" 00:00:00"), fault="date")
-    if cell.data_type == "e" and value:
-        return Cell(str(value), fault="formula_error")
-    if isinstance(value, bool) or not isinstance(value, int | float) or not isfinite(value):
-        return text_cell("" if value is None else str(value))
-    shown = cell.number_format.split(";")[0]
-    # A format such as 0.0" kW" holds the unit.
-    unit = "".join(map("".join, re.findall(r'"([^"]*)"|\\(.)', shown))).strip(" ()-")
-    if "%" in shown and "%" not in unit:
-        value, unit = value * 100, "%"
-    return Cell(f"{value:.12g} {unit}".strip(), float(value))
+        own = Cell(str(value).removesuffix(" 00:00:00"), fault="date")
+    elif cell.data_type == "e" and value:
+        own = Cell(str(value), fault="formula_error")
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        own = number_cell(value, cell.number_format)
+    else:
+        own = text_cell(str(value))
+    fonts = [cell.font, *(getattr(run, "font", None) for run in (value if isinstance(value, list) else ()))]
+    return own._replace(is_struck=any(font and font.strike for font in fonts))

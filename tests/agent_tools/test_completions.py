@@ -43,12 +43,13 @@ def ask(sdk):
 def child(api):
     name = next(_names)
 
-    def balance():
-        return api.post("/v1/tools/read_points?profile=family", json={"account": name}).json()["result"]["balance"] - 10
+    def call(tool, **more):
+        return api.post(f"/v1/tools/{tool}?profile=family", json={"account": name, **more}).json()["result"]["balance"]
 
-    api.post(
-        "/v1/tools/add_points?profile=family", json={"account": name, "amount": 10, "reason": "start"}
-    ).raise_for_status()
+    def balance():
+        return call("read_points") - start
+
+    balance.start = start = call("add_points", amount=10, reason="start")
     balance.give, balance.ask = f"Give {name} 3 stars", f"How many stars does {name} have?"
     return balance
 
@@ -120,7 +121,8 @@ def test_a_question_in_the_same_words_is_answered_afresh(ask, child):
     ask("family", child.give)
     before = ask("family", child.ask)
     ask("family", child.give + " for reading")
-    assert ("13 points" in before, "16 points" in ask("family", child.ask)) == (True, True)
+    assert f"{child.start + 3} points" in before
+    assert f"{child.start + 6} points" in ask("family", child.ask)
 
 
 def test_an_unknown_history_is_not_read_and_the_reply_says_so(ask, child):

@@ -184,7 +184,7 @@ def test_a_person_at_a_terminal_gets_words(terminal, tmp_path):
     told = "Нагрузка 2, ток: 0 А — допустимо не меньше 0,001 А."
     assert terminal("substation", "--load", "5A", "--load", "0A", "--lang", "ru") == (3, [told])
     (tmp_path / "loads.csv").write_text(STANDBY)
-    _, (question, how) = terminal("substation", "loads.csv")
+    _, (question, _, how) = terminal("substation", "loads.csv")
     assert (question[:25], how[-39:]) == ("'Pump (standby)' in row 3", "--file-option standby=count|skip|feeder")
 
 

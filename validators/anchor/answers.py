@@ -34,7 +34,7 @@ def answer_in(brief: Brief) -> str | None:
 def options_in(options: type[BaseModel], brief: Brief, before: Mapping[str, Any]) -> dict[str, Any] | None:
     """The answers about a file, with those of a message that says nothing else: "in kW", "skip row 3"."""
     heard = hear(book_of("reading_files", brief.lang, options), brief.text, brief.lang)
-    given = [pair for phrase in heard.phrases if "answer" not in phrase for pair in phrase.slots.items()]
+    given = [pair for phrase in heard.phrases if "answer" not in phrase for pair in _options_of(phrase.slots)]
     if not given or not heard.is_sure or any(name not in options.model_fields for name, _ in given):
         return None
     answers = dict(before)
@@ -42,3 +42,9 @@ def options_in(options: type[BaseModel], brief: Brief, before: Mapping[str, Any]
         is_list = isinstance(options.model_fields[name].default, tuple)
         answers[name] = [*answers.get(name, ()), value] if is_list else value
     return answers
+
+
+def _options_of(slots: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    """What a column holds is one item of `columns`."""
+    own = {path.rpartition(".")[2]: value for path, value in slots.items()}
+    return [("columns", own)] if "holds" in own else list(slots.items())

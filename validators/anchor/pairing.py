@@ -1,6 +1,5 @@
 """Pairs the items of two lists, as many as can be, whatever their order."""
 
-from collections import deque
 from collections.abc import Sequence
 
 
@@ -10,23 +9,13 @@ def pair_up(candidates: Sequence[Sequence[int]]) -> dict[int, int]:
     >>> pair_up([[0, 1], [0]])
     {0: 1, 1: 0}
     """
-    partner_of: dict[int, int] = {}
-    holder_of: dict[int, int] = {}
-    for newcomer in range(len(candidates)):
-        reached_from: dict[int, int] = {}
-        waiting, free = deque([newcomer]), None
-        while waiting and free is None:
-            left = waiting.popleft()
-            for right in candidates[left]:
-                if right in reached_from:
-                    continue
-                reached_from[right] = left
-                if right not in holder_of:
-                    free = right
-                    break
-                waiting.append(holder_of[right])
-        while free is not None:  # Each holder on the way moves on to the partner that it reached.
-            left, taken = reached_from[free], free
-            free = partner_of.get(left)
-            partner_of[left], holder_of[taken] = taken, left
-    return partner_of
+    if len({suits[0] for suits in candidates if suits}) == len(candidates):
+        return {left: suits[0] for left, suits in enumerate(candidates)}
+    import networkx as nx  # Slow to import, and most lists come in the spec's order.
+
+    lefts = range(-len(candidates), 0)
+    graph: nx.Graph[int] = nx.Graph()
+    graph.add_nodes_from(lefts)
+    graph.add_edges_from((left, right) for left in lefts for right in candidates[left])
+    pairs = nx.bipartite.hopcroft_karp_matching(graph, lefts)
+    return {left + len(candidates): pairs[left] for left in lefts if left in pairs}

@@ -1,13 +1,14 @@
 """The ways out of a storey: which doors are exits, what can reach them, and how far they are."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import dist, inf
+from typing import TypeVar, cast
 
+import networkx as nx
 import shapely
 from shapely import LineString, Point, Polygon
 
@@ -15,6 +16,9 @@ from calculators.building.checker.survey import Space, Survey
 from specs.plan import OUTSIDE, Door, RoomKind
 
 Place = tuple[float, ...]
+_Node = TypeVar("_Node")
+_Shortest = tuple[dict[_Node, float], dict[_Node, list[_Node]]]
+"""How far each node is, and the way to it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +55,7 @@ class Routes:
         for opening in self.openings:
             for space in opening.spaces:
                 self.of_space[space].append(opening)
-        self._floors: dict[Space, _Floor] = {}
-        self._came_from: dict[Opening, dict[Opening, tuple[Opening, _Floor]]] = {}
+        self._ways: dict[Opening, dict[Opening, list[Opening]]] = {}
 
     def _reaches_outside(self, opening: Opening) -> bool:
         space, center = opening.spaces[0], opening.door.center_mm
@@ -162,33 +165,37 @@ class Routes:
         return not below or any(stair in self.stairs_above(space) for space in below if space in self.escaping)
 
     def distances(self, start: Opening) -> dict[Opening, float]:
-        """Walking distances in mm from one door to the others, never through a bedroom. All must be placed."""
-        best: dict[Opening, float] = {start: 0.0}
-        came_from = self._came_from[start] = {}
-        waiting = [(0.0, start.index, -1)]
-        while waiting:
-            so_far, index, came_through = heapq.heappop(waiting)
-            here = self.openings[index]
-            if so_far > best[here]:
+        """Walking distances in mm from an exit to the other doors, never through a bedroom. All must be placed."""
+        lengths, self._ways[start] = cast(_Shortest[Opening], nx.single_source_dijkstra(self._walkways, start))
+        return lengths
+
+    @cached_property
+    def _walkways(self) -> "nx.DiGraph[Opening]":
+        """From each door that one may walk on from, to the other doors of its rooms."""
+        graph: nx.DiGraph[Opening] = nx.DiGraph()
+        graph.add_nodes_from(self.openings)
+        for space, doors in self.of_space.items():
+            if not self._is_passable(space):
                 continue
-            for space in here.spaces:
-                others = self.of_space[space]
-                if space.index == came_through or space.kind is RoomKind.BEDROOM or len(others) == 1:
-                    continue
-                floor = self._floors.get(space) or self._floors.setdefault(space, _Floor(space, others))
-                for other in others:
-                    if (total := so_far + floor.between(here, other)) < best.get(other, inf):
-                        best[other], came_from[other] = total, (here, floor)
-                        heapq.heappush(waiting, (total, other.index, space.index))
-        return best
+            floor = _Floor(space, doors)
+            for one in filter(self._leads_on, doors):
+                for other in doors:
+                    if (far := floor.between(one, other)) < graph.get_edge_data(one, other, {"weight": inf})["weight"]:
+                        graph.add_edge(one, other, weight=far, floor=floor)
+        return graph
+
+    def _is_passable(self, space: Space) -> bool:
+        return space.kind is not RoomKind.BEDROOM and len(self.of_space[space]) > 1
+
+    def _leads_on(self, door: Opening) -> bool:
+        """No walk goes on from a dead end's door, so a corridor of many rooms costs no more than its doors."""
+        return any(space.kind is RoomKind.STAIR for space in door.spaces) or all(map(self._is_passable, door.spaces))
 
     def walk(self, door: Opening, start: Opening) -> list[Place]:
-        """The points of the way from a door back to one whose `distances` have been taken."""
+        """The points of the way from a door back to an exit whose `distances` have been taken."""
         points: list[Place] = [door.door.center_mm or ()]
-        while door is not start:
-            earlier, floor = self._came_from[start][door]
-            points += [*floor.bends(earlier, door), earlier.door.center_mm or ()]
-            door = earlier
+        for later, earlier in pairwise(reversed(self._ways[start][door])):
+            points += [*self._walkways[earlier][later]["floor"].bends(earlier, later), earlier.door.center_mm or ()]
         return points
 
 
@@ -200,16 +207,17 @@ class _Floor:
         self._centers: dict[Opening, Place] = {opening: opening.door.center_mm or () for opening in openings}
         self._is_convex = space.shape.convex_hull.area - space.shape.area < 1
         self._shape: Polygon = space.shape
-        self._walks: dict[Opening, dict[Place, tuple[float, Place]]] = {}
+        self._walks: dict[Opening, _Shortest[Place]] = {}
         if not self._is_convex:
             self._roomy = space.shape.buffer(1, join_style="mitre")
             shapely.prepare(self._roomy)
             self._corners = [corner for corner in space.shape.exterior.coords[:-1] if _projects(space.shape, corner)]
-            self._seen: dict[Place, list[Place]] = defaultdict(list)
-            for one, other in combinations(self._corners, 2):
-                if self._sees(one, other):
-                    self._seen[one].append(other)
-                    self._seen[other].append(one)
+            self._sight_lines: nx.Graph[Place] = nx.Graph()
+            self._sight_lines.add_weighted_edges_from(
+                (one, other, dist(one, other))
+                for one, other in combinations(self._corners, 2)
+                if self._sees(one, other)
+            )
 
     def _sees(self, one: Place, other: Place) -> bool:
         return bool(self._roomy.covers(LineString([one, other])))
@@ -220,37 +228,29 @@ class _Floor:
     def between(self, one: Opening, other: Opening) -> float:
         return self._shortest(one, other)[0]
 
-    def bends(self, one: Opening, other: Opening) -> Iterator[Place]:
+    def bends(self, one: Opening, other: Opening) -> list[Place]:
         """From the other door back to the one."""
         corner = self._shortest(one, other)[1]
-        while corner:
-            yield corner
-            corner = self._to_corners(one)[corner][1]
+        return self._to_corners(one)[1][corner][:0:-1] if corner else []
 
     def _shortest(self, one: Opening, other: Opening) -> tuple[float, Place]:
         """The length, and the last corner on the way if there is one."""
         if self._is_convex or self._sees(self._threshold(one), end := self._threshold(other)):
             return dist(self._centers[one], self._centers[other]), ()
-        walks = sorted(
-            (far + dist(corner, self._centers[other]), corner) for corner, (far, _) in self._to_corners(one).items()
-        )
+        reached = self._to_corners(one)[0]
+        walks = sorted((far + dist(corner, self._centers[other]), corner) for corner, far in reached.items() if corner)
         return next(((far, corner) for far, corner in walks if self._sees(corner, end)), (inf, ()))
 
-    def _to_corners(self, opening: Opening) -> dict[Place, tuple[float, Place]]:
-        """How far each is from a door, and the corner before it."""
+    def _to_corners(self, opening: Opening) -> _Shortest[Place]:
+        """From a door, which stands in the graph as the empty place."""
         if opening not in self._walks:
-            start, best = self._threshold(opening), self._walks.setdefault(opening, {})
-            center = self._centers[opening]
-            waiting: list[tuple[float, Place, Place]]
-            waiting = sorted(
-                (dist(center, corner), corner, ()) for corner in self._corners if self._sees(start, corner)
+            start, center, graph = self._threshold(opening), self._centers[opening], self._sight_lines
+            graph.add_node(())
+            graph.add_weighted_edges_from(
+                ((), corner, dist(center, corner)) for corner in self._corners if self._sees(start, corner)
             )
-            while waiting:
-                far, corner, before = heapq.heappop(waiting)
-                if corner not in best:
-                    best[corner] = far, before
-                    for other in self._seen[corner]:
-                        heapq.heappush(waiting, (far + dist(corner, other), other, corner))
+            self._walks[opening] = cast(_Shortest[Place], nx.single_source_dijkstra(graph, ()))
+            graph.remove_node(())
         return self._walks[opening]
 
 

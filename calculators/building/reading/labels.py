@@ -79,6 +79,7 @@ class Label:
     area_m2: float | None = None
     height_mm: int | None = field(default=None, repr=False)
     has_bunks: bool = field(default=False, repr=False)
+    is_lived_in: bool = field(default=False, repr=False)
 
 
 def _plain(text: str) -> str:
@@ -172,7 +173,7 @@ def _says_bedroom(name: str) -> bool:
 
 def _use(label: Label) -> RoomKind:
     """With residents, a "guard bedroom" is a bedroom, whichever word comes first."""
-    if label.occupants and _says_bedroom(label.name):
+    if label.is_lived_in or (label.occupants and _says_bedroom(label.name)):
         return RoomKind.BEDROOM
     has_words = bool(re.search(r"[^\W\d_]{3}", label.name))
     return label.kind or (RoomKind.OTHER if has_words else RoomKind.BEDROOM if label.occupants else RoomKind.UNKNOWN)
@@ -193,11 +194,16 @@ def notes_on(labels: Sequence[Label], lang: Lang) -> list[str]:
     others = (label for label in labels if _use(label) not in (RoomKind.BEDROOM, RoomKind.OTHER, RoomKind.UNKNOWN))
     slept_in = [label.name or label.number for label in others if label.occupants or _says_bedroom(label.name)]
     words = Words("tables", lang)
-    return [
-        *[Words("building", lang)("say.unknown_names", names=_listed(unknown))] * bool(unknown),
-        *[words("note.not_bedrooms", names=_listed(slept_in))] * bool(slept_in),
-        *[words("note.bunks")] * any(label.has_bunks for label in labels),
-    ]
+    lived_in = [own.name for own in labels if own.is_lived_in and own.kind is not RoomKind.BEDROOM and own.name]
+    notes = []
+    if unknown := [name for name in unknown if name not in lived_in]:
+        notes.append(Words("building", lang)("say.unknown_names", names=_listed(unknown)))
+    for key, names in (("lived_in", lived_in), ("not_bedrooms", slept_in)):
+        if names:
+            notes.append(words(f"note.{key}", names=_listed(names)))
+    if any(label.has_bunks for label in labels):
+        notes.append(words("note.bunks"))
+    return notes
 
 
 def _listed(names: Sequence[str]) -> str:

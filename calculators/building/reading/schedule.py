@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import Any
 
 from calculators.building.reading.labels import Label, notes_on, room_of
+from calculators.building.reading.schedule_columns import SCHEDULE, STATED, area_column, size_of, written_area
 from calculators.building.reading.schedule_labels import ask_if_several, row_kind, row_label, row_number
 from calculators.building.reading.schedule_storeys import (
     Level,
@@ -16,148 +15,134 @@ from calculators.building.reading.schedule_storeys import (
     heading_levels,
     levels_of_cell,
     storey_numbers,
-    table_levels,
 )
-from calculators.tables.grid import Cell, Row
-from calculators.tables.headers import Column, Meaning, Subject
-from calculators.tables.numbers import is_blank, is_number
+from calculators.tables.grid import Row
+from calculators.tables.headers import Column
+from calculators.tables.numbers import is_blank
+from calculators.tables.questions import asked_at_once
 from calculators.tables.reader import opened, read_tables
 from calculators.tables.sheet import Sheet, agree
 from calculators.tables.terms import term_in, term_of
-from specs.errors import InvalidInput, NeedsInput, TooLarge
+from specs.errors import InvalidInput, TooLarge
 from specs.files import PlanOptions
 from specs.plan import MAX_ROOMS, Room, RoomKind
 from specs.tool import Upload
-from specs.wording import cited, joined, say
-
-_MILLIMETRES = {"mm": 1, "cm": 10, "m": 1000, "in": 25.4, "ft": 304.8}
-_SQUARE_METRES = {"m2": 1, "ft2": 0.09290304, "mm2": 1e-6}
-_SENSIBLE_M2 = (0.3, 5000)
-_TIMES = re.compile(r"\s*[xх×*]\s*", re.IGNORECASE)
-
-
-@lru_cache(maxsize=4096)
-def _meaning(titles: tuple[str, ...]) -> Meaning:
-    whole = " ".join(titles)
-    role, unit = term_in("room", titles[-1]) or term_in("room", whole), term_in("unit", titles[-1])
-    unit = unit or term_in("unit", whole)
-    if role != "each" and unit in _SQUARE_METRES and role != "residents":
-        role = "area"
-    if role == "tag":
-        return Meaning("name", tags=frozenset({"weak"}))
-    per = frozenset(filter(None, [term_in("per", whole)] * (role in ("area", "residents"))))
-    return Meaning("other" if role == "each" else role, unit * (role not in ("name", "index", "kind")), per)
-
-
-def _is_header(columns: Sequence[Column]) -> bool:
-    """Sides alone need a name or residents beside them: lists of blocks and windows have sides too."""
-    roles = {column.meaning.role for column in columns if "weak" not in column.meaning.tags}
-    is_named = bool(roles & {"name", "residents"}) or any(column.meaning.role == "name" for column in columns[:2])
-    return len(columns) > 1 and ("area" in roles or (is_named and ("sides" in roles or {"length", "width"} <= roles)))
-
-
-_SCHEDULE = Subject(
-    "table.room_schedule",
-    _meaning,
-    _is_header,
-    3 * MAX_ROOMS,
-    table_levels,
-)
+from specs.wording import say
 
 
 def read_schedule(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     options: PlanOptions = arguments.get("file_options") or PlanOptions()
-    sheets = read_tables(opened(upload, _SCHEDULE), _SCHEDULE, arguments.get("lang", "en"), options.sheet)
-    rooms, labels = list[dict[str, Any]](), list[Label]()
-    for sheet in sheets:
-        for label, room in _rooms(sheet, options):
-            if len(rooms) == MAX_ROOMS:
-                raise TooLarge(say("schedule.rooms", most=MAX_ROOMS), "file")
-            rooms.append(room)
-            labels.append(label)
-    sheet.notes |= dict.fromkeys(notes_on(labels, sheet.lang))
-    return {"rooms": _numbered(sheet, rooms), "source": sheet.provenance()}
+    sheets = read_tables(opened(upload, SCHEDULE), SCHEDULE, arguments.get("lang", "en"), options)
+    found: list[tuple[Label, dict[str, Any]]] = []
+    with asked_at_once(sheets[0], STATED):
+        for sheet in sheets:
+            _Reading(sheet, options, found).read()
+    sheet.notes |= dict.fromkeys(notes_on([label for label, _ in found], sheet.lang))
+    return {"rooms": _numbered(sheet, [room for _, room in found]), "source": sheet.provenance()}
 
 
-def _rooms(sheet: Sheet, options: PlanOptions) -> Iterator[tuple[Label, dict[str, Any]]]:
-    body = list(sheet.body())
-    area = _area_column(sheet, body)
-    rows, figures, sums = list[Row](), list[float](), list[float]()
-    levels, is_after_total, in_group = caption_levels(sheet.table), False, 0
-    for text in sheet.table.captions:
-        _note_typical(sheet, text)
-    for at, row in enumerate(body):
-        is_sum = _is_measure(sheet, row) and area and is_blank(row[area.at])
-        if is_sum or sheet.is_total(row) or (area and _is_subtotal(sheet, row, area, figures, in_group)):
-            sheet.check_total(row, area, sums, figures) if area else sheet.skip(row, "total")
-            is_after_total, in_group = True, 0
-        elif heading := heading_levels(row):
-            levels, in_group = heading, 0
-            _note_typical(sheet, row.text)
-        elif is_after_total and (term_in("part", row.text) or _is_measure(sheet, row)):
+class _Reading:
+    """One table, from the top down. `_figures` are the rooms' areas as written, and `_sums` those times the count."""
+
+    def __init__(self, sheet: Sheet, options: PlanOptions, found: list[tuple[Label, dict[str, Any]]]) -> None:
+        self._sheet, self._options, self._found, self._body = sheet, options, found, list(sheet.body())
+        self._area, self._levels = area_column(sheet, self._body), caption_levels(sheet.table)
+        self._rooms, self._figures, self._sums = list[Row](), list[float](), list[float]()
+        self._is_after_total, self._in_group = False, 0
+
+    def read(self) -> None:
+        sheet, area, rooms = self._sheet, self._area, self._rooms
+        for text in sheet.table.captions:
+            _note_typical(sheet, text)
+        for at, row in enumerate(self._body):
+            with sheet.asking(row):
+                if sheet.is_kept(row) or not (self._took_sum(row) or self._took_heading(at, row)):
+                    self._take_room(row)
+        if not rooms and not sheet.open:
+            raise InvalidInput(say("schedule.none", where=sheet.where(sheet.table.header[0])), "file")
+        for row in sheet.like_subtotals(rooms, area) if area else ():
+            if not sheet.is_numbered(row) and not row_kind(sheet, row) and not sheet.is_kept(row):
+                sheet.doubt(row, "room_or_sum")
+        if area and (last := sheet.like_total(rooms, area)):
+            sheet.note("like_total", text=last.text[:60])
+        sheet.note_unused(rooms)
+
+    def _took_sum(self, row: Row) -> bool:
+        sheet, area, is_measure = self._sheet, self._area, _is_measure(self._sheet, row)
+        is_total = sheet.is_total(row) or (is_measure and area and is_blank(row[area.at]))
+        if is_total or (area and _is_subtotal(sheet, row, area, self._figures, self._in_group)):
+            sheet.check_total(row, area, self._sums, self._figures) if area else sheet.skip(row, "total")
+        elif self._is_after_total and (term_in("part", row.text) or is_measure):
             sheet.skip(row, "part")
-        elif area and _is_measure(sheet, row):
-            if not _is_sum_of_kinds(sheet, row, rows, area, figures):
-                raise _doubt(sheet, row)
-            sheet.skip(row, "total")
-            is_after_total, in_group = True, 0
+        elif area and is_measure:
+            is_sum = _is_sum_of_kinds(sheet, row, self._rooms, area, self._figures)
+            sheet.skip(row, "total") if is_sum else sheet.doubt(row, "room_or_sum")
+        else:
+            return False
+        self._is_after_total, self._in_group = True, 0
+        return True
+
+    def _took_heading(self, at: int, row: Row) -> bool:
+        """Or another row that has no area of its own."""
+        sheet, area = self._sheet, self._area
+        if levels := heading_levels(row):
+            self._levels, self._in_group = levels, 0
+            _note_typical(sheet, row.text)
         elif area and row[area.at].down:
             sheet.skip(row, "merged")
         elif area and term_of("unplaced", row[area.at].text):
             sheet.skip(row, "no_area")
-        elif area and _is_group(sheet, body, at, area):
+        elif area and _is_group(sheet, self._body, at, area):
             sheet.skip(row, "group")
-            levels = levels_of_cell(sheet.name(row)) if term_of("storey", sheet.name(row)) else levels
-        elif not (size := _size(sheet, row, area, options)):
-            if sheet.has_figures(row) or (
-                sheet.name(row) and row_number(sheet, row)[:1].isdigit() and row_kind(sheet, row)
-            ):
-                raise InvalidInput(say("schedule.no_area", text=cited(row.text), where=sheet.where(row)), "file")
-            if not _note_typical(sheet, row.text):
-                sheet.skip(row, "no_area")
-        elif (count := sheet.whole(row, sheet.column("count"), "pieces")) == 0:
-            sheet.skip(row, "no_area")
+            if term_of("storey", sheet.name(row)):
+                self._levels = levels_of_cell(sheet.name(row))
         else:
-            if count is None:
-                ask_if_several(sheet, row, body)
-            label = row_label(sheet, row, count := count or 1)
-            if is_after_total and not label.kind and rows and sheet.is_alone_unnumbered(row, rows):
-                raise _doubt(sheet, row)
-            area_m2 = size.get("area_m2") or size["length_mm"] * size["width_mm"] / 1e6
-            # Totals are compared in the file's own unit.
-            written = sheet.number(row, area, _SQUARE_METRES, _SENSIBLE_M2)
-            figures.append(written[0] if written and written[0] else area_m2)
-            sums.append(figures[-1] * (1 if area and "row" in area.meaning.tags else count))
-            if area and count > 1 and "area_m2" in size:
-                is_shared = "row" in area.meaning.tags
-                size["area_m2"] /= count if is_shared else 1
-                sheet.note("per_row" if is_shared else "per_unit", title=area.title)
-            area_m2 = size.get("area_m2") or area_m2
-            levels = _own_levels(sheet, row) or levels
-            room = room_of(label, label.number or sheet.words("place.row", n=row.number)) | size
-            sheet.check(row, Room, room)
-            for level in list[Level | None](levels) or [None]:
-                yield from ((label, room | {"id": label.number or None, "storey": level}) for _ in range(count))
-            rows.append(row)
-            count *= len(levels) or 1
-            amount = f"{count} × " * (count > 1) + sheet.words.amount(round(area_m2, 2), "m²")
-            sheet.take(row, f"{room['name']}{sheet.words('colon')} {amount}")
-            is_after_total, in_group = False, in_group + 1
-    if not rows:
-        raise InvalidInput(say("schedule.none", where=sheet.where(sheet.table.header[0])), "file")
-    for row in sheet.like_subtotals(rows, area) if area else ():
-        if not sheet.is_numbered(row) and not row_kind(sheet, row):
-            raise _doubt(sheet, row)
-    if area and (last := sheet.like_total(rows, area)):
-        sheet.note("like_total", text=last.text[:60])
-    sheet.note_unused(rows)
+            return False
+        return True
 
+    def _take_room(self, row: Row) -> None:
+        sheet = self._sheet
+        if not (size := size_of(sheet, row, self._area, self._options)):
+            is_a_room = sheet.name(row) and row_number(sheet, row)[:1].isdigit() and row_kind(sheet, row)
+            if is_a_room or sheet.has_figures(row):
+                sheet.doubt(row, "no_area")
+            elif not _note_typical(sheet, row.text):
+                sheet.skip(row, "no_area")
+            return
+        if (count := sheet.whole(row, sheet.column("count"), "pieces")) == 0:
+            sheet.skip(row, "no_area")
+            return
+        if count is None and not sheet.is_kept(row):
+            ask_if_several(sheet, row, self._body)
+        label = row_label(sheet, row, count or 1)
+        is_odd = self._is_after_total and not label.kind and self._rooms and sheet.is_alone_unnumbered(row, self._rooms)
+        if is_odd and not sheet.is_kept(row):
+            sheet.doubt(row, "room_or_sum")
+        else:
+            self._add(row, label, size, count or 1)
 
-def _doubt(sheet: Sheet, row: Row) -> NeedsInput:
-    return NeedsInput(
-        say("schedule.room_or_sum", text=cited(row.text), where=sheet.where(row)),
-        "file",
-    )
+    def _add(self, row: Row, label: Label, size: dict[str, float], count: int) -> None:
+        sheet, area = self._sheet, self._area
+        is_shared = bool(area and "row" in area.meaning.tags)
+        if area and count > 1 and "area_m2" in size:
+            size["area_m2"] /= count if is_shared else 1
+            sheet.note("per_row" if is_shared else "per_unit", title=area.title)
+        area_m2 = size.get("area_m2") or size["length_mm"] * size["width_mm"] / 1e6
+        self._levels = _own_levels(sheet, row) or self._levels
+        room = room_of(label, label.number or sheet.words("place.row", n=row.number)) | size
+        sheet.check(row, Room, room)
+        levels = list[Level | None](self._levels) or [None]
+        if len(self._found) + count * len(levels) > MAX_ROOMS:
+            raise TooLarge(say("schedule.rooms", most=MAX_ROOMS), "file")
+        for level in levels:
+            self._found += [(label, room | {"id": label.number or None, "storey": level}) for _ in range(count)]
+        self._rooms.append(row)
+        self._figures.append(written_area(sheet, row, area) or area_m2)
+        self._sums.append(self._figures[-1] * (1 if is_shared else count))
+        self._is_after_total, self._in_group = False, self._in_group + 1
+        amount = sheet.words.amount(round(area_m2, 2), "m²")
+        times = f"{count * len(levels)} × " if count * len(levels) > 1 else ""
+        sheet.take(row, f"{room['name']}{sheet.words('colon')} {times}{amount}")
 
 
 def _is_measure(sheet: Sheet, row: Row) -> bool:
@@ -208,78 +193,6 @@ def _is_group(sheet: Sheet, rows: Sequence[Row], at: int, area: Column) -> bool:
     parts = list(takewhile(sheet.is_numbered, (rows[below] for below in range(at + 1, len(rows)))))
     figures = [sum(sheet.stated(row, area)[:1]) for row in parts if not sheet.is_total(row)]
     return len(figures) > 1 and agree(sum(figures), stated[0])
-
-
-def _area_column(sheet: Sheet, rows: Sequence[Row]) -> Column | None:
-    columns = [column for column in sheet.columns("area") if any(not is_blank(row[column.at]) for row in rows)]
-    if len(columns) > 1 and len(net := _net_columns(columns)) < len(columns):
-        columns = net
-        sheet.note("column", title=columns[0].title)
-    if len(columns) > 2 and _is_split(sheet, rows, columns):
-        columns = columns[:1]
-        sheet.note("column", title=columns[0].title)
-    if len(columns) > 1:
-        single = [column for column in columns if "row" not in column.meaning.tags]
-        columns = single if sheet.column("count") and single else columns
-        if len({tuple(row[column.at].text for row in rows) for column in columns}) > 1:
-            titles = joined((cited(column.title) for column in columns), "as_well")
-            raise NeedsInput(say("schedule.which_area", titles=titles), "file")
-        sheet.note("column", title=columns[0].title)
-    return columns[0] if columns else None
-
-
-def _net_columns(columns: list[Column]) -> list[Column]:
-    """Those that are called net, or else those that are not called gross."""
-    ways = ([own for own in columns if term_in("area", own.title) == term] for term in ("net", ""))
-    return next(filter(None, ways), columns)
-
-
-def _is_split(sheet: Sheet, rows: Sequence[Row], columns: Sequence[Column]) -> bool:
-    """The first area is the sum of the others in every row, as of living and service areas."""
-    figures = ([sum(sheet.stated(row, column)[:1]) for column in columns] for row in rows)
-    return all(agree(whole, sum(parts)) for whole, *parts in figures)
-
-
-def _size(sheet: Sheet, row: Row, area: Column | None, options: PlanOptions) -> dict[str, float]:
-    size = {}
-    if (found := sheet.number(row, area, _SQUARE_METRES, _SENSIBLE_M2)) and found[0] and area:
-        unit = found[1] or ("ft2" if options.unit == "ft" else "m2")
-        if unit not in _SQUARE_METRES and unit != "m":
-            raise InvalidInput(
-                f"{sheet.where(row, area)} is in {unit}. Give the areas in m².",
-                "file",
-                text=say("schedule.wrong_unit", cell=sheet.where(row, area)),
-            )
-        size["area_m2"] = round(found[0] * _SQUARE_METRES.get(unit, 1), 6)
-    sides = {role: (row, column) for role in ("length", "width", "height") if (column := sheet.column(role))}
-    if (both := sheet.column("sides")) and not is_blank(row[both.at]):
-        texts = _TIMES.split(row[both.at].text)
-        if len(texts) not in (2, 3) or not all(is_number(Cell(text)) for text in texts):
-            raise InvalidInput(say("schedule.sides", cell=sheet.where(row, both)), "file")
-        unit = both.meaning.unit or term_in("unit", texts[-1])
-        for role, text in zip(("length", "width", "height"), texts, strict=False):
-            own = replace(row, cells=[Cell(text)] * (both.at + 1))
-            sides[role] = own, both._replace(meaning=Meaning(role, unit))
-    for role, (own, column) in sides.items():
-        if (found := sheet.number(own, column, _MILLIMETRES, (100, 200_000))) and found[0]:
-            size[f"{role}_mm"] = round(found[0] * _MILLIMETRES[_unit(sheet, own, column, found, options)], 3)
-    return size if "area_m2" in size or {"length_mm", "width_mm"} <= set(size) else {}
-
-
-def _unit(sheet: Sheet, row: Row, column: Column, found: tuple[float, str], options: PlanOptions) -> str:
-    """With none stated, only a figure that makes sense in one unit alone is read."""
-    value, unit = found
-    if unit in _MILLIMETRES or options.unit:
-        return unit if unit in _MILLIMETRES else str(options.unit)
-    if 60 <= value < 1000:
-        raise NeedsInput(
-            f"What is the unit of {sheet.where(row, column)}? Set `file_options.unit`.",
-            "file_options.unit",
-            text=say("schedule.which_unit", cell=sheet.where(row, column)),
-        )
-    unit = "m" if value < 60 else "mm"
-    sheet.note("assumed_unit", title=column.title, unit=sheet.words(f"unit.{unit}"))
-    return unit
 
 
 def _own_levels(sheet: Sheet, row: Row) -> list[Level]:

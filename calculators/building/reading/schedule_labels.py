@@ -48,7 +48,12 @@ def row_label(sheet: Sheet, row: Row, count: int) -> Label:
     has_bunks = any(label.has_bunks for label in said)
     # Bunks add to the other beds. Of two head counts the larger is the cautious one.
     occupants = max(heads + [sum(beds)] * has_bunks, default=None)
-    return Label(name, row_number(sheet, row), row_kind(sheet, row), occupants, has_bunks=has_bunks)
+    is_lived_in = any(
+        own.occupants and (column.stated or term_in("lives", column.title)) for column, own in stated.items()
+    )
+    return Label(
+        name, row_number(sheet, row), row_kind(sheet, row), occupants, has_bunks=has_bunks, is_lived_in=is_lived_in
+    )
 
 
 def _remarks(sheet: Sheet, row: Row) -> Iterator[Label]:

@@ -1,6 +1,7 @@
 """A review as files for programs: the labelled moves, and a PGN with marks, evaluations and better lines."""
 
 import json
+import textwrap
 
 import chess
 import chess.pgn
@@ -27,7 +28,7 @@ def annotated_pgn(detail: ReviewDetail) -> bytes:
     game, board = chess.pgn.Game(), chess.Board(detail.fen, chess960=detail.chess960)
     for name, value in detail.headers.items():
         if name.isascii() and name.replace("_", "").isalnum() and name not in ("FEN", "SetUp", "Variant"):
-            game.headers[name] = " ".join(value.split()).replace("\\", "\\\\").replace('"', '\\"')
+            game.headers[name] = " ".join(value.split())
     game.setup(board)
     game.headers.update(Result=detail.review.result, Annotator=f"calcgate, {detail.review.engine.name}")
     moments, words = {moment.ply: moment for moment in detail.review.key_moments}, Words("games", detail.lang)
@@ -45,4 +46,7 @@ def annotated_pgn(detail: ReviewDetail) -> bytes:
         aside = board.copy(stack=False)
         parent.add_line(aside.push_san(san) for san in ply.best_line_san)
         board.push_uci(ply.uci)
-    return f"{game.accept(chess.pgn.StringExporter(columns=_COLUMNS))}\n".encode()
+    tags, _, moves = game.accept(chess.pgn.StringExporter(columns=None)).partition("\n\n")
+    # The exporter would keep a long comment on one line.
+    lines = textwrap.wrap(moves, _COLUMNS - 1, break_long_words=False, break_on_hyphens=False)
+    return "\n".join([tags, "", *lines, ""]).encode()

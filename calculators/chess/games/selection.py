@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from calculators.chess.pgn import Game, headers_of, notation_of, read_game, split_games, written
@@ -13,14 +14,15 @@ from specs.places import field_place, field_value
 from specs.tool import Upload
 from specs.wording import cited, either, joined, say
 
-_MOST_LISTED = 6
+_MOST_LISTED, _MOST_COUNTED = 6, 1000
 _NOTATION_SAMPLE = 200
 _NO_MOVES = re.compile(r"(?: \s*+ \[ [^\n]* \] )*+ \s*+ (?: \* | 1-0 | 0-1 | 1/2-1/2 )? \s*+", re.VERBOSE)
+_LINE = re.compile(r"[^\r\n]* (?: \r\n? | \n ) | [^\r\n]+", re.VERBOSE)
 _DATE = re.compile(r"(\d{4}) [./-] (\d\d|\?\?) [./-] (\d\d|\?\?)", re.VERBOSE)
 
 
-def texts_of(pgn: str) -> list[str]:
-    if not (texts := list(split_games(pgn.splitlines(keepends=True)))):
+def texts_of(pgn: str, most: int | None = None) -> list[str]:
+    if not (texts := list(islice(split_games(line[0] for line in _LINE.finditer(pgn)), most))):
         raise InvalidInput(say("games.none"), "pgn")
     return texts
 
@@ -46,8 +48,10 @@ def date_of(headers: Mapping[str, str]) -> str | None:
 
 
 def one_game(pgn: str, number: int | None) -> Game:
-    texts = texts_of(pgn)
+    """A large file is read only as far as the game, or as far as it takes to ask which."""
+    texts = texts_of(pgn, max(number or 0, _MOST_COUNTED + 1))
     if number is None and len(texts) > 1:
+        count = say("games.more_than", count=_MOST_COUNTED) if len(texts) > _MOST_COUNTED else len(texts)
         pairs = [
             " - ".join(name_of(headers_of(text), side) or "?" for side in ("White", "Black"))
             for text in texts[:_MOST_LISTED]
@@ -55,9 +59,9 @@ def one_game(pgn: str, number: int | None) -> Game:
         numbered = (say("games.numbered", number=at, players=cited(pair, 130)) for at, pair in enumerate(pairs, 1))
         listed = "; ".join(f"{at}. {pair}" for at, pair in enumerate(pairs, 1))
         raise NeedsInput(
-            f"The PGN has {len(texts)} games. Say which, as `game`, from 1. It begins: {listed}.",
+            f"The PGN has {count} games. Say which, as `game`, from 1. It begins: {listed}.",
             "game",
-            text=say("games.which", count=len(texts), games=joined(numbered, "semicolon")),
+            text=say("games.which", count=count, games=joined(numbered, "semicolon")),
         )
     if (number or 1) > len(texts):
         raise InvalidInput(say("games.no_such", number=number, count=len(texts)), "game")

@@ -31,6 +31,10 @@ _ASSESSMENT = re.compile(
     """,
     re.VERBOSE,
 )
+_MARK = re.compile(r"^ (?: T?N | D ) $ | (?<= [1-8O0+\#!?] ) T?N $", re.VERBOSE)
+"""A novelty or a diagram."""
+_PROMOTION = re.compile(r"(?: [a-h] [27]? [x:-]? )? [a-h] [18] N", re.VERBOSE)
+_FORFEIT = re.compile(r"(?<! [\w.-] ) 0 [-:] 0 (?= \s* (?: \{ [^{}]* \} \s* )? \Z )", re.VERBOSE)
 _EVAL = re.compile(
     r"""
     \[%eval \s+
@@ -76,7 +80,7 @@ def _read(text: str, number: int, notations: set[Lang]) -> Game:
         ) from None
     line = _MainLine(start.copy(), notations, set_up=bool(tags.get("fen")))
     try:
-        for token in tokens(text):
+        for token in tokens(_without_forfeit(text, tags.get("result"))):
             line.take(token)
         line.finish()
     except InvalidInput as error:
@@ -88,6 +92,11 @@ def _read(text: str, number: int, notations: set[Lang]) -> Game:
     if line.result not in (None, "*"):
         headers.setdefault("Result", line.result)
     return Game(number, headers, start, tuple(line.board.move_stack), tuple(line.evals))
+
+
+def _without_forfeit(text: str, result: str | None) -> str:
+    """Both sides may lose, and the closing "0-0" then repeats the tag. Otherwise it is castling."""
+    return _FORFEIT.sub("*", text) if result and _FORFEIT.fullmatch(result) else text
 
 
 def _start(tags: Mapping[str, str]) -> chess.Board:
@@ -114,7 +123,7 @@ class _MainLine:
         # People number a set-up position from 1 or from the game's move, whatever its FEN says.
         self._shift: int | None = None if set_up else 0
         self._tags: set[str] = set()
-        self._depth = 0
+        self._depth, self._lone_letter = 0, ""
         self._in_moves = self._after_number = self._hidden_moves = False
 
     def place(self) -> Wording:
@@ -122,12 +131,14 @@ class _MainLine:
 
     def take(self, token: re.Match[str]) -> None:
         kind = token.lastgroup
-        self._in_moves |= kind not in ("tag", "comment", "remark")
+        self._in_moves |= kind not in ("tag", "empty_tag", "comment", "remark")
         match kind:
             case "tag":
                 if self._in_moves or token["name"] in self._tags:
                     raise InvalidInput(say("pgn.another_game", text=cited(token[0])))
                 self._tags.add(token["name"])
+            case "empty_tag" if self._in_moves:
+                raise InvalidInput(say("pgn.junk", text=cited(token[0])))
             case "comment":
                 self._comment(token[0])
             case "open":
@@ -173,12 +184,20 @@ class _MainLine:
         for_black = "…" in token["dots"] or token["dots"].count(".") > 1
         if int(token["count"]) != self._number() or (for_black and self.board.turn):
             raise InvalidInput(say("pgn.numbering", text=cited(token[0])))
-        self._after_number = True
+        self._after_number, self._lone_letter = True, ""
+
+    def _is_a_move(self, word: str) -> bool:
+        with suppress(InvalidInput):
+            return bool(read_move(self.board, word, self.notations))
+        return False
 
     def _word(self, word: str) -> None:
         if len(word) > _LONGEST_WORD:
             raise InvalidInput(say("pgn.no_move", text=cited(word)))
-        if not (word := _ASSESSMENT.sub("", word)):
+        letter, self._lone_letter = self._lone_letter, word if word in ("N", "D") else ""
+        if letter and self._is_a_move(letter + word):  # A piece that lost its square, and no mark.
+            raise InvalidInput(say("pgn.no_move", text=cited(letter)))
+        if not (word := _ASSESSMENT.sub("", _without_mark(_ASSESSMENT.sub("", word)))):
             return
         if self.result:
             raise InvalidInput(say("pgn.after_result", text=cited(word), result=self.result))
@@ -197,6 +216,14 @@ class _MainLine:
             self.board.push(move)
             self.evals.append(None)
         self._after_number = self._hidden_moves = False
+
+
+def _without_mark(word: str) -> str:
+    """
+    >>> [_without_mark(word) for word in ("h4N", "Rd1N", "O-ON", "Bg5!N", "N", "D", "e8N", "dxe1N")]
+    ['h4', 'Rd1', 'O-O', 'Bg5!', '', '', 'e8N', 'dxe1N']
+    """
+    return word if _PROMOTION.fullmatch(word) else _MARK.sub("", word)
 
 
 def _glued(board: chess.Board, word: str, notations: Collection[Lang]) -> list[chess.Move]:

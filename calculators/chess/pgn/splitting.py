@@ -10,7 +10,10 @@ from calculators.chess.pgn.tokens import TOKEN
 _LONGEST_QUOTATION = 200
 """Lines that a comment may go on for after a tag in it. Beyond that it was left open, and the tag began a game."""
 _TAG_LINE = re.compile(r'[\s\ufeff]*+\[\w++\s*+"')
+_ONLY_MOVES = re.compile(r"(?: [a-hKQRBNx2-9+\#=.?! 0] | (?<= \w ) 1 | 1 (?= \d ) | O (?: -O )+ )++ \n", re.VERBOSE)
+"""Such a line can neither end a game nor begin one."""
 _BRACE = re.compile("[{}]")
+_LIKE_A_GAME = re.compile(r'(?<! [a-z]{2} ) [a-hасе] [1-8] (?! \d ) | [O0]-[O0] | \[ \w+ \s* " | " \s* \]', re.VERBOSE)
 
 
 @dataclass
@@ -24,7 +27,7 @@ class _Draft:
 
     def is_ended_by(self, token: re.Match[str], starts_line: bool, after_gap: bool) -> bool:
         """Moves that go on after a result stay in the game, so that the reader refuses it and does not cut it short."""
-        if token.lastgroup in ("tag", "broken_tag"):
+        if token.lastgroup in ("tag", "broken_tag") or (token.lastgroup == "empty_tag" and starts_line):
             return self.has_moves or self.ended or token["name"] in self.tags
         if token["count"] == "1" and token["dots"].strip() in ("", ".") and not self.depth:
             return self.ended or (self.has_moves and after_gap and starts_line)
@@ -55,10 +58,14 @@ def split_games(lines: Iterable[str]) -> Iterator[str]:
     source = (line.rstrip("\r\n") + "\n" for line in lines)
     draft, in_comment, after_gap, blank = _Draft(), False, False, True
     ahead: list[str] = []
-    quoting = False
+    quoting = has_games = False
     while line := ahead.pop() if ahead else next(source, ""):
         if in_comment and not quoting and _TAG_LINE.match(line):
             in_comment = quoting = _closes_soon(line, ahead, source)
+        if draft.has_moves and draft.numbered and not in_comment and _ONLY_MOVES.fullmatch(line):
+            draft.parts.append(line)
+            after_gap = line.isspace()
+            continue
         begin = position = 0
         if in_comment:
             if not (position := line.find("}") + 1):
@@ -67,15 +74,21 @@ def split_games(lines: Iterable[str]) -> Iterator[str]:
             in_comment = quoting = False
         for index, token in enumerate(TOKEN.finditer(line, position)):
             if draft.is_ended_by(token, index == position == 0, after_gap):
-                yield _text([*draft.parts, line[begin : token.start()]])
-                draft, begin = _Draft(), token.start()
+                if not _is_title(text := _text([*draft.parts, line[begin : token.start()]]), draft):
+                    yield text
+                draft, begin, has_games = _Draft(), token.start(), True
             draft.note(token)
             in_comment = token.lastgroup == "comment" and not token[0].endswith("}")
             blank = blank and not in_comment and token.lastgroup in ("comment", "remark")
         draft.parts.append(line[begin:])
         after_gap = line.isspace()
-    if not blank:
+    if not blank and not (has_games and _is_title(_text(draft.parts), draft)):
         yield _text(draft.parts)
+
+
+def _is_title(text: str, draft: _Draft) -> bool:
+    """Words between games, with no tag and nothing like a move."""
+    return not draft.tags and not _LIKE_A_GAME.search(text)
 
 
 def _closes_soon(line: str, ahead: list[str], source: Iterator[str]) -> bool:

@@ -10,6 +10,7 @@ TOKEN = re.compile(
     | (?P<tag> \[ [ \t]* (?P<name> \w[\w-]*+ ) [ \t]* "
         (?P<value> (?: [^"\\\r\n] | \\. )*+ | [^\r\n]{0,255}? )   # programs forget to escape quotes
         " [ \t]* \] )
+    | (?P<empty_tag> \[ [ \t]* [A-Z][A-Za-z]{2,}+ [ \t]* \] )
     | (?P<broken_tag> \[ \w++ [ \t]* " [^\r\n]* )
     | (?P<open> \( ) | (?P<close> \) )
     | (?P<result> (?: 1 \ ?[-–—:]\ ? 0 | 0 \ ?[-–—:]\ ? 1 | (?: 1/2 | ½ ) (?: \ ?[-–—:]\ ? (?: 1/2 | ½ ) )? ) (?![\w-])
@@ -40,6 +41,6 @@ def headers_of(text: str) -> Mapping[str, str]:
     for token in tokens(text):
         if token.lastgroup == "tag":
             headers[token["name"]] = _ESCAPE.sub(r"\1", token["value"])
-        elif token.lastgroup not in ("comment", "remark"):
+        elif token.lastgroup not in ("comment", "remark", "empty_tag"):
             break
     return headers

@@ -1,23 +1,26 @@
 """What the columns of a load list mean, and which of them holds the loads."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 
+from calculators.substation.reading.cable_marks import read_mark
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column, Meaning, Subject
 from calculators.tables.numbers import is_blank, is_number, written
 from calculators.tables.sheet import Sheet, agree
-from calculators.tables.terms import term_in, term_of
+from calculators.tables.terms import folded, found_in, term_in, term_of
 from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
 from specs.substation import MAX_FEEDERS
 from specs.wording import cited, either, say
 
-SIZE_UNITS = {"A": 1, "kA": 1000, "kW": 1, "W": 0.001, "MW": 1000, "kVA": 1, "VA": 0.001, "MVA": 1000}
+SIZE_UNITS = {"A": 1, "kA": 1000, "kW": 1, "W": 0.001, "MW": 1000, "kVA": 1, "VA": 0.001, "MVA": 1000, "hp": 0.7457}
 _FACTORS = ("cos", "tan", "demand", "use", "coincidence", "efficiency")
 _OF_THE_FEEDER = ("runs", "grouped", "cores", "start", "start_multiple", "start_current", "pair", "post_fault")
 """Their titles may speak of a number or a current, but they hold no quantity and no load."""
+_CHOICE = re.compile(r"[/|] | [ ] (?: or | ou | или ) [ ]", re.VERBOSE)
+_INITIAL = re.compile(r"(?<! [^\W\d] ) [^\W\d] [.-] [ ]? $", re.VERBOSE)
 _RATINGS_A = frozenset(
     {6, 10, 16, 20, 25, 32, 40, 50, 63, 80, 100, 125, 160, 200, 250, 315, 320, 400, 500, 630, 800, 1000, 1250, 1600}
 )
@@ -25,10 +28,30 @@ _RATINGS_A = frozenset(
 
 def base_unit(unit: str) -> str:
     """
-    >>> [base_unit(unit) for unit in ("W", "MVA", "kA", "")]
-    ['kW', 'kVA', 'A', '']
+    >>> [base_unit(unit) for unit in ("W", "MVA", "kA", "hp", "")]
+    ['kW', 'kVA', 'A', 'kW', '']
     """
+    if unit == "hp":
+        return "kW"
     return next((base for base in ("kVA", "kW", "A") if unit.endswith(base.removeprefix("k"))), "")
+
+
+def unit_of_title(title: str) -> str:
+    """A unit is never a title's last letter, and a title that offers a choice of units states none.
+
+    >>> [unit_of_title(title) for title in ("Load in K.W", "Ток, А", "Current A", "Block A", "P (x.W)", "P (kW/kVA)")]
+    ['kW', 'A', 'A', '', '', '']
+    """
+    unit, words = found_in("unit", title)
+    if len({term_in("unit", part) for part in _CHOICE.split(title)} & SIZE_UNITS.keys()) > 1:
+        return "" if unit in SIZE_UNITS else unit
+    if unit in ("A", "W", "VA") and len(words) < 3:
+        before = folded(title).rpartition(words)[0]
+        is_a_part = _INITIAL.search(before) and not term_of("size", before.strip(" .-"))
+        is_a_label = before.endswith(" ") and before.rstrip()[-1].isalpha() and not before.endswith(" in ")
+        if is_a_part or (is_a_label and not any(term_in(group, before) for group in ("size", "no_load", "stage"))):
+            return ""
+    return unit
 
 
 @lru_cache(maxsize=4096)
@@ -41,11 +64,11 @@ def meaning(titles: tuple[str, ...]) -> Meaning:
     whole, last = " ".join(titles), titles[-1]
     if len(titles) > 1 and term_of("line", last) and (upper := meaning(titles[:-1])).unit in SIZE_UNITS:
         return upper._replace(tags=upper.tags | {"line"})
-    own_unit, own_role = term_in("unit", last), term_in("load", last)
+    own_unit, own_role = unit_of_title(last), term_in("load", last)
     # Alone, "Км" is the power factor.
     if own_unit == "km" and len(titles) > 1 and meaning(titles[:-1]).role == "length":
         own_role = "length"
-    unit = next(filter(None, (term_in("unit", title) for title in reversed(titles))), "")
+    unit = next(filter(None, map(unit_of_title, reversed(titles))), "")
     size = term_in("size", last) or term_in("size", whole)
     # Folded, the English "Ph" is the Russian "Рн".
     if last.lower().rstrip(".") == "ph" and unit not in SIZE_UNITS:
@@ -66,8 +89,10 @@ def meaning(titles: tuple[str, ...]) -> Meaning:
         is_design = "design" in _tags(titles[-1:]) and unit in SIZE_UNITS and not term_in("no_load", last)
         if not is_design and (unit in SIZE_UNITS or role not in ("name", "tag")):
             return Meaning(barred, unit)
-    if unit in (*SIZE_UNITS, "hp") or (size and (role != "name" or term_in("stage", whole)) and not unit):
-        return Meaning("size", unit or ("A" if size == "current" else ""), _tags(titles))
+    if unit == "kA" and "design" not in _tags(titles) and size != "power":
+        return Meaning("other", unit)
+    if unit in SIZE_UNITS or (size and (role != "name" or term_in("stage", whole)) and not unit):
+        return Meaning("size", unit or ("A" if size == "current" else ""), _tags(titles) | _of_unit(unit))
     return Meaning("name", tags=frozenset({"weak"})) if role == "tag" else Meaning(role, unit * (role != "name"))
 
 
@@ -75,6 +100,11 @@ def _tags(titles: Sequence[str]) -> frozenset[str]:
     groups = ("stage", "per", "of")
     found = (next(filter(None, (term_in(group, own) for own in reversed(titles))), "") for group in groups)
     return frozenset(filter(None, found))
+
+
+def _of_unit(unit: str) -> frozenset[str]:
+    """Horsepower is always a shaft's."""
+    return frozenset({"shaft"} if unit == "hp" else ())
 
 
 def _is_header(columns: Sequence[Column]) -> bool:
@@ -85,25 +115,37 @@ def _is_header(columns: Sequence[Column]) -> bool:
     )
 
 
-LOAD_LIST = Subject("table.load_list", meaning, _is_header, 5 * MAX_FEEDERS)
+def label_of(row: Row) -> str:
+    return next((cell.text for cell in row.filled.values() if not is_number(cell)), "")
 
 
-def by_content(sheet: Sheet) -> Sheet:
-    """A "Load" that holds only words names the rows, and "Units" that hold only numbers count them."""
-    columns = []
-    for column in sheet.table.columns:
-        kinds = {is_number(row[column.at]) for row in sheet.table.rows if not is_blank(row[column.at])}
-        own = column.meaning
-        if own.role == "unit" and True in kinds and not sheet.column("count"):
-            own = Meaning("count")
-        elif own[:2] == ("size", "") and kinds == {False} and column.at < sheet.columns("size")[-1].at:
-            own = own if sheet.column("name") else Meaning("name")
-        columns.append(column._replace(meaning=own))
-    return replace(sheet, table=replace(sheet.table, columns=columns))
+def _is_item(row: Row) -> bool:
+    return not any(term_in(group, label_of(row)) for group in ("total", "load_row", "result"))
+
+
+STATED = {
+    "name": Meaning("name"),
+    "index": Meaning("index"),
+    "load": Meaning("size"),
+    **{f"load_{unit.lower()}": Meaning("size", unit) for unit in ("A", "W", "kW", "kVA")},
+    "unit": Meaning("unit"),
+    "quantity": Meaning("count", tags=frozenset({"times"})),
+    "standby_quantity": Meaning("standby"),
+    "cos_phi": Meaning("cos"),
+    "demand_factor": Meaning("demand"),
+    "utilisation": Meaning("use", tags=frozenset({"rtm"})),
+    **{word: Meaning(word) for word in ("phases", "voltage", "length")},
+    "breaker": Meaning("breaker", "A"),
+    **{word: Meaning("other", tags=frozenset({word})) for word in ("cable", "category")},
+    "ignore": Meaning("ignored"),
+}
+LOAD_LIST = Subject("table.load_list", meaning, _is_header, 5 * MAX_FEEDERS, STATED, _is_item, has_sides=True)
 
 
 def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) -> list[Column]:
     """The best first. The others serve rows that are empty in it."""
+    if stated := [column for column in sheet.columns("size") if column.stated]:
+        return stated
     if options.column:
         named = (column for column in sheet.table.columns if column.at == options.column - 1)
         chosen = next(named, Column(options.column - 1, f"#{options.column}", Meaning()))
@@ -121,13 +163,21 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
             "file_options.column",
             text=say("loads.only_ratings", title=cited(rating.title), number=rating.at + 1),
         )
+    if _is_catalogue(sheet, columns, rows):
+        raise NeedsInput(
+            "The table looks like a catalogue of cables, and an ampacity is not a load. Ask for the loads. If "
+            f"{quoted(columns[0].title)} does hold them, set `file_options.column` to {columns[0].at + 1}.",
+            "file_options.column",
+            text=say("loads.catalogue", title=cited(columns[0].title), number=columns[0].at + 1),
+        )
     has_cos = options.cos_phi or sheet.column("cos", "tan", "reactive")
     order = ("kW", "kVA", "A", "") if has_cos else ("kVA", "A", "kW", "")
 
-    def rank(column: Column) -> tuple[bool, bool, bool, int, int]:
+    def rank(column: Column) -> tuple[bool, bool, bool, int, bool, int]:
         tags, unit = column.meaning.tags, base_unit(column.meaning.unit)
         per = 0 if "unit" in tags else 1 if "row" in tags else 2
-        return holds_ratings(sheet, column, rows), "design" not in tags, "line" in tags, order.index(unit), per
+        is_rating, is_hp = holds_ratings(sheet, column, rows), column.meaning.unit == "hp"
+        return is_rating, "design" not in tags, "line" in tags, order.index(unit), is_hp, per
 
     columns.sort(key=rank)
     best, *rivals = (column for column in columns if rank(column) == rank(columns[0]))
@@ -137,7 +187,7 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
             best = rival
         elif not any(is_product(sheet, rows, rival, best, own) for own in (sheet.columns("count"), [])):
             choices = "; ".join(f"{column.at + 1} for {quoted(column.title)}" for column in (best, rival))
-            raise NeedsInput(
+            question = NeedsInput(
                 f"Which column holds the loads? Set `file_options.column` to {choices}.",
                 "file_options.column",
                 text=say(
@@ -147,7 +197,19 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
                     ),
                 ),
             )
+            sheet.ask(question)
     return [column for column in columns if not holds_ratings(sheet, column, rows)]
+
+
+def _is_catalogue(sheet: Sheet, sizes: Sequence[Column], rows: Sequence[Row]) -> bool:
+    """Only bare currents, beside figures for a kilometre, or in rows that nothing but a cable's size names."""
+    if any(own.meaning.unit != "A" or "design" in own.meaning.tags or term_in("load_word", own.title) for own in sizes):
+        return False
+    names = [sheet.name(row) or label_of(row) for row in rows if sheet.stated(row, sizes[0])]
+    are_cables = 2 * sum(bool(read_mark(name, 3)) for name in names) > len(names)
+    is_unnamed = not sheet.column("name") and bool(feeder_columns(sheet, "csa", "section"))
+    has_constants = any(term_in("catalogue", column.title) for column in sheet.table.columns)
+    return are_cables or is_unnamed or (has_constants and not sheet.column("length"))
 
 
 def line_columns(sheet: Sheet, size: Column) -> list[Column]:
@@ -166,7 +228,13 @@ def feeder_columns(sheet: Sheet, *terms: str) -> list[Column]:
         *sheet.columns("", "other", "breaker", "remark"),
         *(own for own in sheet.columns("name") if own.meaning.tags),
     ]
-    return [column for term in terms for column in free if term_in("feeder", column.title) == term]
+    return [column for term in terms for column in free if feeder_term(column) == term]
+
+
+def feeder_term(column: Column) -> str:
+    if column.stated == "cable":  # Such a column may hold bare sections as well as marks.
+        return "csa"
+    return column.stated or term_in("feeder", column.title)
 
 
 def filled(row: Row, columns: Sequence[Column]) -> list[Column]:

@@ -7,7 +7,14 @@ from typing import Any
 
 from calculators.substation import norms
 from calculators.substation.reading.cable_marks import LENGTH, plain
-from calculators.substation.reading.columns import SIZE_UNITS, base_unit, feeder_columns, filled, phase_column
+from calculators.substation.reading.columns import (
+    SIZE_UNITS,
+    base_unit,
+    feeder_columns,
+    feeder_term,
+    filled,
+    phase_column,
+)
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_number
@@ -77,7 +84,7 @@ def leave_the_rest(sheet: Sheet, rows: Sequence[Row]) -> None:
         for row in rows:
             cell = row[column.at]
             is_figure = is_unknown and is_number(cell)
-            is_free = column.meaning.role in ("", "remark") and term_in("feeder", column.title) in ("", "role")
+            is_free = column.meaning.role in ("", "remark") and feeder_term(column) in ("", "role")
             said = LENGTH.sub("", plain(cell.text)) if is_free and cell.text != sheet.name(row) else ""
             is_technical = column != phases and any(term_in(group, said) for group in _TECHNICAL)
             if is_figure or is_technical:
@@ -86,4 +93,4 @@ def leave_the_rest(sheet: Sheet, rows: Sequence[Row]) -> None:
 
 def _is_unknown(column: Column) -> bool:
     is_another_size = column.meaning.role == "size" and (column.meaning.tags or term_in("size", column.title))
-    return column.meaning.role != "remark" and not is_another_size and not term_in("feeder", column.title)
+    return column.meaning.role != "remark" and not is_another_size and not feeder_term(column)

@@ -1,23 +1,18 @@
 """Turns a load list into the `loads` of a request."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from math import hypot
 from typing import Any
 
+from calculators.substation.reading.by_content import ask_about_unknown, by_content, settle_counts, with_sensible_unit
 from calculators.substation.reading.columns import (
     LOAD_LIST,
-    SIZE_UNITS,
-    base_unit,
-    by_content,
-    factor_columns,
-    is_product,
+    STATED,
     line_columns,
     phase_column,
     size_columns,
-    utilisation_column,
 )
 from calculators.substation.reading.feeders import Feeders
+from calculators.substation.reading.figures import factors_of, fraction, phases_of, shaft_efficiency, size_of
 from calculators.substation.reading.leftovers import check_post_fault, compensation, from_title, leave_the_rest
 from calculators.substation.reading.quantities import (
     count_of,
@@ -31,9 +26,10 @@ from calculators.substation.reading.quantities import (
 from calculators.substation.reading.rows import check_total, is_called_standby, sorted_rows
 from calculators.substation.reading.service import pair_inputs, service
 from calculators.substation.reading.supply import bus_sections, categories, category, note_uneven_phases
-from calculators.tables.grid import Cell, Row
-from calculators.tables.headers import Column
+from calculators.tables.grid import Row
+from calculators.tables.headers import Column, has_numbers
 from calculators.tables.numbers import is_blank
+from calculators.tables.questions import asked_at_once
 from calculators.tables.reader import Workbook, read_tables
 from calculators.tables.sheet import Sheet
 from calculators.tables.terms import term_of
@@ -48,27 +44,39 @@ _OF_A_SPARE = {*_FIELDS.values(), "name", "count", "cos_phi", "phases", "role", 
 
 def read_load_list(book: Workbook, arguments: Mapping[str, Any]) -> dict[str, Any]:
     options: LoadListOptions = arguments.get("file_options") or LoadListOptions()
-    [sheet] = read_tables(book, LOAD_LIST, arguments.get("lang", "en"), options.sheet)
-    sheet = by_content(sheet)
-    sheet.mark, sheet.takes_mark = options.decimal_mark, True
-    body = []
-    for row in sheet.body():
-        if row.number in options.skip_rows:
-            sheet.skip(row, "asked")
-        else:
-            body.append(row)
-    sizes = size_columns(sheet, [row for row in body if not sheet.is_total(row)], options)
+    [sheet] = read_tables(book, LOAD_LIST, arguments.get("lang", "en"), options)
+    with asked_at_once(sheet, STATED):
+        fields = _read(sheet, options, arguments)
+    return fields | {"source": sheet.provenance()}
+
+
+def _read(sheet: Sheet, options: LoadListOptions, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    by_content(sheet)
+    body = list(sheet.body())
+    items = [row for row in body if not sheet.is_total(row)]
+    settle_counts(sheet, [row for row in items if has_numbers(row)])
+    sizes = size_columns(sheet, items, options)
     rows, totals, spares = sorted_rows(sheet, body, sizes, options)
     if len(rows) > MAX_FEEDERS:
         raise TooLarge(say("loads.too_many", count=len(rows), most=MAX_FEEDERS), "file")
-    reading = _Reading(sheet, rows, totals, sizes, options)
-    loads = {row.number: load for row in rows if (load := reading.load(row))}
+    sizes[0] = (
+        with_sensible_unit(sheet, rows, sizes[0], options) if len(line_columns(sheet, sizes[0])) < 2 else sizes[0]
+    )
+    ask_about_unknown(sheet, rows, sizes[0])
+    reading, loads = _Reading(sheet, rows, totals, sizes, options), dict[int, dict[str, Any]]()
+    for row in rows:
+        with sheet.asking(row):
+            loads |= {row.number: load} if (load := reading.load(row)) else {}
+    if not all(isinstance(error, NeedsInput) for error, _ in sheet.open):
+        return {}
     # A total may hold the rows that the person has had left out.
     listed = [row for row in sheet.table.rows if row not in totals] if options.standby or options.skip_rows else []
     for total in totals:
         ways = [*sums(sheet, rows, total, sizes[0], reading.multiplied)]
         ways.append([sum(sheet.stated(row, sizes[0])[:1]) for row in listed if row.number < total.number])
         check_total(sheet, total, rows, totals, sizes[0], ways)
+    if sheet.open:
+        return {}
     if not loads:
         raise InvalidInput(say("loads.none", where=sheet.where(sheet.table.header[0])), "file")
     if sum(load["count"] for load in loads.values()) <= MAX_FEEDERS:
@@ -82,11 +90,9 @@ def read_load_list(book: Workbook, arguments: Mapping[str, Any]) -> dict[str, An
         fields |= compensation(sheet, [row for row in body if row.number not in loads], arguments)
     leave_the_rest(sheet, rows)
     sheet.note_unused(rows)
-    if sheet.unchecked:
-        fields["unchecked"] = list(dict.fromkeys(" ".join(text.split())[:120] for text in sheet.unchecked))[
-            :MAX_FEEDERS
-        ]
-    return fields | {"source": sheet.provenance()}
+    if unchecked := list(dict.fromkeys(" ".join(text.split())[:120] for text in sheet.unchecked)):
+        fields["unchecked"] = unchecked[:MAX_FEEDERS]
+    return fields
 
 
 def _with_supply(
@@ -133,7 +139,7 @@ class _Reading:
         sheet, options = self._sheet, self._options
         size = next(own for own in self._sizes if not is_blank(row[own.at]))
         lines = line_columns(sheet, size)
-        figures = [_size(sheet, row, column, options) for column in lines or [size]]
+        figures = [size_of(sheet, row, column, options) for column in lines or [size]]
         value, unit = max(figures)
         value = value if unit == "A" else sum(own for own, _ in figures)
         if not value or not count_of(sheet, row):
@@ -146,10 +152,10 @@ class _Reading:
             sheet.note("column", title=size.title)
         is_joined = count > 1 and (self._is_crowded or (row.number in self.multiplied and not self._has_room))
         feeders = 1 if is_joined else count
-        each = whole / _efficiency(sheet, row, size, unit) / feeders
+        each = whole / shaft_efficiency(sheet, row, size, unit) / feeders
         load: dict[str, Any] = {"name": sheet.name(row) or None, "count": feeders, _FIELDS[unit]: float(f"{each:.10g}")}
-        load |= _particulars(sheet, row, size, unit, options) | self._feeders.length(row)
-        load["phases"] = _phases(sheet, row, self._phases)
+        load |= factors_of(sheet, row, size, unit, options) | self._feeders.length(row)
+        load["phases"] = phases_of(sheet, row, self._phases)
         if len(lines) > 1:
             load["phases"] = 1 if sum(own > 0 for own, _ in figures) == 1 else 3
         load = {name: own for name, own in load.items() if own is not None}
@@ -175,7 +181,7 @@ class _Reading:
         self._sheet.take(row, self._sheet.name(row) or row.text)
         fields = {"name": self._sheet.name(row), "count": count_of(self._sheet, row), "role": "spare"} | breaker
         return {
-            name: own for name, own in (fields | {"phases": _phases(self._sheet, row, self._phases)}).items() if own
+            name: own for name, own in (fields | {"phases": phases_of(self._sheet, row, self._phases)}).items() if own
         }
 
     def _service(self, row: Row, load: Load, size: Column) -> dict[str, Any]:
@@ -189,7 +195,7 @@ class _Reading:
         if "motor" in fields and "design" in size.meaning.tags:
             fields["feeds"] = "board"  # A design load may be a group's, with the start of its largest motor.
         is_nameplate = "motor" in fields and load.power_kw and not size.meaning.tags & {"shaft", "design"}
-        if is_nameplate and (efficiency := _fraction(sheet, row, sheet.column("efficiency"))):
+        if is_nameplate and (efficiency := fraction(sheet, row, sheet.column("efficiency"))):
             fields["motor"]["efficiency"] = efficiency / 100 if efficiency > 1 else efficiency
         return fields
 
@@ -218,131 +224,3 @@ class _Reading:
             return parts if unit == "A" else [part * phases for part in parts]
         stated = term_of("phase", row[self._phases.at].text) if self._phases else ""
         return [float(phases == 3 or stated == own) for own in "123"]
-
-
-def _efficiency(sheet: Sheet, row: Row, size: Column, unit: str) -> float:
-    """Only a shaft power lacks it."""
-    if (
-        unit != "kW"
-        or "shaft" not in size.meaning.tags
-        or not (eta := _fraction(sheet, row, sheet.column("efficiency")))
-    ):
-        return 1
-    if eta > 1:
-        raise InvalidInput(say("loads.efficiency", where=sheet.where(row)), "file")
-    sheet.note("efficiency", title=size.title)
-    return eta
-
-
-def _size(sheet: Sheet, row: Row, column: Column, options: LoadListOptions) -> tuple[float, str]:
-    value, unit = sheet.number(row, column, SIZE_UNITS) or (0, "")
-    beside = sheet.column("unit")
-    if beside and (own := term_of("unit", row[beside.at].text)) in SIZE_UNITS:
-        unit = own
-        sheet.use(beside)
-    if unit and unit not in SIZE_UNITS:
-        raise InvalidInput(
-            f"{sheet.where(row, column)} is in {unit}. Give the loads in A, kW or kVA.",
-            "file",
-            text=say("loads.wrong_unit", cell=sheet.where(row, column)),
-        )
-    if value and not (unit := unit or options.unit or ""):
-        raise NeedsInput(
-            f'What is the unit of {sheet.where(row, column)}? Set `file_options.unit` to "A", "kW" or "kVA".',
-            "file_options.unit",
-            text=say("loads.which_unit", cell=sheet.where(row, column)),
-        )
-    return value * SIZE_UNITS.get(unit, 1), base_unit(unit)
-
-
-def _further_factor(sheet: Sheet, row: Row, size: Column) -> Column | None:
-    """A coincidence factor after a design load that does not hold it: by the arithmetic, or else by its title."""
-    share = sheet.column("coincidence")
-    if not share or share.at < size.at or not sheet.stated(row, share):
-        return None
-    installed = [own for own in sheet.columns("size") if "design" not in own.meaning.tags and sheet.stated(row, own)]
-    ways = [sheet.columns("demand", "use")[:1] + counts for counts in ([], sheet.columns("count")[:1])]
-    is_left_out = any(is_product(sheet, [row], size, own, way) for own in installed for way in ways)
-    return share if is_left_out or ("peak" in share.meaning.tags and not installed) else None
-
-
-def _fraction(sheet: Sheet, row: Row, column: Column | None) -> float | None:
-    if column and "/" in column.title + row[column.at].text and column.meaning.role == "cos":
-        # "cos φ / tg φ" share a cell in the standard form.
-        text, slash, _ = row[column.at].text.partition("/")
-        if slash and "tg" in column.title.lower():
-            row = replace(row, cells=[Cell(text.strip())] * (column.at + 1))
-    if not (found := sheet.number(row, column, {"percent": 0.01}, (0, 10))):
-        return None
-    return found[0] / 100 if found[1] == "percent" else found[0]
-
-
-def _cos_phi(sheet: Sheet, row: Row, size: Column, unit: str) -> float | None:
-    if (cos := _fraction(sheet, row, sheet.column("cos"))) is not None:
-        return cos
-    if (tan := _fraction(sheet, row, sheet.column("tan"))) is not None:
-        return round(1 / hypot(1, tan), 6)
-    for column in sheet.columns("reactive") if unit == "kW" else ():
-        is_alike = ("design" in column.meaning.tags) == ("design" in size.meaning.tags) or len(
-            sheet.columns("size")
-        ) < 2
-        active, reactive = sheet.number(row, size, SIZE_UNITS), sheet.number(row, column, {"kvar": 1})
-        if is_alike and active and reactive:
-            return round(1 / hypot(1, reactive[0] / (active[0] * SIZE_UNITS.get(active[1], 1))), 6)
-    return None
-
-
-def _particulars(sheet: Sheet, row: Row, size: Column, unit: str, options: LoadListOptions) -> dict[str, Any]:
-    fields: dict[str, Any] = {"cos_phi": _cos_phi(sheet, row, size, unit)}
-    fields["cos_phi"] = options.cos_phi if fields["cos_phi"] is None else fields["cos_phi"]
-    utilisation = utilisation_column(sheet) if "design" not in size.meaning.tags else None
-    if (unit == "kW" or utilisation) and fields["cos_phi"] is None:
-        raise NeedsInput(
-            f"The load in {sheet.where(row)} needs a cos φ and has none. Ask for it, and set `file_options.cos_phi`.",
-            "file_options.cos_phi",
-            text=say("loads.cos_phi", where=sheet.where(row)),
-        )
-    if "mean" in size.meaning.tags:
-        sheet.leave(row, size)
-    elif utilisation:
-        fields["utilisation"] = _fraction(sheet, row, utilisation)
-        sheet.note("utilisation" if fields["utilisation"] else "no_factor", title=utilisation.title)
-    elif "design" in size.meaning.tags:
-        if share := _further_factor(sheet, row, size):
-            fields["demand_factor"] = _fraction(sheet, row, share)
-            sheet.note("further_factor", title=size.title, factor=share.title)
-        elif factor_columns(sheet):
-            sheet.note("design", title=size.title)
-    else:
-        for column in factor_columns(sheet):
-            if (factor := _fraction(sheet, row, column)) is None:
-                sheet.note("no_factor")
-            else:
-                fields["demand_factor"] = round(fields.get("demand_factor", 1) * factor, 9)
-    return fields
-
-
-def _phases(sheet: Sheet, row: Row, stated: Column | None) -> int | None:
-    volts = 0.0
-    if column := sheet.column("voltage"):
-        sheet.use(column)
-        # Of "380/220" the line voltage counts.
-        parts = (replace(row, cells=[Cell(text.strip())] * (column.at + 1)) for text in row[column.at].text.split("/"))
-        volts = max((value for part in parts for value in sheet.stated(part, column)[:1]), default=0)
-        volts *= 1000 if volts < 1 or column.meaning.unit == "kV" or volts in (6, 10) else 1
-        if volts and not (220 <= volts <= 240 or 380 <= volts <= 420):
-            raise NeedsInput(
-                f"{sheet.where(row, column)} is not 230 or 400 V. If another supply feeds the load, "
-                f"add {row.number} to `file_options.skip_rows`.",
-                "file_options.skip_rows",
-                text=say("loads.voltage", cell=sheet.where(row, column), number=row.number),
-            )
-    if (column := stated) and not is_blank(row[column.at]):
-        if not (phases := term_of("phases", row[column.at].text.removesuffix(".0").removesuffix(",0"))):
-            raise InvalidInput(say("loads.phases", cell=sheet.where(row, column)), "file")
-        sheet.use(column)
-        return int(phases)
-    if 0 < volts <= 240:
-        sheet.note("single_phase")
-        return 1
-    return None

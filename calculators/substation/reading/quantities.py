@@ -4,16 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from math import isclose
+from math import isclose, prod
 
 from calculators.substation.reading.columns import SIZE_UNITS, base_unit, factor_columns, is_product
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column
 from calculators.tables.sheet import Sheet
 from calculators.tables.terms import folded, found_in, term_in, term_of
-from specs.errors import InvalidInput, NeedsInput, quoted
+from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
-from specs.wording import cited, joined, say
+from specs.wording import cited, say
 
 POWER = re.compile(r"(?<! [\d.,] ) (?P<figure> \d+ (?: [.,] \d+ )? ) [ ]? (?P<unit> [^\W\d_]{1,3} ) \b", re.VERBOSE)
 _ROUNDING = 0.003
@@ -21,20 +21,22 @@ _BEFORE_STANDBY = re.compile(r"\s*[/+(]\s*")
 
 
 def count_of(sheet: Sheet, row: Row) -> int:
+    """`settle_counts` has seen to it that several columns either multiply or agree."""
     columns = sheet.columns("count")
-    if len(counts := {sheet.whole(_working(row, column), column, "pieces") for column in columns} - {None}) > 1:
-        titles = joined((cited(column.title) for column in columns), "as_well")
-        raise InvalidInput(say("loads.two_counts", titles=titles, where=sheet.where(row)), "file")
-    return next((count for count in counts if count is not None), 1)
+    counts = [own for column in columns if (own := sheet.whole(_working(row, column), column, "pieces")) is not None]
+    return prod(counts) if all("times" in column.meaning.tags for column in columns) else next(iter(counts), 1)
 
 
 def standby_count(sheet: Sheet, row: Row) -> int:
-    """Beside those that run: in a column of its own, or after the stroke of "2/1"."""
+    """Beside those that run: in a column of its own, or after the stroke of "2/1". Each set has its own."""
     for column in sheet.columns("count"):
         parts = _BEFORE_STANDBY.split(row[column.at].text.rstrip(")"))
         if _working(row, column) is not row and len(parts) == 2 and parts[1].isdecimal():
             return int(parts[1])
-    return sheet.whole(row, sheet.column("standby"), "pieces") or 0
+    multiplied = [own for own in sheet.columns("count") if "times" in own.meaning.tags]
+    sets = [own for own in multiplied if not term_in("working", own.title)]
+    times = prod(sheet.whole(row, own, "pieces") or 1 for own in sets) if len(sets) < len(multiplied) else 1
+    return times * (sheet.whole(row, sheet.column("standby"), "pieces") or 0)
 
 
 def _working(row: Row, column: Column) -> Row:
@@ -59,7 +61,8 @@ def is_per_row(
     tags = size.meaning.tags
     if options.per or tags & {"unit", "row"}:
         return options.per == "row" if options.per else "row" in tags
-    counts, factors = sheet.columns("count")[:1], factor_columns(sheet)
+    multiplied = [own for own in sheet.columns("count") if "times" in own.meaning.tags]
+    counts, factors = multiplied or sheet.columns("count")[:1], factor_columns(sheet)
     several = [row for row in rows if count_of(sheet, row) > 1]
     for other in sheet.columns("size"):
         if other != size and all(sheet.stated(row, other) for row in several):
@@ -70,16 +73,18 @@ def is_per_row(
                 return False
             if other.meaning.tags & {"unit", "row"} and is_product(sheet, several, size, other, applied):
                 return "row" in other.meaning.tags
-    plain, multiplied = _total_ways(sheet, rows, totals, size, {})
+    is_plain_sum, is_sum_of_products = _total_ways(sheet, rows, totals, size, {})
     is_of_group = bool(tags & {"design", "installed"})
-    if multiplied or plain == is_of_group:
-        return plain and not multiplied
-    raise NeedsInput(
+    if is_sum_of_products or is_plain_sum == is_of_group:
+        return is_plain_sum and not is_sum_of_products
+    question = NeedsInput(
         f"Is {sheet.where(several[0], size)} for one unit, or for all {count_of(sheet, several[0])}? "
         'Set `file_options.per` to "unit" or "row".',
         "file_options.per",
         text=say("loads.per", cell=sheet.where(several[0], size), count=count_of(sheet, several[0])),
     )
+    sheet.ask(question, several[0])
+    return False
 
 
 def implied_counts(sheet: Sheet, rows: Sequence[Row]) -> dict[int, int]:
@@ -144,12 +149,14 @@ def is_of_one_by_totals(
     plain, multiplied = _total_ways(sheet, rows, totals, size, implied)
     if multiplied or (plain and size.meaning.tags & {"design", "installed"}):
         return multiplied
-    raise NeedsInput(
+    question = NeedsInput(
         f"{quoted(row.text)} in {sheet.where(row)} seems to stand for {implied[row.number]} units. Is its load that "
         'of one unit, or of the whole row? Set `file_options.per` to "unit" or "row".',
         "file_options.per",
         text=say("loads.implied", text=cited(row.text), where=sheet.where(row), count=implied[row.number]),
     )
+    sheet.ask(question, row)
+    return False
 
 
 def _total_ways(

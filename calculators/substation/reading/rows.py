@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
+from calculators.substation.reading.columns import filled, label_of
 from calculators.substation.reading.quantities import count_of
 from calculators.substation.reading.service import remarks, stated_role
 from calculators.tables.grid import Row
-from calculators.tables.headers import Column
-from calculators.tables.numbers import is_blank
+from calculators.tables.headers import Column, has_numbers
+from calculators.tables.numbers import is_number
 from calculators.tables.sheet import Sheet, agree
 from calculators.tables.terms import term_in
 from specs.errors import NeedsInput, quoted
@@ -17,11 +18,6 @@ from specs.wording import cited, say
 
 _FEW = 3
 """Among so few loads in round figures, one often equals the rest by chance."""
-_ADVICE = {
-    "no_load": "Ask for its load, or",
-    "part": "Add it to `file_options.keep_rows` if it is, or else",
-    "left_out": "Add it to `file_options.keep_rows` to count it, or else",
-}
 
 
 class Rows(NamedTuple):
@@ -36,66 +32,99 @@ def is_called_standby(sheet: Sheet, row: Row) -> bool:
 
 def sorted_rows(sheet: Sheet, rows: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions) -> Rows:
     """Every other row is recorded as skipped, or asked about."""
-    loads, totals, values = list[Row](), list[Row](), list[float]()
-    is_after_total, spares = False, []
+    sorter = _Sorter(sheet, rows, sizes, options)
     for at, row in enumerate(rows):
-        name = sheet.name(row)
-        cells = [row[column.at] for column in sizes if not is_blank(row[column.at])]
-        stated = sheet.stated(row, sizes[0])[:1]
-        role = stated_role(sheet, row)
-        is_standby = role in ("spare", "standby") or is_called_standby(sheet, row)
-        has_load = any(char in "123456789=#" for cell in cells for char in cell.text)
-        is_decided = role in ("fire", "spare") or (role == "standby" and options.standby in (None, "feeder"))
-        if (cells and row.number in options.keep_rows) or (has_load and is_decided and not sheet.is_total(row)):
-            loads.append(row)
-            values += stated
-        elif sheet.is_total(row) or sheet.is_bare_total(row, sizes[0], values):
-            totals.append(row)
-            is_after_total = True
-        elif term_in("load_row", name) == "summary" or (term_in("load_row", name) and not cells):
-            sheet.skip(row, "text")
-            if not term_in("bank", name):
-                sheet.note("summary", text=row.text[:80])
-        elif is_standby and not has_load:
-            spares.append(row)
-        elif not cells or (len(row.filled) == 1 and sizes[0].at == 0 and not stated and " " in row.text):
-            if sheet.has_figures(row):
-                raise _doubt(sheet, row, "no_load")
-            sheet.skip(row, "no_load")
-        elif cells[0].down:
-            sheet.skip(row, "merged")
-        elif term_in("part", name) and is_after_total:
-            sheet.skip(row, "part")
-        elif term_in("part", name) or term_in("load_row", name):
-            raise _doubt(sheet, row, "part")
-        elif any(term_in("left_out", text) for text in remarks(sheet, row)):
-            raise _doubt(sheet, row, "left_out")
-        elif _is_group(sheet, rows[at:], sizes[0]):
-            sheet.skip(row, "group")
-        elif is_standby and options.standby is None:
-            raise NeedsInput(
-                f"{quoted(name)} in {sheet.where(row)} is a spare or standby load. Do such loads run with the others? "
-                'Set `file_options.standby` to "count" if so, "feeder" for a feeder that adds no load, or "skip".',
-                "file_options.standby",
-                text=say("loads.standby", name=cited(name or row.text), where=sheet.where(row)),
-            )
-        elif is_standby and options.standby == "skip":
-            sheet.skip(row, "standby")
-        else:
-            if is_standby and options.standby == "count":
-                sheet.note("standby")
-            loads.append(row)
-            values += stated
-            is_after_total = False
-    if (last := sheet.like_total(loads, sizes[0])) and last.number not in options.keep_rows:
+        sorter.take(at, row)
+    loads, totals, spares = sorter.found
+    if (last := sheet.like_total(loads, sizes[0])) and not sheet.is_kept(last):
         if sheet.is_alone_unnumbered(last, loads):
             return Rows([row for row in loads if row is not last], [*totals, last], spares)
         if len(loads) > _FEW or sheet.stated(last, sizes[0])[0] % 5:
-            raise _doubt(sheet, last, "like_total")
+            sheet.doubt(last, "like_total")
+            return sorter.found
         sheet.note("like_total", text=last.text[:60])
     if loads:
         _ask_about_sums(sheet, loads, totals, sizes[0], options)
-    return Rows(loads, totals, spares)
+    return sorter.found
+
+
+class _Sorter:
+    def __init__(self, sheet: Sheet, rows: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions) -> None:
+        self._sheet, self._rows, self._sizes, self._standby = sheet, rows, sizes, options.standby
+        self.found, self._values, self._is_after_total = Rows([], [], []), list[float](), False
+
+    def take(self, at: int, row: Row) -> None:
+        sheet, cells = self._sheet, [row[column.at] for column in filled(row, self._sizes)]
+        role = stated_role(sheet, row)
+        is_standby = role in ("spare", "standby") or is_called_standby(sheet, row)
+        has_load = any(char in "123456789=#" for cell in cells for char in cell.text)
+        is_decided = role in ("fire", "spare") or (role == "standby" and self._standby in (None, "feeder"))
+        if (cells and sheet.is_kept(row)) or (has_load and is_decided and not sheet.is_total(row)):
+            self._count(row)
+        elif sheet.is_total(row) or sheet.is_bare_total(row, self._sizes[0], self._values):
+            self.found.totals.append(row)
+            self._is_after_total = True
+        elif self._is_summary(row, has_cells=bool(cells)):
+            sheet.skip(row, "text")
+            if not term_in("bank", sheet.name(row)):
+                sheet.note("summary", text=row.text[:80])
+        elif is_standby and not has_load:
+            self.found.spares.append(row)
+        elif not cells or self._is_heading(row):
+            sheet.doubt(row, "no_load") if sheet.has_figures(row) else sheet.skip(row, "no_load")
+        elif cells[0].down:
+            sheet.skip(row, "merged")
+        else:
+            self._take_figure(at, row, is_standby)
+
+    def _take_figure(self, at: int, row: Row, is_standby: bool) -> None:
+        sheet, name = self._sheet, self._sheet.name(row)
+        if term_in("part", name) and self._is_after_total:
+            sheet.skip(row, "part")
+        elif term_in("part", name) or term_in("load_row", name):
+            sheet.doubt(row, "part")
+        elif any(term_in("left_out", text) for text in remarks(sheet, row)):
+            sheet.doubt(row, "left_out")
+        elif _is_group(sheet, self._rows[at:], self._sizes[0]):
+            sheet.skip(row, "group")
+        elif is_standby and self._standby == "skip":
+            sheet.skip(row, "standby")
+        else:
+            if is_standby and self._standby is None:
+                sheet.ask(_whether_it_runs(sheet, row), row)
+            if is_standby and self._standby == "count":
+                sheet.note("standby")
+            self._count(row)
+            self._is_after_total = False
+
+    def _count(self, row: Row) -> None:
+        self.found.loads.append(row)
+        self._values += self._sheet.stated(row, self._sizes[0])[:1]
+
+    def _is_summary(self, row: Row, *, has_cells: bool) -> bool:
+        """A factor or a margin. Under the total, also a result, wherever its label stands."""
+        term, label = term_in("load_row", self._sheet.name(row)), label_of(row)
+        if term == "summary" or (term and not has_cells):
+            return True
+        is_numbered = any(is_number(row[column.at]) for column in self._sheet.columns("index"))
+        is_result = term_in("result", label) or term_in("load_row", label) == "summary"
+        return self._is_after_total and bool(is_result) and not is_numbered
+
+    def _is_heading(self, row: Row) -> bool:
+        """Words alone in their row, or the titles of a block under the total."""
+        is_alone = len(row.filled) == 1 and (" " in row.text or not self._sheet.name(row))
+        has_digits = any(char.isdigit() for column in self._sizes for char in row[column.at].text[:1])
+        return not has_numbers(row) and not has_digits and (is_alone or self._is_after_total)
+
+
+def _whether_it_runs(sheet: Sheet, row: Row) -> NeedsInput:
+    name, where = sheet.name(row), sheet.where(row)
+    return NeedsInput(
+        f"{quoted(name)} in {where} is a spare or standby load. Do such loads run with the others? "
+        'Set `file_options.standby` to "count" if so, "feeder" for a feeder that adds no load, or "skip".',
+        "file_options.standby",
+        text=say("loads.standby", name=cited(name or row.text), where=where),
+    )
 
 
 def _ask_about_sums(
@@ -107,12 +136,12 @@ def _ask_about_sums(
     rows = sorted([*loads, *answered], key=lambda row: row.number)
     for row in (*sheet.like_subtotals(rows, size), *sheet.like_subtotals(loads, size)):
         if row.number not in (*options.keep_rows, *options.skip_rows):
-            raise _doubt(sheet, row, "like_subtotal")
+            sheet.doubt(row, "like_subtotal")
     if totals and loads[0].number < totals[-1].number and (whole := sheet.stated(totals[-1], size)):
         for row in () if _is_heading(sheet, totals[-1], loads, totals, size) else loads:
             is_open = row.number > totals[-1].number and row.number not in options.keep_rows
             if is_open and not sheet.is_numbered(row) and sum(sheet.stated(row, size)[:1]) >= whole[0] / 2:
-                raise _doubt(sheet, row, "under_total")
+                sheet.doubt(row, "under_total")
 
 
 def check_total(
@@ -127,7 +156,7 @@ def check_total(
     # That it equals one row may be chance.
     is_chance = name == "own" and not any(sheet.adds_up(total, size, way, 2) for way in ways)
     if any(sheet.stated(total, size)) and (is_chance or (not is_sum and _is_load(sheet, total, loads, totals, size))):
-        raise _doubt(sheet, total, "no_sum")
+        sheet.doubt(total, "no_sum")
 
 
 def _is_heading(sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column) -> bool:
@@ -165,17 +194,5 @@ def _is_group(sheet: Sheet, rows: Sequence[Row], size: Column) -> bool:
             break
         parts += sheet.stated(row, size)[:1] * (head == own)
     if parts and not any(agree(sum(parts), value) for value in sheet.stated(rows[0], size)):
-        raise _doubt(sheet, rows[0], "no_group")
+        sheet.doubt(rows[0], "no_group")
     return bool(parts)
-
-
-def _doubt(sheet: Sheet, row: Row, kind: str) -> NeedsInput:
-    """`kind` is the vocabulary's key for what is odd about the row."""
-    doubt, where = say(f"row.{kind}"), sheet.where(row)
-    advice = _ADVICE.get(kind, "Add it to `file_options.keep_rows` if it is a load, or")
-    question = say("loads.fill_or_skip" if kind == "no_load" else "loads.keep_or_skip", number=row.number)
-    return NeedsInput(
-        f"{quoted(row.text)} in {where} {doubt}. {advice} add {row.number} to `file_options.skip_rows`.",
-        "file_options.skip_rows",
-        text=say("loads.doubt", text=cited(row.text), where=where, doubt=doubt, question=question),
-    )

@@ -191,7 +191,7 @@ NO = {"type": "message", "content": [{"type": "refusal", "refusal": "No."}]}
 )
 def test_a_refusal_or_a_cut_off_ends_the_models_part_and_runs_no_call(agent, script, caplog, api, body, kind):
     say = agent({"api": api})
-    with caplog.at_level(logging.WARNING):
+    with caplog.at_level(logging.WARNING, "calcgate.agent"):
         reply = say("Anya, 3 for reading, you know", body)
     assert (reply.model_failure.kind, reply.source, reply.results, len(script.requests)) == (kind, "code", (), 1)
     assert not reply.suggestions, "not even proposed"

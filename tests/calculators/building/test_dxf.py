@@ -11,7 +11,7 @@ import shapely
 from ezdxf.math import Matrix44
 from shapely import Polygon, box
 
-from calculators.building.reading.dxf import read_dxf
+from calculators.building.reading.dxf import layers, read_dxf
 from specs.errors import CalcgateError, InvalidInput, NeedsInput, TooLarge
 from specs.files import PlanOptions
 from specs.plan import MAX_CORNERS, AuditRequest
@@ -506,3 +506,40 @@ def test_numbered_rooms_are_named_by_the_schedule_on_the_sheet(make, is_repeated
     ]
     kinds = ["unknown"] * 2 if is_repeated else ["kitchen", "corridor"]
     assert [rooms[number]["kind"] for number in sorted(rooms)] == ["bedroom", "bedroom", *kinds]
+
+
+def test_door_ticks_are_no_walls():
+    assert sum(areas((FILES / "door_ticks_single_line.dxf").read_bytes()).values()) == pytest.approx(30.08)
+    document = outlined("Walls")
+    for x in (4000, 4900):
+        document.modelspace().add_line((x, 4500), (x, 4350), dxfattribs={"layer": "Walls"})
+        document.modelspace().add_line((x, 0), (x, 150), dxfattribs={"layer": "Walls"})
+    assert areas(document) == expected()
+
+
+def test_several_labels_make_an_open_plan_but_a_bedroom_is_asked_about():
+    write((document := outlined("Rooms")).modelspace(), "Dining", (8000, 500))
+    assert areas(document)["Kitchen / Dining"] == 13.5
+    write(document.modelspace(), "Bathroom", (500, 500))
+    with pytest.raises(NeedsInput, match="may be missing") as caught:
+        read(document)
+    assert [(own.name, own.rooms, own.area_m2) for own in caught.value.seen.layers] == [("Rooms", 4, 70.3)]
+    assert read(document, layers=["Rooms"])["rooms"][0]["kind"] == "bedroom"
+
+
+def test_a_bound_reference_is_read_by_its_own_layers_names():
+    document = walled("Room plan$0$A-WALL")
+    outline(document.modelspace(), box(200, 200, 10300, 6500), "Room plan$0$S-STEM-WALL")
+    assert areas(document) == areas(document, layers=["a-wall"]) == expected(120)
+
+
+def test_the_rebuilding_of_walls_is_bounded(monkeypatch):
+    document, chance, rebuilt = labelled(), random.Random(1), []
+    for at in range(600):
+        x, y = chance.uniform(0, 10_000), chance.uniform(0, 6000)
+        document.modelspace().add_line((x, y), (x + 2000, y), dxfattribs={"layer": f"L{at % 6}"})
+    monkeypatch.setattr(layers, "MOST_SEGMENTS", 200)
+    monkeypatch.setattr(layers, "from_walls", lambda some, _: rebuilt.append(len(some)) or layers.Reading([], []))
+    with pytest.raises(NeedsInput, match=r"too many lines .* not tried"):
+        read(document)
+    assert sum(rebuilt) == 4 * 100 + 200

@@ -86,5 +86,5 @@ def test_without_the_extra_the_other_files_are_saved(monkeypatch, tmp_path):
         said = save_artifacts(toolbox, toolbox.call("design_building", {"people": 2}), tmp_path)
     assert "plan.ifc was left out" in said
     assert (tmp_path / "schedule.xlsx").exists()
-    with pytest.raises(Unavailable, match=r"pip install 'calcgate\[ifc\]'"):
+    with pytest.raises(Unavailable, match=r"run extras ifc"):
         read_ifc(Upload("plan.ifc", b""), {})

@@ -1,4 +1,5 @@
 import io
+import json
 import random
 import zipfile
 from contextlib import suppress
@@ -10,6 +11,7 @@ from calculators.building.reading.ifc import child, read_ifc, step
 from specs.errors import CalcgateError, InvalidInput, NeedsInput, TooLarge
 from specs.files import PlanOptions
 from specs.tool import Upload
+from tests.samples import ROOT
 
 pytest.importorskip("ifcopenshell")
 
@@ -160,3 +162,25 @@ def test_damage_ends_in_a_result_or_a_refusal(toolbox, seed):
         content[chance.randrange(150, len(content) - 30)] = chance.choice(b"0123456789#$(),'.-\0")
     with suppress(CalcgateError):
         toolbox.call("audit_plan", {"rooms": read(bytes(content))["rooms"]})
+
+
+def test_a_space_with_only_a_footprint_is_measured(toolbox):
+    file = toolbox.add_file("a.ifc", (ROOT / "fixtures/files/space_footprint_only.ifc").read_bytes())
+    assert toolbox.call("audit_plan", {"file": file}).result["total_area_m2"] == 14
+
+
+@pytest.mark.parametrize("storeys", [1, 2])
+def test_the_doors_and_windows_of_our_own_model_come_back(toolbox, storeys):
+    design = toolbox.call("design_building", {"people": 24, "per_room": 2, "storeys": storeys})
+    plan = json.loads(toolbox.artifact(design.id, "plan.json"))
+    found = read_ifc(Upload("plan.ifc", toolbox.artifact(design.id, "plan.ifc")), {})
+
+    def doors(fields):
+        return sorted((sorted(door["between"]), door["width_mm"]) for door in fields["doors"] if "opening_mm" in door)
+
+    def windows(fields):
+        return sorted((own["room"], own["width_mm"], own["height_mm"]) for own in fields["windows"])
+
+    assert (doors(found), windows(found)) == (doors(plan), windows(plan))
+    audit = toolbox.call("audit_plan", {"file": toolbox.add_file("a.ifc", toolbox.artifact(design.id, "plan.ifc"))})
+    assert [check["id"] for check in audit.result["checks"] if check["status"] == "FAIL"] == []

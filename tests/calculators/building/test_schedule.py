@@ -250,3 +250,19 @@ def test_storeys_in_bare_words_and_bed_spaces(toolbox):
     file = toolbox.add_file("rooms.csv", b"Level;Name;Area m2;Bed spaces\nGround;Bedroom;13;2\nFirst;Bedroom;14;1")
     rooms = toolbox.call("audit_plan", {"file": file}).request["rooms"]
     assert [(room["storey"], room["occupants"]) for room in rooms] == [(1, 2), (2, 1)]
+
+
+@pytest.mark.parametrize("name", ["Unit A", "Lounge"])
+def test_residents_count_whatever_their_room_is_called(toolbox, name):
+    text = (ROOT / "fixtures/files/residents_in_unknown_room.csv").read_text().replace("Unit A", name)
+    audit = toolbox.call("audit_plan", {"file": toolbox.add_file("rooms.csv", text.encode())})
+    assert (audit.status, audit.result["people"]) == ("FAIL", 6)
+
+
+def test_a_schedule_in_any_layout_can_be_stated(toolbox):
+    file = toolbox.add_file("rooms.csv", b"Raum;Leute;Gross;Netto\nA;2;16;14\nB;1;9;\nC;3;22;20\n")
+    columns = [{"column": at, "holds": own} for at, own in ((1, "name"), (2, "residents"), (4, "area"))]
+    with pytest.raises(NeedsInput, match="row 3 has no area"):
+        toolbox.call("audit_plan", {"file": file, "file_options": {"columns": columns}})
+    audit = toolbox.call("audit_plan", {"file": file, "file_options": {"columns": columns, "skip_rows": [3]}})
+    assert (audit.result["people"], audit.result["total_area_m2"]) == (5, 34)

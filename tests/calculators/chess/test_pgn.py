@@ -143,3 +143,22 @@ def test_damaged_text_is_read_or_refused_and_none_is_lost():
             with suppress(InvalidInput):
                 game = read_game(part)
                 assert read_game(written(game)).moves == game.moves
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. e4 e5 2. Nf3N Nc6 D 3. Bb5 N a6 *",
+        'Club final, round 2\n\n[White "A"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 *',
+        '[White "A"]\n[Annotator]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 *',
+        '[Result "0-0"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 0-0',
+    ],
+)
+def test_marks_titles_and_a_double_forfeit_are_no_moves(text):
+    [game] = games(text)
+    assert len(read_game(game).moves) == 6
+
+
+def test_a_lone_letter_before_a_square_that_the_piece_reaches_is_no_mark():
+    with pytest.raises(InvalidInput, match="'N' is not a move"):
+        read_game("1. e4 e5 2. Nf3 N c6 *")

@@ -26,11 +26,10 @@ def test_other_files_are_told_what_to_export():
         b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le"): "as docx",
         b"{\\rtf1": "as docx",
         b"\x89PNG\r\n": "picture",
-        zipped("content.xml"): "as xlsx",
+        zipped("content.xml"): "as ods",
         zipped("a.csv"): "Unpack",
         zipped("xl/workbook.xml")[:-9]: "damaged",
         zipped(*map(str, range(MAX_PARTS + 1))): "parts",
-        bytes(range(256)): "binary",
     }
     for content, message in advice.items():
         with pytest.raises(InvalidInput, match=message):

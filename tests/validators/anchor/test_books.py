@@ -10,6 +10,8 @@ from specs.files import LoadListOptions
 from specs.language.plain import normalize
 from specs.languages import LANGS, WORDS
 from specs.vocabulary import read_book
+from validators.anchor import brief_of
+from validators.anchor.answers import options_in
 from validators.anchor.books import COMMON, Node, Reference, book_of, reply_book
 from validators.anchor.hearing import hear
 from validators.anchor.matcher import PLACES, Matcher
@@ -68,3 +70,16 @@ def test_a_phrase_refers_only_to_words_that_some_language_has(name):
         *PLACES,
         *(w for book in books for w in book.words),
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("header row 2, column 3 is the quantity, column 4 is the load in W, ignore column 5", "en"),
+        ("заголовок в строке 2, столбец 3 — количество, столбец 4 — нагрузка в Вт, пропустить столбец 5", "ru"),
+        ("en-tête ligne 2, colonne 3 : quantité, colonne 4 : charge en W, ignorer la colonne 5", "fr"),
+    ],
+)
+def test_a_person_can_say_what_each_column_holds(text, lang):
+    columns = [{"column": at, "holds": own} for at, own in ((3, "quantity"), (4, "load_w"), (5, "ignore"))]
+    assert options_in(LoadListOptions, brief_of(text, lang), {}) == {"header_row": 2, "columns": columns}

@@ -1,4 +1,4 @@
-"""Knows axes and exploded dimensions by their shape, for drawings that keep them on the layer of the walls."""
+"""Knows axes, exploded dimensions and door marks by their shape, where they lie on the layer of the walls."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,6 +13,8 @@ from calculators.building.reading.dxf.sketch import Note, Stroke, point_of
 _SHORTEST_AXIS_MM = 3000
 _BUBBLE_MM = (150, 1000)
 _TICK_MM = 600
+_DOOR_TICK_MM = 400
+_DOOR_MM = (550, 1900)
 _FIGURE = re.compile(r"[0-9]+([.,][0-9]+)?")
 
 
@@ -76,4 +78,23 @@ def dimensions(strokes: Sequence[Stroke], notes: Sequence[Note]) -> Iterator[Str
             values = [float(figures[at].text.replace(",", ".")) for at in near]
             if any(isclose(value * unit_mm, span, rel_tol=0.01) for value in values for unit_mm in (1, 10, 1000)):
                 yield from (line, *marked.values())
+                break
+
+
+def door_ticks(strokes: Sequence[Stroke]) -> Iterator[Stroke]:
+    """Short lines that mark the jambs in a wall of one line: across it, or in pairs on one side of it."""
+    tree, one_sided = shapely.STRtree([stroke.line for stroke in strokes]), []
+    for stroke in strokes:
+        if len(stroke.points) == 2 and 2 * TOUCH_MM < stroke.line.length <= _DOOR_TICK_MM:
+            free = [end for end in stroke.points if len(tree.query(point_of(end), "dwithin", TOUCH_MM)) == 1]
+            if len(free) == 2 and len(tree.query(stroke.line, "dwithin", TOUCH_MM)) == 2:
+                yield stroke
+            elif len(free) == 1:
+                one_sided.append((stroke, free[0], 2 * free[0] - sum(stroke.points)))
+    tips = shapely.STRtree([point_of(tip) for _, tip, _ in one_sided])
+    for stroke, tip, way in one_sided:
+        for _, other_tip, other_way in (one_sided[at] for at in tips.query(point_of(tip), "dwithin", _DOOR_MM[1])):
+            apart = (other_tip - tip) / (way / abs(way))
+            if abs(other_way - way) < TOUCH_MM and abs(apart.real) < TOUCH_MM and abs(apart.imag) > _DOOR_MM[0]:
+                yield stroke
                 break

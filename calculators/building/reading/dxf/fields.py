@@ -1,9 +1,6 @@
 """From a DXF file to the fields of `audit_plan`, with an account of what was read and what was not."""
 
-import json
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,21 +8,21 @@ from shapely.errors import GEOSException
 
 from calculators.building.reading.dxf.curves import ring_of
 from calculators.building.reading.dxf.grouping import storeys_of
-from calculators.building.reading.dxf.layers import best_reading
+from calculators.building.reading.dxf.layers import Work, best_reading
 from calculators.building.reading.dxf.legend import with_legend
+from calculators.building.reading.dxf.questions import on_layers, which_layers
 from calculators.building.reading.dxf.shell import FIRE_WALLS, MODULES, with_shell
-from calculators.building.reading.dxf.sketch import Origin, Reading, Region, Sketch, Skip
-from calculators.building.reading.dxf.texts import label_of, sorted_out, with_own_texts
-from calculators.building.reading.dxf.units import PAPER_SCALES, UNITS_MM, chosen_unit
+from calculators.building.reading.dxf.sketch import Origin, Reading, Region, Sketch, Skip, short_name
+from calculators.building.reading.dxf.texts import is_open_plan, label_of, sorted_out, with_own_texts
+from calculators.building.reading.dxf.units import PAPER_SCALES, UNITS_MM, chosen_unit, likely_units
 from calculators.building.reading.labels import notes_on, room_of
-from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
+from specs.errors import InvalidInput, TooLarge, quoted
 from specs.files import PlanOptions, Provenance, Trace
 from specs.plan import MAX_ROOMS
 from specs.tool import Upload
 from specs.vocabulary import Words, capitalized
-from specs.wording import Wording, cited, joined, say
+from specs.wording import say
 
-_MOST_LAYERS_SHOWN = 20
 _MOST_LISTED = 10
 
 
@@ -43,13 +40,14 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
         )
     try:
         sorted_out(sketch)
-        kept = _on_layers(sketch, options.layers)
-        read = partial(best_reading, kept, are_chosen=bool(options.layers))
-        unit, reading = (
-            (UNITS_MM[options.unit], read(UNITS_MM[options.unit])) if options.unit else chosen_unit(read, declared)
-        )
+        kept = on_layers(sketch, options.layers)
+        read = partial(best_reading, kept, work := Work(), are_chosen=bool(options.layers))
+        if options.unit:
+            unit, reading = UNITS_MM[options.unit], read(UNITS_MM[options.unit])
+        else:
+            unit, reading = chosen_unit(read, declared, likely_units(kept.notes))
         if reading.doubt or not reading.rooms:
-            raise _question(reading, sketch)
+            raise which_layers(reading, sketch, unit, has_run_out=work.ran_out)
         if len(reading.rooms) > MAX_ROOMS:
             raise TooLarge(say("dxf.rooms", most=MAX_ROOMS), "file")
         rings = [ring_of(room.shape) for room in reading.rooms]
@@ -78,6 +76,8 @@ def read_dxf(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
     for key, some in reading.guessed.items():
         if found := [names[room] for room in some if room in names]:
             notes.append(words(key, rooms=_first(found)))
+    if shared := [fields["name"] for room, fields in zip(labelled, rooms, strict=True) if is_open_plan(room)]:
+        notes.append(words("open_plan", rooms=_first(shared)))
     if high := [fields["name"] for fields in rooms if "height_mm" in fields]:
         notes.append(words("heights", rooms=_first(high)))
     source = Provenance(
@@ -99,44 +99,8 @@ def _first(names: Sequence[str]) -> str:
 
 def _naming(key: str, layers: Sequence[str], words: Words) -> str:
     """In prose, a layer called "0" would read as a figure, so such names are left to the traces."""
-    names = ", ".join(layers)
+    names = ", ".join(map(short_name, layers))
     return words(f"{key}_unnamed") if any(map(str.isdigit, names)) else words(key, layers=names)
-
-
-def _layers(sketch: Sketch) -> Wording:
-    counts = Counter(stroke.origin.layer for stroke in sketch.strokes)
-    shown = [say("dxf.layer", name=cited(name), count=count) for name, count in counts.most_common(_MOST_LAYERS_SHOWN)]
-    return say("dxf.layers", layers=joined([*shown, "…"] if len(counts) > _MOST_LAYERS_SHOWN else shown))
-
-
-def _on_layers(sketch: Sketch, layers: Sequence[str]) -> Sketch:
-    """If a layer with only texts is among them, the labels are taken from the named layers alone."""
-    if not layers:
-        return sketch
-    drawn = {stroke.origin.layer.casefold() for stroke in sketch.strokes}
-    written = {note.origin.layer.casefold() for note in sketch.notes}
-    if unknown := [layer for layer in layers if layer.casefold() not in drawn | written]:
-        raise InvalidInput(
-            say("dxf.empty_layer", name=cited(unknown[0]), layers=_layers(sketch)), "file_options.layers"
-        )
-    wanted = {layer.casefold() for layer in layers}
-    return replace(
-        sketch,
-        strokes=[stroke for stroke in sketch.strokes if stroke.origin.layer.casefold() in wanted],
-        notes=[note for note in sketch.notes if wanted <= drawn or note.origin.layer.casefold() in wanted],
-    )
-
-
-def _question(reading: Reading, sketch: Sketch) -> NeedsInput:
-    layer = next(iter(reading.layers), sketch.strokes[0].origin.layer)
-    example, doubt = json.dumps({"layers": [layer]}, ensure_ascii=False), reading.doubt or ""
-    return NeedsInput(
-        f"{doubt} Which layers hold the rooms' outlines, or else the walls? Answer with `file_options`, such "
-        f"as {example}; add the labels' layer to leave other texts out, and `unit` if it is in doubt. If the layers "
-        f"are right, mend the drawing: each room needs a closed outline and one label. {_layers(sketch)}",
-        "file_options.layers",
-        text=say("dxf.which_layers", doubt=doubt, layers=_layers(sketch), example=layer),
-    )
 
 
 def _skipped(sketch: Sketch, reading: Reading, labelled: Sequence[Region], words: Words) -> Iterator[Trace]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import networkx as nx
 import shapely
 
 from calculators.building.reading.dxf.sketch import Note, Reading, Region, Skip, Stroke, pattern, point_of
@@ -13,17 +14,10 @@ _TOP_STOREY = 50
 
 
 def groups_of(rooms: Sequence[Region]) -> list[list[Region]]:
-    tree, seen, groups = shapely.STRtree([room.shape for room in rooms]), set[int](), []
-    for first in range(len(rooms)):
-        if first not in seen:
-            seen.add(first)
-            for at in (group := [first]):
-                group += (
-                    new := [near for near in tree.query(rooms[at].shape, "dwithin", _ADJOINING_MM) if near not in seen]
-                )
-                seen.update(new)
-            groups.append([rooms[at] for at in group])
-    return groups
+    tree, graph = shapely.STRtree([room.shape for room in rooms]), nx.empty_graph(len(rooms))
+    if rooms:
+        graph.add_edges_from(tree.query(tree.geometries, "dwithin", _ADJOINING_MM).T.tolist())
+    return [[rooms[at] for at in sorted(group)] for group in nx.connected_components(graph)]
 
 
 def drop_tables(reading: Reading, strokes: Sequence[Stroke]) -> set[Note]:

@@ -7,36 +7,90 @@ from math import isclose
 
 from calculators.building.reading.dxf.grouping import drop_tables
 from calculators.building.reading.dxf.outlines import from_outlines
-from calculators.building.reading.dxf.sketch import Note, Reading, Sketch, Stroke
-from calculators.building.reading.dxf.texts import label_of, unaccounted
+from calculators.building.reading.dxf.sketch import NO_WALLS, Note, Reading, Sketch, Stroke, role_of
+from calculators.building.reading.dxf.texts import is_open_plan, label_of, unaccounted
 from calculators.building.reading.dxf.walls import from_walls
 from specs.plan import RoomKind
 from specs.wording import Wording, cited, figure, joined, say
 
-_MOST_TRIED = 6
+MOST_SEGMENTS = 6000
+"""Of wall lines, over all tries; or `_MOST_TRIES` times those of the first, if that is more."""
+_MOST_TRIES = 4
+_MOST_TRIED, _MOST_SURVEYED = 6, 8
 _WALL_LINE_MM = (1000, 150_000)
 _CURVED_WALL_MM = 3000
 _DOMINANT = 3
 _BED_MM2 = 3e6
 
 
-def best_reading(sketch: Sketch, unit_mm: float, *, are_chosen: bool) -> Reading:
+class Work:
+    """Bounds the rebuilding of walls, over all guesses of unit and layers. The first try is always made."""
+
+    def __init__(self) -> None:
+        self._left: int | None = None
+        self.ran_out = False
+
+    def allows(self, strokes: Sequence[Stroke]) -> bool:
+        segments = sum(len(stroke.points) - 1 for stroke in strokes)
+        if self._left is None:
+            self._left = max(MOST_SEGMENTS, _MOST_TRIES * segments)
+        if segments > self._left:
+            self.ran_out = True
+            return False
+        self._left -= segments
+        return True
+
+
+def best_reading(sketch: Sketch, work: Work, unit_mm: float, *, are_chosen: bool) -> Reading:
     """With no sound reading, the one that places most labels, with its doubt."""
-    strokes = [
-        stroke.scaled(unit_mm) for stroke in sketch.strokes if are_chosen or stroke.role not in ("sheet", "fitting")
-    ]
+    strokes = [stroke.scaled(unit_mm) for stroke in sketch.strokes if are_chosen or stroke.role not in NO_WALLS]
     notes = [note.scaled(unit_mm) for note in sketch.notes]
-    doubted = [Reading([], [], doubt=unaccounted([], notes) or say("doubt.no_room"))]
-    for rivals in _readings(strokes, notes, are_chosen):
+    others = [Reading([], [], doubt=unaccounted([], notes) or say("doubt.no_room"))]
+    for rivals in _readings(strokes, notes, work, are_chosen):
         for reading in rivals:
             tabled = drop_tables(reading, strokes)
-            reading.doubt = reading.doubt or unaccounted(reading.rooms, [one for one in notes if one not in tabled])
+            placeable = [one for one in notes if one not in tabled]
+            reading.doubt = reading.doubt or unaccounted(reading.rooms, placeable, are_chosen=are_chosen)
             if not are_chosen:
                 reading.doubt = reading.doubt or _cramped(reading)
-        doubted += [reading for reading in rivals if reading.rooms]
-        if sound := [reading for reading in rivals if reading.rooms and not reading.doubt]:
+        others += [reading for reading in rivals if reading.rooms]
+        most = max(map(_labelled, others))
+        sound = [one for one in rivals if one.rooms and not one.doubt and _is_divided(one, most)]
+        if sound:
             return _settled(sound)
-    return max(doubted, key=lambda reading: (sum(room.is_labelled for room in reading.rooms), bool(reading.rooms)))
+    return max(others, key=lambda reading: (_labelled(reading), bool(reading.rooms), not reading.doubt))
+
+
+def _labelled(reading: Reading) -> int:
+    return sum(room.is_labelled for room in reading.rooms)
+
+
+def _is_divided(reading: Reading, most_labelled: int) -> bool:
+    """The outline of a whole flat also looks like an open plan, so such a reading waits for a finer one."""
+    open_plans = sum(map(is_open_plan, reading.rooms))
+    return not open_plans or (2 * open_plans < _labelled(reading) == most_labelled)
+
+
+def rooms_by_layer(sketch: Sketch, unit_mm: float) -> Iterator[tuple[str, Reading | None]]:
+    """What each layer alone gives, the likeliest first. None for one that was not tried."""
+    layers: dict[str, list[Stroke]] = {}
+    for stroke in sketch.strokes:
+        layers.setdefault(stroke.origin.layer, []).append(stroke)
+    notes, work = [note.scaled(unit_mm) for note in sketch.notes], Work()
+    work.allows([])
+
+    def rank(name: str) -> tuple[bool, bool, int]:
+        return role_of(name) in NO_WALLS, role_of(name) not in ("rooms", "walls"), -len(layers[name])
+
+    for at, name in enumerate(sorted(layers, key=rank)):
+        if at >= _MOST_SURVEYED or role_of(name) in NO_WALLS or not work.allows(layers[name]):
+            yield name, None
+            continue
+        strokes = [stroke.scaled(unit_mm) for stroke in layers[name]]
+        found = [from_outlines(strokes, notes, are_chosen=True)]
+        if _could_be_walls(strokes) and role_of(name) != "rooms":
+            found.append(from_walls(strokes, notes))
+        yield name, max(found, key=lambda reading: (_labelled(reading), len(reading.rooms)))
 
 
 def _cramped(reading: Reading) -> Wording | None:
@@ -68,19 +122,25 @@ def _cited_layers(reading: Reading) -> Wording:
     return joined(map(cited, reading.layers))
 
 
-def _readings(strokes: Sequence[Stroke], notes: Sequence[Note], are_chosen: bool) -> Iterator[list[Reading]]:
+def _readings(
+    strokes: Sequence[Stroke], notes: Sequence[Note], work: Work, are_chosen: bool
+) -> Iterator[list[Reading]]:
     """Readings of equal standing, the likeliest first."""
     lines = [stroke for stroke in strokes if not stroke.is_hatch]
     rooms, walls, glazing, plain = (
         [one for one in lines if one.role == role] for role in ("rooms", "walls", "glazing", "")
     )
     has_labels = any(note.is_label for note in notes)
+    done: dict[frozenset[Stroke], list[Reading]] = {}
 
     def outlined(some: Sequence[Stroke], is_sure: bool = False) -> list[Reading]:
         return [from_outlines(some, notes, are_chosen=is_sure)] if any(one.is_closed for one in some) else []
 
     def rebuilt(*choices: Sequence[Stroke]) -> list[Reading]:
-        return [from_walls(some, notes) for some in choices if _could_be_walls(some)]
+        for some in choices:
+            if (key := frozenset(some)) not in done:
+                done[key] = [from_walls(some, notes)] if _could_be_walls(some) and work.allows(some) else []
+        return [reading for some in choices for reading in done[frozenset(some)]]
 
     if are_chosen:
         if not walls and (has_labels or 2 * sum(one.is_closed for one in lines) > len(lines)):

@@ -14,7 +14,10 @@ from calculators.building.reading.labels import Label
 from specs.vocabulary import entries
 from specs.wording import Wording
 
-_ROLES = ("sheet", "fitting", "glazing", "walls", "rooms")
+_ROLES = ("sheet", "fitting", "unseen", "glazing", "walls", "rooms", "remarks")
+NO_WALLS = ("sheet", "fitting", "unseen", "remarks")
+"""What is `unseen` lies under or over the storey, as a foundation does."""
+_XREF = re.compile(r".* (?: \$ \d+ \$ | \| )", re.VERBOSE)
 
 
 class Origin(NamedTuple):
@@ -125,10 +128,16 @@ def pattern(key: str) -> re.Pattern[str]:
 def role_of(name: str) -> str:
     """What the name of a layer or block says that it holds.
 
-    >>> [role_of(name) for name in ("A-WALL", "01_Мебель", "Pièces", "0")]
-    ['walls', 'fitting', 'rooms', '']
+    >>> [role_of(name) for name in ("A-WALL", "01_Мебель", "Pièces", "0", "Wall plan$0$S-STEM-WALL")]
+    ['walls', 'fitting', 'rooms', '', 'unseen']
     """
-    return next((role for role in _ROLES if pattern(f"role.{role}").search(re.sub(r"[_\d]", " ", name))), "")
+    words = re.sub(r"[_\d]", " ", short_name(name))
+    return next((role for role in _ROLES if pattern(f"role.{role}").search(words)), "")
+
+
+def short_name(layer: str) -> str:
+    """Less the name of the external reference that it came with."""
+    return _XREF.sub("", layer)
 
 
 def line_of(*points: complex) -> LineString:

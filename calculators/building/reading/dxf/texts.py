@@ -25,6 +25,12 @@ _MOST_TEXTS = 100
 _CLEAR_OF_ROOMS_MM = 600
 _LOWEST_STOREY_MM = 2000
 _NAMED_SHARE = 0.7
+_LONGEST_NAME = 100
+_OPEN_PLAN_ORDER = (
+    RoomKind.BEDROOM, RoomKind.STAIR, RoomKind.LOUNGE, RoomKind.DINING, RoomKind.KITCHEN, RoomKind.CORRIDOR,
+    RoomKind.VESTIBULE, RoomKind.SANITARY,
+)  # fmt: skip
+"""An open-plan room is checked as the first of its uses."""
 _WORD = re.compile(r"[^\W\d_]{3}")
 _ROOM_NUMBER = re.compile(r"№? ?([0-9]{3})")
 _read = lru_cache(maxsize=4096)(read_label)
@@ -50,6 +56,19 @@ def sorted_out(sketch: Sketch) -> None:
             sketch.skipped.append(Skip(note.origin, "text"))
         else:
             sketch.notes.append(replace(note, label=Label()) if _is_remark(note) else note)
+    sketch.notes = _without_stray_words(sketch.notes)
+
+
+def _without_stray_words(notes: list[Note]) -> list[Note]:
+    """Where one layer has nearly all the labels, a phrase on another that mentions a room's use is a remark."""
+    layers = Counter(note.origin.layer for note in notes if note.is_label)
+    main = [layer for layer, count in layers.items() if count > _NAMED_SHARE * layers.total()]
+
+    def is_stray(note: Note) -> bool:
+        is_phrase = len(note.label.name.split()) > 2 and not note.label.occupants and not note.label.area_m2
+        return is_phrase and note.origin.layer not in main and note.label.kind not in (None, RoomKind.BEDROOM)
+
+    return [replace(note, label=Label()) if main and is_stray(note) and not note.is_exact else note for note in notes]
 
 
 def _is_remark(note: Note) -> bool:
@@ -92,6 +111,7 @@ def _own_notes(notes: Sequence[Note]) -> list[Note]:
         note
         for note in notes
         if note is main
+        or note.label.kind
         or _are_stacked(main, note)
         or note.label.occupants
         or not (note.label.name or note.label.height_mm)
@@ -105,12 +125,32 @@ def _main(notes: Sequence[Note]) -> Note:
     return max(notes, key=lambda note: (note.is_exact, bool(note.label.kind), bool(note.label.name), note.height))
 
 
+def _uses(notes: Sequence[Note]) -> list[Note]:
+    """The labels that stand apart from each other. More than one make an open plan."""
+    found: list[Note] = []
+    for note in notes[:_MOST_TEXTS]:
+        if note.label.kind and not any(note.label == other.label or _are_stacked(note, other) for other in found):
+            found.append(note)
+    return found
+
+
+def is_open_plan(room: Region) -> bool:
+    return len(_uses(room.notes)) > 1
+
+
+def _rank_in_open_plan(kind: RoomKind | None) -> int:
+    return _OPEN_PLAN_ORDER.index(kind) if kind in _OPEN_PLAN_ORDER else len(_OPEN_PLAN_ORDER)
+
+
 def label_of(room: Region) -> Label:
     if not (own := _own_notes(room.notes)):
         return Label()
     main = _main(own)
     own = [note for note in own if note.text != main.label.number or note is main]
     label = main.label if main.is_exact else _read(tuple(note.text for note in own))
+    if len(uses := _uses(own)) > 1:
+        name = " / ".join(dict.fromkeys(note.label.name for note in uses))[:_LONGEST_NAME]
+        label = replace(label, name=name, kind=min((note.label.kind for note in uses), key=_rank_in_open_plan))
     heads = [note.label.occupants for note in own if note.label.occupants is not None]
     areas = [note.label.area_m2 for note in own if 0 < (note.label.area_m2 or 0) < 100_000]
     # A bare figure may also be a height or a level, so the one nearest to the truth is the area.
@@ -147,8 +187,10 @@ def _are_rivals(one: Note, other: Note) -> bool:
         return True
     if _are_stacked(one, other):
         return False
-    if first.kind and second.kind:
-        return not (first == second and first.kind is RoomKind.CORRIDOR)
+    if first.kind is second.kind is RoomKind.BEDROOM or (
+        first.kind and second.kind and first.area_m2 and second.area_m2
+    ):
+        return True
     if first.occupants and second.occupants:
         return True
     numbers = [
@@ -159,11 +201,23 @@ def _are_rivals(one: Note, other: Note) -> bool:
     return len(numbers) == 2 and 0 < abs(numbers[0] - numbers[1]) < 50 and any(number % 10 for number in numbers)
 
 
-def _clash(one: Note, other: Note) -> Wording | None:
+def _need_a_wall(one: Note, other: Note) -> bool:
+    """Uses that seldom share a room. A bedroom that is read too large would pass wrongly."""
+    kinds = {one.label.kind, other.label.kind}
+    if None in kinds or len(kinds) == 1 or _are_stacked(one, other):
+        return False
+    return bool(kinds & {RoomKind.BEDROOM, RoomKind.SANITARY}) and kinds.isdisjoint(
+        {RoomKind.STORAGE, RoomKind.LAUNDRY}
+    )
+
+
+def _clash(one: Note, other: Note, are_chosen: bool) -> Wording | None:
     if one.label.kind and other.label.kind and abs(one.elevation - other.elevation) > _LOWEST_STOREY_MM:
         return say("doubt.heights")
     if _are_rivals(one, other):
         return say("doubt.no_wall")
+    if not are_chosen and _need_a_wall(one, other):
+        return say("doubt.open_plan")
     heads = {note.label.occupants for note in (one, other)}
     return say("doubt.heads") if None not in heads and len(heads) > 1 else None
 
@@ -173,12 +227,12 @@ def named(note: Note) -> Wording:
     return say("dxf.label", text=text, layer=cited(note.origin.layer), handle=note.origin.handle)
 
 
-def unaccounted(rooms: Sequence[Region], notes: Sequence[Note]) -> Wording | None:
-    """Says which labels share a room or have none."""
+def unaccounted(rooms: Sequence[Region], notes: Sequence[Note], *, are_chosen: bool = False) -> Wording | None:
+    """Says which labels cannot share their room, or have none."""
     for room in rooms:
         telling = sorted(room.notes, key=lambda note: not note.is_label)[:_MOST_TEXTS]
         for one, other in combinations(telling, 2):
-            if clash := _clash(one, other):
+            if clash := _clash(one, other, are_chosen):
                 return say("doubt.two_labels", one=named(one), other=named(other), clash=clash)
     placed = {note for room in rooms for note in room.notes}
     styles = {(note.origin.layer, note.height) for note in placed}

@@ -1,10 +1,13 @@
 """Chooses the drawing's unit. The header is often wrong, so it holds only if it gives rooms that people fit in."""
 
-from collections.abc import Callable
-from math import isclose
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import isclose, log
 from statistics import median
 
-from calculators.building.reading.dxf.sketch import Reading
+import shapely
+
+from calculators.building.reading.dxf.sketch import Note, Reading, point_of
 from calculators.building.reading.dxf.texts import label_of
 from specs.errors import NeedsInput
 from specs.plan import RoomKind
@@ -17,6 +20,9 @@ _IMPERIAL_MM = (UNITS_MM["in"], UNITS_MM["ft"])
 _USUAL_ROOM_M2 = (3.0, 60.0)
 _POSSIBLE_ROOM_M2 = (1.0, 2000.0)
 _USUAL_DOOR_MM = (650, 1300)
+_LABELS_APART_MM = (800, 3500, 40_000)
+_FEWEST_LABELS = 4
+_STACKED = 4
 
 
 def _typical_m2(reading: Reading) -> float:
@@ -46,16 +52,45 @@ def _could_be_to_scale(reading: Reading, unit: float) -> bool:
     return not is_vouched and any(_USUAL_ROOM_M2[0] <= size <= _USUAL_ROOM_M2[1] for size in sizes)
 
 
+def _is_beyond_doubt(reading: Reading) -> bool:
+    return not reading.doubt and (_agrees(reading) or (_is_usual(reading) and _has_usual_doors(reading)))
+
+
 def _labelled(reading: Reading) -> int:
     return sum(room.is_labelled for room in reading.rooms)
 
 
-def chosen_unit(read: Callable[[float], Reading], declared: float | None) -> tuple[float, Reading]:
-    readings = {declared: read(declared)} if declared else {}
-    for unit, reading in readings.items():
-        if not reading.doubt and (_agrees(reading) or _is_usual(reading)):
-            return unit, reading
-    readings |= {unit: read(unit) for unit in UNITS_MM.values() if unit != declared}
+def likely_units(notes: Sequence[Note]) -> list[float]:
+    """By how far apart the rooms' labels stand, the likeliest first. Empty if there are too few to tell."""
+    labels = [note for note in notes if note.label.kind]
+    if len(labels) < _FEWEST_LABELS:
+        return []
+    tree = shapely.STRtree([point_of(note.at) for note in labels])
+    (own, _), gaps = tree.query_nearest(tree.geometries, exclusive=True, all_matches=False, return_distance=True)
+    apart = [gap for at, gap in zip(own, gaps, strict=True) if gap > _STACKED * labels[at].height]
+    if len(apart) < max(_FEWEST_LABELS, len(labels) / 2):
+        return []
+    least, usual, most = _LABELS_APART_MM
+    units = [unit for unit in (*UNITS_MM.values(), *PAPER_SCALES) if least <= median(apart) * unit <= most]
+    return sorted(units, key=lambda unit: abs(log(median(apart) * unit / usual)))
+
+
+def chosen_unit(
+    reader: Callable[[float], Reading], declared: float | None, likely: Sequence[float]
+) -> tuple[float, Reading]:
+    """Only the `likely` units are read, if there are any."""
+
+    @cache
+    def read(unit: float) -> Reading:
+        is_tried = not likely or unit in likely or (unit == declared and unit not in UNITS_MM.values())
+        return reader(unit) if is_tried else Reading([], [], doubt=say("doubt.no_room"))
+
+    if declared and not read(declared).doubt and (_agrees(read(declared)) or _is_usual(read(declared))):
+        return declared, read(declared)
+    units = sorted(UNITS_MM.values(), key=lambda unit: likely.index(unit) if unit in likely else len(likely))
+    if likely and not (declared and read(declared).rooms) and _is_beyond_doubt(read(units[0])):
+        return units[0], read(units[0])
+    readings = {unit: read(unit) for unit in ([declared] if declared else []) + units}
     fitting = {unit: reading for unit, reading in readings.items() if _agrees(reading) or _is_usual(reading)}
     if declared and _POSSIBLE_ROOM_M2[0] <= _typical_m2(readings[declared]) <= _POSSIBLE_ROOM_M2[1]:
         fitting[declared] = readings[declared]
@@ -78,7 +113,8 @@ def chosen_unit(read: Callable[[float], Reading], declared: float | None) -> tup
         unit in _IMPERIAL_MM and _could_be_to_scale(one, unit) for unit, one in fitting.items()
     )
     if (len(fitting) == 1 and not is_scale_likely) or not found:
-        return next(iter((fitting or readings).items()))
+        unit = next(iter(fitting or (units if likely else readings)))
+        return unit, read(unit)
     sizes = joined(
         say("dxf.size", area=figure(_typical_m2(found[unit]), ".3g"), unit=say(f"value.unit.{name}"))
         for name, unit in UNITS_MM.items()

@@ -6,9 +6,10 @@ from itertools import permutations
 from statistics import median
 
 import shapely
+from networkx.utils import UnionFind
 from shapely import Polygon
 
-from calculators.building.reading.dxf.annotation import axes, dimensions
+from calculators.building.reading.dxf.annotation import axes, dimensions, door_ticks
 from calculators.building.reading.dxf.openings import THICKEST_WALL_MM, TOUCH_MM, Opening, Walls
 from calculators.building.reading.dxf.outlines import FURNITURE_MM2, LARGEST_HOST_MM2
 from calculators.building.reading.dxf.sketch import (
@@ -46,7 +47,7 @@ _ROOMY = (RoomKind.BEDROOM, RoomKind.KITCHEN, RoomKind.DINING, RoomKind.LOUNGE)
 def from_walls(strokes: Sequence[Stroke], notes: Sequence[Note]) -> Reading:
     reading = Reading([], [], sorted({stroke.origin.layer for stroke in strokes}))
     reasons = dict.fromkeys((*_swings(strokes), *_furniture(strokes, notes)), "inside")
-    reasons |= dict.fromkeys((*axes(strokes, notes), *dimensions(strokes, notes)), "annotation")
+    reasons |= dict.fromkeys((*axes(strokes, notes), *dimensions(strokes, notes), *door_ticks(strokes)), "annotation")
     reading.skipped += [Skip(stroke.origin, reasons[stroke]) for stroke in strokes if stroke in reasons]
     if not (strokes := [stroke for stroke in strokes if stroke not in reasons]):
         return reading
@@ -146,15 +147,10 @@ def _is_floor(face: Region) -> bool:
 
 def _needed(openings: Sequence[Opening], faces: Sequence[Region]) -> list[Opening]:
     """A wide gap, or one opposite a pilaster, is closed only if it parts two named rooms or keeps the outside out."""
-    joined = list(range(len(faces)))
+    joined: UnionFind[int] = UnionFind(range(len(faces)))
     is_named = [any(note.label.name.isdigit() for note in face.notes) for face in faces]
     if any(face.is_labelled for face in faces):
         is_named = [face.is_labelled for face in faces]
-
-    def root(at: int) -> int:
-        while joined[at] != at:
-            joined[at] = at = joined[joined[at]]
-        return at
 
     shapely.prepare([face.shape for face in faces])
     sides = regions_at([side for one in openings for side in one.sides], faces)
@@ -167,15 +163,15 @@ def _needed(openings: Sequence[Opening], faces: Sequence[Region]) -> list[Openin
         else:
             doubtful.append(((opening.is_paired, not is_across, -opening.width), opening, found))
     for _, opening, found in sorted(doubtful, key=lambda one: one[0]):
-        roots = [root(at) for at in found]
+        roots = [joined[at] for at in found]
         is_face_of_wall = len(opening.lines) == 1 and not all(_is_floor(faces[at]) for at in found)
         if is_face_of_wall:
             is_needed = opening.is_paired or opening.is_door_wide
         elif len(found) < 2 or any(_is_outside(faces[at], faces[other]) for at, other in permutations(found)):
             is_needed = opening.is_paired or any(is_named[at] for at in roots)
         elif not (is_needed := roots[0] != roots[1] and all(is_named[at] for at in roots)):
-            joined[roots[0]] = roots[1]
-            is_named[roots[1]] |= is_named[roots[0]]
+            joined.union(*roots)
+            is_named[joined[roots[0]]] = any(is_named[at] for at in roots)
         needed += [opening] * is_needed
     return needed
 

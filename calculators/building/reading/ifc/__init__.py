@@ -5,6 +5,7 @@ from typing import Any
 
 from calculators.building.model.extra import require_ifcopenshell
 from calculators.building.reading.ifc.child import contents_of
+from calculators.building.reading.ifc.fillings import Fillings
 from calculators.building.reading.ifc.rooms import Rooms
 from calculators.building.reading.ifc.step import step_text
 from specs.files import PlanOptions, Provenance, Trace
@@ -27,13 +28,12 @@ def read_ifc(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any]:
         for space in contents.spaces
         if space.skip
     ]
-    if contents.has_openings:
-        skipped.append(Trace(where="IfcDoor, IfcWindow", what=words("skip.openings")))
+    fillings = Fillings(contents, rooms.placed(), words)
     source = Provenance(
         file=upload.name,
         format=contents.schema_name,
         read=tuple(rooms.traces()),
         skipped=tuple(skipped),
-        notes=tuple(rooms.notes()),
+        notes=(*rooms.notes(), *fillings.notes),
     )
-    return {"rooms": rooms.fields, "source": source}
+    return {"rooms": rooms.fields, **fillings.fields, "source": source}

@@ -1,6 +1,7 @@
-"""Takes the spaces out of a model with IfcOpenShell. It runs in a child process."""
+"""Takes the spaces, doors and windows out of a model with IfcOpenShell. It runs in a child process."""
 
 import re
+from collections.abc import Sequence
 from math import ceil, isclose
 from pathlib import Path
 from typing import Any
@@ -8,14 +9,16 @@ from typing import Any
 import ifcopenshell
 import ifcopenshell.geom
 import ifcopenshell.util.element
+import ifcopenshell.util.placement
 import ifcopenshell.util.unit
 import numpy as np
 import shapely
-from ifcopenshell.ifcopenshell_wrapper import logger
+from ifcopenshell.ifcopenshell_wrapper import CURVES, logger
+from numpy.typing import NDArray
 
 from calculators.building.model.extra import OWN_PROPERTIES
-from calculators.building.reading.ifc.floors import Faces, Mesh, floor_of
-from calculators.building.reading.ifc.records import Contents, Skip, Space
+from calculators.building.reading.ifc.floors import Faces, Mesh, floor_of, floor_within
+from calculators.building.reading.ifc.records import Contents, Filling, Skip, Space
 from specs.errors import InvalidInput, NeedsInput, TooLarge, quoted
 from specs.plan import MAX_ROOMS
 from specs.wording import cited, joined, say
@@ -29,6 +32,8 @@ _OCCUPANCY_SETS = ("Pset_SpaceOccupancyRequirements", "Pset_SpaceCommon")
 _MOST_OVERHEAD = 3000
 """With more slabs and ceilings than this, heights are left out rather than waited for."""
 _BODIES = ("Body", "Facetation", None)
+_MOST_FILLINGS = 2 * MAX_ROOMS
+_STAIR_NEAR_MM = 3000
 _CHORD_MM = 0.3
 _NO_MESH: Mesh = np.empty((0, 3, 3))
 
@@ -60,7 +65,8 @@ def extract(path: Path, unit_mm: float | None) -> Contents:
     overhead = Faces(np.concatenate([_NO_MESH, *map(mesher.mesh, covers if len(covers) <= _MOST_OVERHEAD else ())]))
     for space, entity in zip(spaces, entities, strict=True):
         if not space.skip and all(map(_is_sound, model.traverse(entity.Representation or entity))):
-            space.floor = floor_of(mesher.mesh(entity), overhead)
+            has_body = _view(entity, _BODIES)
+            space.floor = floor_of(mesher.mesh(entity), overhead) if has_body else floor_within(mesher.edges(entity))
     if bare := [space for space in spaces if not space.skip and not space.floor]:
         names = joined(
             say("ifc.space", number=one.id, name=cited(f"{one.name} {one.long_name}".strip())) for one in bare[:5]
@@ -69,8 +75,41 @@ def extract(path: Path, unit_mm: float | None) -> Contents:
             say("ifc.no_geometry", count=len(bare), names=names, advice=say("ifc.from_revit")),
             "file",
         )
-    has_openings = bool(model.by_type("IfcDoor") or model.by_type("IfcWindow"))
-    return Contents(schema_name=model.schema, spaces=spaces, has_openings=has_openings)
+    fillings = [*model.by_type("IfcDoor"), *model.by_type("IfcWindow")]
+    stairs = [entity for kind in ("IfcStair", "IfcStairFlight") for entity in model.by_type(kind)]
+    steps = np.concatenate([_NO_MESH, *map(mesher.mesh, stairs if len(stairs) <= _MOST_OVERHEAD else ())]).reshape(
+        -1, 3
+    )
+    is_few = len(fillings) <= _MOST_FILLINGS
+    return Contents(
+        schema_name=model.schema,
+        spaces=spaces,
+        fillings=[
+            _filling(one, mesher, steps) if is_few else Filling(id=one.id(), is_door=one.is_a("IfcDoor"))
+            for one in fillings
+        ],
+        has_curtain_walls=bool(model.by_type("IfcCurtainWall")),
+    )
+
+
+def _filling(entity: Any, mesher: "_Mesher", steps: NDArray[np.float64]) -> Filling:
+    """It stands where its opening is, or else its body. Its own x axis runs along the wall."""
+    filling = Filling(id=entity.id(), is_door=entity.is_a("IfcDoor"))
+    shapes = (mesher.mesh(own) for own in (*(link.RelatingOpeningElement for link in entity.FillsVoids), entity))
+    corners = next((mesh for mesh in shapes if len(mesh)), _NO_MESH).reshape(-1, 3)
+    if not len(corners) or not entity.ObjectPlacement or not entity.OverallWidth or not entity.OverallHeight:
+        return filling
+    along = ifcopenshell.util.placement.get_local_placement(entity.ObjectPlacement)[:2, 0]
+    center, sill = (corners.min(axis=0) + corners.max(axis=0))[:2] / 2, corners[:, 2].min()
+    filling.width_mm, filling.height_mm = entity.OverallWidth * mesher.unit_mm, entity.OverallHeight * mesher.unit_mm
+    filling.center_mm, filling.across, filling.sill_mm = (center[0], center[1]), (-along[1], along[0]), sill
+    filling.has_stair_near = bool((np.linalg.norm(steps - (*center, sill), axis=1) < _STAIR_NEAR_MM).any())
+    return filling
+
+
+def _view(entity: Any, names: Sequence[str | None]) -> Any:
+    views = entity.Representation.Representations if entity.Representation else ()
+    return next((view for view in views if view.RepresentationIdentifier in names), None)
 
 
 class _Mesher:
@@ -83,26 +122,35 @@ class _Mesher:
             )
         # Meshes come in what IfcOpenShell takes for metres.
         self._to_mm = unit_mm / ifcopenshell.util.unit.calculate_unit_scale(model) if unit_mm else 1000
-        self._settings: Any = ifcopenshell.geom.settings()  # type: ignore[no-untyped-call]
-        self._settings.set("use-world-coords", True)
-        self._settings.set("mesher-linear-deflection", _CHORD_MM / self._to_mm)
+        self.unit_mm = self._to_mm * ifcopenshell.util.unit.calculate_unit_scale(model)
+        self._solids, self._curves = self._settings(), self._settings()
+        self._curves.set("dimensionality", CURVES)
+
+    def _settings(self) -> Any:
+        settings: Any = ifcopenshell.geom.settings()  # type: ignore[no-untyped-call]
+        settings.set("use-world-coords", True)
+        settings.set("mesher-linear-deflection", _CHORD_MM / self._to_mm)
+        return settings
 
     def mesh(self, entity: Any) -> Mesh:
         """Empty unless the whole body could be built."""
-        views = entity.Representation.Representations if entity.Representation else ()
-        if not (body := next((view for view in views if view.RepresentationIdentifier in _BODIES), None)):
-            return _NO_MESH
+        return self._built(entity, _view(entity, _BODIES), self._solids, "faces").reshape(-1, 3, 3)
+
+    def edges(self, entity: Any) -> NDArray[np.float64]:
+        """Of the footprint."""
+        return self._built(entity, _view(entity, ["FootPrint"]), self._curves, "edges").reshape(-1, 2, 3)
+
+    def _built(self, entity: Any, view: Any, settings: Any, parts: str) -> NDArray[np.float64]:
         log: Any = logger()
         log.output_format(log.FMT_INMEMORY)
         try:
-            shape: Any = ifcopenshell.geom.create_shape(self._settings, entity, body, logger=log)
+            shape: Any = view and ifcopenshell.geom.create_shape(settings, entity, view, logger=log)
         except RuntimeError:
             return _NO_MESH
-        if any(entry.severity >= log.LOG_ERROR for entry in log.log_messages()):
+        if not shape or any(entry.severity >= log.LOG_ERROR for entry in log.log_messages()):
             return _NO_MESH
-        corners = np.array(shape.geometry.verts).reshape(-1, 3) * self._to_mm
-        mesh: Mesh = corners[np.array(shape.geometry.faces, dtype=int).reshape(-1, 3)]
-        return mesh
+        corners: NDArray[np.float64] = np.array(shape.geometry.verts).reshape(-1, 3) * self._to_mm
+        return corners.take(getattr(shape.geometry, parts), axis=0) if len(corners) else _NO_MESH
 
 
 def _is_sound(entity: Any) -> bool:

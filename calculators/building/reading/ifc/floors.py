@@ -72,3 +72,14 @@ def _is_ceiled(floor: shapely.Geometry, level: float, top: float, overhead: Face
     is_lower = overhead.low[near] < top - _CEILING_GAP_MM
     lower, at_top = (_union(overhead.shapes[part]).intersection(floor).area for part in (near[is_lower], near))
     return bool(lower <= _NOISE_SHARE * floor.area and at_top >= _CEILING_SHARE * floor.area)
+
+
+def floor_within(edges: NDArray[np.float64]) -> Floor | None:
+    """From a footprint: edges × ends × (x, y, z). None unless they close, on one level."""
+    if not len(edges) or np.ptp(edges[:, :, 2]) > _FLAT_MM:
+        return None
+    lines = shapely.union_all(shapely.linestrings(edges[:, :, :2]), grid_size=_GRID_MM)
+    shape = shapely.build_area(lines).simplify(_GRID_MM * 5)
+    if not shape.area or abs(shape.length - lines.length) > _FLAT_MM:
+        return None
+    return Floor(wkt=shape.wkt, level_mm=edges[0, 0, 2], height_mm=None, is_uneven=False, is_footprint=True)

@@ -16,6 +16,7 @@ class Floor(BaseModel):
     level_mm: float
     height_mm: float | None
     is_uneven: bool
+    is_footprint: bool = False
 
 
 class Space(BaseModel):
@@ -34,6 +35,20 @@ class Space(BaseModel):
     skip: Skip | None = None
 
 
+class Filling(BaseModel):
+    """A door or a window, with the size of its opening. `center_mm` is None if the model does not place it."""
+
+    id: int
+    is_door: bool
+    width_mm: float = 0
+    height_mm: float = 0
+    center_mm: tuple[float, float] | None = None
+    across: tuple[float, float] = (0, 0)
+    """The direction through its wall."""
+    sill_mm: float = 0
+    has_stair_near: bool = False
+
+
 class Refusal(BaseModel):
     code: str
     message: str
@@ -44,5 +59,6 @@ class Refusal(BaseModel):
 class Contents(BaseModel):
     schema_name: str = ""
     spaces: list[Space] = []
-    has_openings: bool = False
+    fillings: list[Filling] = []
+    has_curtain_walls: bool = False
     problem: Refusal | None = None

@@ -9,6 +9,7 @@ from typing import Any
 
 import shapely
 
+from calculators.building.reading.ifc.fillings import Placed
 from calculators.building.reading.ifc.records import Floor, Space
 from calculators.building.reading.labels import Label, kind_of, notes_on, read_label, room_of
 from specs.contract import Lang
@@ -38,6 +39,13 @@ class Rooms:
         self._times = Counter(space.name for space, _ in self._read)
         self.fields = [self._room(at) for at in range(len(self._read))]
 
+    def placed(self) -> list[Placed]:
+        together = zip(self.fields, self._shapes, self._read, strict=True)
+        return [
+            Placed(room["id"], room["storey"], shape, floor.level_mm, room["kind"] == RoomKind.STAIR)
+            for room, shape, (_, floor) in together
+        ]
+
     def check_scale(self) -> None:
         usual_m2 = median(shape.area for shape in self._shapes) / 1e6
         if not _LIKELY_ROOM_M2[0] <= usual_m2 <= _LIKELY_ROOM_M2[1]:
@@ -60,6 +68,7 @@ class Rooms:
         remarks = {
             "holes": has_holes,
             "area_only": not corners,
+            "footprint": floor.is_footprint,
             "uneven": floor.is_uneven,
             "no_height": not floor.height_mm and room["kind"] == RoomKind.BEDROOM,
         }

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 
+from calculators.tables.text import decoded
 from specs.errors import InvalidInput, TooLarge
 from specs.wording import say
 
@@ -14,12 +15,11 @@ MAX_ENTITIES = 3_000_000
 _OPENING = re.compile(r"\s*(?:/\*[^*]*\*+(?:[^/*][^*]*\*+)*/\s*)*ISO-10303-21\s*;")
 _ENTITY = re.compile(r"#\d+\s*=")
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
-_RUSSIAN_WORD = re.compile(rb"[\xc0-\xff]{3}")
 
 
 def step_text(content: bytes) -> bytes:
     """In ASCII, with other letters escaped as the standard asks: IfcOpenShell would drop them."""
-    text = _decoded(_unzipped(content) if content.startswith(b"PK") else content)
+    text = decoded(_unzipped(content) if content.startswith(b"PK") else content)
     if not (opening := _OPENING.match(text[:10_000])):
         raise InvalidInput(say("ifc.not_step", advice=say("ifc.export_again")), "file")
     if "END-ISO-10303-21" not in text[-10_000:]:
@@ -33,17 +33,6 @@ def step_text(content: bytes) -> bytes:
 def _escaped(letters: re.Match[str]) -> str:
     width, codec = (2, "utf-16-be") if max(letters[0]) <= "\uffff" else (4, "utf-32-be")
     return f"\\X{width}\\{letters[0].encode(codec).hex().upper()}\\X0\\"
-
-
-def _decoded(content: bytes) -> str:
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return content.decode("utf-16", "replace")
-    if b"\0" in content[:2]:
-        return content.decode("utf-16-le" if content[0] else "utf-16-be", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:  # Western words have accents here and there; Russian ones are all high bytes.
-        return content.decode("cp1251" if _RUSSIAN_WORD.search(content) else "cp1252", "replace")
 
 
 def _unzipped(content: bytes) -> bytes:
