@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from specs.contract import Contract, Request
 from specs.envelope import ArtifactLink, Envelope, content_id
 from specs.facts import Figure, Forbidden
 from specs.files import Provenance, described
+from specs.journal import Journal
 from specs.spec import Spec
 from specs.statements import numbered, of_any_result, told_in
 from specs.tool import AnyTool, Entry, Outcome
@@ -27,8 +28,7 @@ class Calculation:
     request: Request
     versions: dict[str, str]
     spec: Spec | None = None
-    point: JournalPoint | None = None
-    journal: Sequence[Entry] = ()
+    journal: Journal | None = None
     source: Provenance | None = None
 
     @cached_property
@@ -37,7 +37,7 @@ class Calculation:
 
     @cached_property
     def id(self) -> str:
-        state = [asdict(self.point), self.journal] if self.point else None
+        state = None if self.journal is None else [self.journal.name, len(self.journal), self.journal.head]
         parts = [self.tool.name, self._arguments, self.spec and self.spec.id, self.versions, state]
         return content_id("r", [*parts, self.source.model_dump()] if self.source else parts)
 
@@ -45,7 +45,7 @@ class Calculation:
         """What to store, and the entries to add to the journal."""
         tool = self.tool
         if tool.transact:
-            answer = tool.transact(self.request, self.journal)
+            answer = tool.transact(self.request, self.journal or ())
         else:
             assert tool.calculate
             answer = tool.calculate(self.request)
@@ -85,7 +85,8 @@ class Calculation:
             source=self.source,
         )
         detail = outcome.detail.model_dump_json() if outcome.detail else None
-        return Record(envelope, detail, self.point), outcome.entries
+        point = None if self.journal is None else JournalPoint(self.journal.name, len(self.journal))
+        return Record(envelope, detail, point), outcome.entries
 
     def _further(self, result: Contract, detail: Contract | None) -> Iterable[str]:
         """The statements that the narration leaves out."""

@@ -2,8 +2,8 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
-from functools import partial
+from contextlib import ExitStack, closing
+from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -29,13 +29,11 @@ class Catalog:
     def __init__(self, extra: Iterable[AnyTool] = (), parent: "Catalog | None" = None) -> None:
         self._cleanup = ExitStack()
         self._lock = threading.Lock()
-        self._pools: dict[str, EnginePool] = {}
         self._loaders: dict[str, Callable[[], AnyTool]] = {
             "analyze_move": self._on_engines("tools", "analyze_move"),
             "analyze_position": self._on_engines("assessment.tools", "analyze_position"),
             "review_game": self._on_engines("games.tools", "review_game"),
-            # On engines of its own, so that a child's game never waits behind a long analysis.
-            "play_move": self._on_engines("sparring.tools", "play_move", "partner"),
+            "play_move": self._on_engines("sparring.tools", "play_move"),
             "give_hint": self._on_engines("hints.tools", "give_hint"),
             "explain_move": self._on_engines("lesson.tools", "explain_move"),
             "name_opening": _declared("chess.lesson", "NAME_OPENING"),
@@ -81,13 +79,11 @@ class Catalog:
     def close(self) -> None:
         self._cleanup.close()
 
-    def _on_engines(self, module: str, name: str, pool: str = "analyst") -> Callable[[], AnyTool]:
-        return lambda: getattr(import_module(f"calculators.chess.{module}"), name)(self._pool(pool))
+    def _on_engines(self, module: str, name: str) -> Callable[[], AnyTool]:
+        return lambda: getattr(import_module(f"calculators.chess.{module}"), name)(self._engines)
 
-    def _pool(self, name: str) -> "EnginePool":
+    @cached_property
+    def _engines(self) -> "EnginePool":
         from calculators.chess.engine import EnginePool
 
-        if name not in self._pools:
-            self._pools[name] = EnginePool(settings.stockfish())
-            self._cleanup.callback(self._pools[name].close)
-        return self._pools[name]
+        return self._cleanup.enter_context(closing(EnginePool(settings.stockfish())))

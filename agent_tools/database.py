@@ -101,6 +101,11 @@ class Database:
             finally:
                 self._writer.rollback()
 
+    def shrink(self) -> None:
+        with self._write_lock, self._explained():
+            self._writer.execute("VACUUM")
+            self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:

@@ -1,20 +1,30 @@
 """Results, their artifacts, specs, files and journals, kept by content hash."""
 
+import io
 import json
+import shutil
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import IO, Any, Self
+
+from cachetools import LRUCache
 
 from agent_tools.database import Database, Migration
-from specs.envelope import Envelope, content_id
+from specs.envelope import Envelope, id_of_pieces
 from specs.errors import NotFound, Unavailable, quoted
+from specs.journal import Journal
 from specs.spec import Spec
 from specs.tool import Entry, Upload
 from specs.wording import say
 
+_PIECE_BYTES = 1 << 20
+_MOST_FOLDED_JOURNALS = 1000
 _FRESH_S = 3600
 """A result that is used again has its time written at most this often."""
 
@@ -39,6 +49,19 @@ RESULTS = (
 )
 """The tables that a profile's own store has too."""
 
+SHORT_LEDGER_DETAILS = Migration(
+    "short_ledger_details",
+    (
+        """UPDATE results SET detail = json_set(detail, '$.lines', json((
+            SELECT json_group_array(json(value)) FROM json_each(detail, '$.lines')
+            WHERE key >= json_array_length(detail, '$.lines') - 20)))
+        WHERE journal IS NOT NULL AND json_extract(envelope, '$.tool') IN ('add_points', 'read_points')
+        AND json_array_length(detail, '$.lines') > 20""",
+        "CREATE INDEX IF NOT EXISTS entries_by_result ON entries (result)",
+    ),
+)
+"""Each result had its account's whole history, which the journal has too."""
+
 MIGRATIONS = (
     *RESULTS,
     Migration(
@@ -60,6 +83,26 @@ MIGRATIONS = (
                 run TEXT PRIMARY KEY, queue TEXT NOT NULL, job TEXT NOT NULL, starts INTEGER NOT NULL,
                 is_published INTEGER NOT NULL)""",
             "CREATE INDEX open_jobs ON jobs (queue) WHERE NOT is_published",
+        ),
+    ),
+    SHORT_LEDGER_DETAILS,
+    Migration(
+        "limits_and_lists",
+        (
+            "ALTER TABLE keys ADD COLUMN limits TEXT NOT NULL DEFAULT '{}'",
+            "ALTER TABLE keys ADD COLUMN stored_bytes INTEGER NOT NULL DEFAULT 0",
+            "ALTER TABLE grants ADD COLUMN bytes INTEGER NOT NULL DEFAULT 0",
+            "CREATE INDEX grants_by_key ON grants (key)",
+            """CREATE TRIGGER grant_resized AFTER UPDATE OF bytes ON grants BEGIN
+                UPDATE keys SET stored_bytes = stored_bytes + new.bytes - old.bytes WHERE id = new.key; END""",
+            """CREATE TRIGGER grant_removed AFTER DELETE ON grants BEGIN
+                UPDATE keys SET stored_bytes = stored_bytes - old.bytes WHERE id = old.key; END""",
+            """UPDATE grants SET bytes = coalesce(
+                (SELECT length(content) FROM files WHERE id = item),
+                (SELECT length(envelope) + coalesce(length(detail), 0) FROM results WHERE id = item), 0)
+                + (SELECT coalesce(sum(length(content)), 0) FROM artifacts WHERE result = item)""",
+            "CREATE INDEX results_by_tool ON results (json_extract(envelope, '$.tool'))",
+            "CREATE TABLE probes (id INTEGER PRIMARY KEY, noise BLOB NOT NULL)",
         ),
     ),
 )
@@ -85,6 +128,8 @@ class Store:
 
     def __init__(self, database: Database, upstream: "Store | None" = None) -> None:
         self.database, self._upstream = database, upstream
+        self._folds: LRUCache[str, dict[object, tuple[int, Any]]] = LRUCache(_MOST_FOLDED_JOURNALS)
+        self._folds_lock = threading.Lock()
 
     @classmethod
     def at(cls, home: Path) -> Self:
@@ -139,9 +184,17 @@ class Store:
                     ],
                 )
 
-    def entries(self, journal: str) -> list[Entry]:
-        rows = self.database.read("SELECT entry FROM entries WHERE journal = ? ORDER BY position", journal)
-        return [json.loads(entry) for (entry,) in rows]
+    def journal(self, name: str, length: int | None = None) -> Journal:
+        """As it is now, or as it was at that length."""
+        length = self.journal_length(name) if length is None else length
+        head = self.database.read("SELECT result FROM entries WHERE journal = ? AND position = ?", name, length - 1)
+        with self._folds_lock:
+            folds = self._folds.setdefault(name, {})
+        return Journal(name, length, head[0][0] if head else "", partial(self._entries, name), folds)
+
+    def _entries(self, journal: str, start: int, stop: int) -> list[Entry]:
+        query = "SELECT entry FROM entries WHERE journal = ? AND position >= ? AND position < ? ORDER BY position"
+        return [json.loads(entry) for (entry,) in self.database.read(query, journal, start, stop)]
 
     def has_entries(self, result_id: str) -> bool:
         """Sees what the open transaction has added, too."""
@@ -186,7 +239,8 @@ class Store:
     def file(self, file_id: str) -> Upload:
         rows = self.database.read("SELECT name, content FROM files WHERE id = ?", file_id)
         if not rows and self._upstream:
-            self.add_file(upload := self._upstream.file(file_id))
+            upload = self._upstream.file(file_id)
+            self.add_file(upload.name, io.BytesIO(upload.content))
             return upload
         if not rows:
             raise NotFound(
@@ -200,14 +254,26 @@ class Store:
         rows = self.database.read("SELECT name FROM files WHERE id = ?", file_id)
         return str(rows[0][0]) if rows else self.file(file_id).name
 
-    def add_file(self, upload: Upload) -> str:
-        file_id = content_id("f", upload.name.encode() + b"\0" + upload.content)
+    def add_file(self, name: str, content: IO[bytes]) -> str:
+        """It is copied in pieces, from its start."""
+        content.seek(0)
+        file_id = id_of_pieces("f", chain([name.encode() + b"\0"], iter(partial(content.read, _PIECE_BYTES), b"")))
+        size, now = content.tell(), int(time.time())
         with self.database.transaction() as connection:
-            connection.execute(
-                "INSERT INTO files VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET stored_at = excluded.stored_at",
-                (file_id, upload.name, upload.content, int(time.time())),
-            )
+            if not connection.execute("UPDATE files SET stored_at = ? WHERE id = ?", (now, file_id)).rowcount:
+                row = connection.execute("INSERT INTO files VALUES (?, ?, zeroblob(?), ?)", (file_id, name, size, now))
+                content.seek(0)
+                with connection.blobopen("files", "content", row.lastrowid or 0) as blob:
+                    shutil.copyfileobj(content, blob, _PIECE_BYTES)
         return file_id
+
+    def size_of(self, item_id: str) -> int:
+        """In bytes: a file, or a result with the artifacts that have been drawn."""
+        query = """SELECT coalesce(
+            (SELECT length(content) FROM files WHERE id = ?1),
+            (SELECT length(envelope) + coalesce(length(detail), 0) FROM results WHERE id = ?1), 0)
+            + (SELECT coalesce(sum(length(content)), 0) FROM artifacts WHERE result = ?1)"""
+        return int(self.database.read(query, item_id)[0][0])
 
     def prune(self, age_s: float, *, dry_run: bool = False) -> dict[str, int]:
         """Remove results and files of at least this age, but none that a journal or a run cites. Says how many."""

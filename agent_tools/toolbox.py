@@ -1,43 +1,43 @@
 """The one way to call a tool. Every door is a thin layer on this."""
 
+import io
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 from cachetools import LRUCache, cached
 from pydantic import BaseModel
 
-from agent_tools import settings
+from agent_tools import metrics, settings
 from agent_tools.arguments import check_part, repaired, validated
 from agent_tools.calculation import Calculation
 from agent_tools.call_language import refusing_in_lang_of
 from agent_tools.catalog import Catalog
 from agent_tools.dialects import describe
 from agent_tools.json_input import parse_object
+from agent_tools.runner import InFlight, Runner
 from agent_tools.schemas import Schema
-from agent_tools.store import JournalPoint, Record, Store
-from agent_tools.uploads import read_upload, with_file
+from agent_tools.store import Record, Store
+from agent_tools.uploads import with_file
 from agent_tools.versions import code_digest, release
 from specs.contract import Lang, Request
-from specs.envelope import Envelope, content_id, is_preview
+from specs.envelope import Envelope, content_id
 from specs.errors import AccessDenied, InvalidInput, NotFound, SpecDeviation, TooLarge, quoted
 from specs.files import Provenance
 from specs.guard import GuardRequest, GuardVerdict, Mode
+from specs.journal import WithJournal
 from specs.limits import MAX_CITED_RESULTS, MAX_FILE_BYTES
 from specs.places import field_name
 from specs.spec import Spec, WithSpec
-from specs.tool import AnyTool, Upload
+from specs.tool import AnyTool, Artifact
 from specs.wording import cited, say
 from validators.anchor import brief_of, hold
 from validators.anchor.as_spec import brief_as_spec
 from validators.reply import Grounds, check_reply
 
-_RENDERING = threading.Lock()
-"""matplotlib and ezdxf are not thread-safe."""
 _MOST_CACHED_FACTS = 40_000
 """Of the results that the guard keeps ready."""
 
@@ -79,10 +79,11 @@ class Toolbox:
 
     def __init__(self, home: Path | str | None = None, *, tools: Iterable[AnyTool] = ()) -> None:
         catalog, folder = Catalog(tools), Path(home or settings.home())
-        self._open(folder, catalog, Store.at(folder))
+        self._open(folder, catalog, Store.at(folder), Runner())
 
-    def _open(self, home: Path, catalog: Catalog, store: Store) -> None:
-        self.home, self._catalog, self._store = home, catalog, store
+    def _open(self, home: Path, catalog: Catalog, store: Store, runner: Runner) -> None:
+        self.home, self._catalog, self._store, self._runner = home, catalog, store, runner
+        self._in_flight = InFlight()
         self._digest = cache(lambda name: code_digest(self.tool(name)))
         recent = LRUCache[Any, Grounds](_MOST_CACHED_FACTS, lambda each: min(each.size, _MOST_CACHED_FACTS))
         self._grounds = cached(recent, lock=threading.Lock())(self._derive_grounds)
@@ -125,6 +126,7 @@ class Toolbox:
         if spec:
             held = hold(tool.request, spec.values, arguments)
             if held.deviations:
+                metrics.count("anchor_refusals", name)
                 raise SpecDeviation(held.deviations)
             arguments = held.arguments
         calculation = Calculation(
@@ -136,10 +138,12 @@ class Toolbox:
         )
         if tool.transact:
             return self._transact(calculation, context)
-        if stored := self._store.reuse(calculation.id):
-            return stored
-        record, _ = calculation.run()
-        self._store.add_record(record)
+        return self._store.reuse(calculation.id) or self._in_flight.share(
+            calculation.id, partial(self._run, calculation)
+        )
+
+    def _run(self, calculation: Calculation) -> Envelope:
+        self._store.add_record(record := self._runner.calculate(calculation))
         return record.envelope
 
     def add_spec(self, tool: str, values: Mapping[str, Any], *, unread: Sequence[str] | None = None) -> Spec:
@@ -180,9 +184,13 @@ class Toolbox:
                 f"This result has no artifact {quoted(name)}. It has: {', '.join(offered) or 'none'}.",
                 text=say("missing.artifact", name=cited(name)),
             )
-        with nullcontext() if is_preview(artifact.media_type) else _RENDERING:
-            content = self._store.artifact(result_id, name) or artifact.render(self._with_spec(tool, record))
-            self._store.add_artifact(result_id, name, content)
+        if record.point:  # It may list a whole journal, so a copy for each result would fill the disk.
+            return self._runner.render(tool, artifact, self._to_render(tool, record))
+        return self._in_flight.share((result_id, name), partial(self._render, tool, artifact, record))
+
+    def _render(self, tool: AnyTool, artifact: Artifact, record: Record) -> bytes:
+        content = self._runner.render(tool, artifact, self._to_render(tool, record))
+        self._store.add_artifact(record.envelope.id, artifact.name, content)
         return content
 
     def guard(
@@ -203,28 +211,29 @@ class Toolbox:
         for result_id in (named := dict.fromkeys([*request.results, *request.context])):
             self._store.touch(result_id)
         grounds = {result_id: self._grounds(result_id) for result_id in named}
-        return check_reply(request, *([grounds[each] for each in ids] for ids in (request.results, request.context)))
+        verdict = check_reply(request, *([grounds[each] for each in ids] for ids in (request.results, request.context)))
+        if not verdict.ok:
+            metrics.count("guard_refusals", request.mode)
+        return verdict
 
     def replay(self, result_id: str) -> Replay:
         """Calculate a stored request again. Nothing is written."""
         record = self._store.record(result_id)
         tool, point = self.tool(record.envelope.tool), record.point
         request = self._request(tool, record.envelope.request)
-        journal = self._store.entries(point.journal)[: point.length] if point else []
+        journal = self._store.journal(point.journal, point.length) if point else None
         spec = self._store.spec(record.envelope.spec) if record.envelope.spec else None
-        fresh, _ = Calculation(tool, request, self._versions(tool), spec, point, journal, record.envelope.source).run()
+        fresh, _ = Calculation(tool, request, self._versions(tool), spec, journal, record.envelope.source).run()
         return Replay(record.envelope, fresh.envelope)
 
-    def add_file(self, name: str, content: bytes) -> str:
-        """Store a user's file. A tool takes the id that this returns as its `file` argument."""
-        if len(content) > MAX_FILE_BYTES:
+    def add_file(self, name: str, content: bytes | IO[bytes]) -> str:
+        """Store a user's file, given as bytes or open. A tool takes the id that this returns as its `file` argument."""
+        file = io.BytesIO(content) if isinstance(content, bytes | bytearray | memoryview) else content
+        if (size := file.seek(0, io.SEEK_END)) > MAX_FILE_BYTES:
             raise TooLarge(say("file.too_large", megabytes=MAX_FILE_BYTES // 10**6), "file")
-        if not content:
+        if not size:
             raise InvalidInput("The file is empty. Save it again, and send its bytes.", "file", text=say("file.empty"))
-        return self._store.add_file(Upload(name, content))
-
-    def file_name(self, file_id: str) -> str:
-        return self._store.file_name(file_id)
+        return self._store.add_file(name, file)
 
     def _bound_spec(self, tool: AnyTool, context: Context) -> Spec | None:
         specs = [spec for spec in map(self._store.spec, dict.fromkeys(context.specs)) if spec.tool == tool.name]
@@ -253,7 +262,7 @@ class Toolbox:
             raise InvalidInput(
                 f"{tool.name} reads no files. Give its arguments as JSON.", "file", text=say("call.no_files")
             )
-        read = read_upload(tool, self._store.file(str(file_id)), arguments, options)
+        read = self._runner.read(tool, self._store.file(str(file_id)), arguments, options)
         arguments = {name: value for name, value in arguments.items() if name not in read.used_up}
         if twice := [name for name, value in read.fields.items() if arguments.get(name, value) != value]:
             raise InvalidInput(
@@ -272,14 +281,14 @@ class Toolbox:
 
     def _transact(self, calculation: Calculation, context: Context) -> Envelope:
         with self._store.database.transaction():
-            entries = self._store.entries(context.journal)
-            point = JournalPoint(context.journal, len(entries))
-            record, added = replace(calculation, point=point, journal=entries).run()
+            record, added = replace(calculation, journal=self._store.journal(context.journal)).run()
             self._store.add_record(record, added)
         return record.envelope
 
-    def _with_spec(self, tool: AnyTool, record: Record) -> BaseModel:
+    def _to_render(self, tool: AnyTool, record: Record) -> BaseModel:
         detail, envelope = _detail(tool, record), record.envelope
+        if isinstance(detail, WithJournal) and record.point:
+            detail = detail.model_copy(update={"journal": tuple(self._store.journal(record.point.journal))})
         if not isinstance(detail, WithSpec):
             return detail
         spec = self._store.spec(envelope.spec) if envelope.spec else None

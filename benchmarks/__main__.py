@@ -5,7 +5,7 @@ import platform
 import sys
 from pathlib import Path
 
-from calculators.chess.engine import usable_cores
+from specs.fairness import usable_cores
 
 NAMES = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
 

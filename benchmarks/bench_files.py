@@ -57,9 +57,9 @@ def many_layered() -> Upload:
     return Upload("plan.dxf", output.getvalue().encode())
 
 
-def load_list_pdf() -> bytes:
+def load_list_pdf(pages: int = 5) -> bytes:
     page = [["No", "Name", "Qty", "kW", "PF"], *([str(at), f"Pump {at}", "2", "18.5", "0.85"] for at in range(16))]
-    return as_pdf(*[page] * 5, ruled=True)
+    return as_pdf(*[page] * pages, ruled=True)
 
 
 def bare_tables(content: bytes) -> list[object]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic import Field
@@ -52,4 +53,11 @@ def content_id(prefix: str, content: object) -> str:
     True
     """
     raw = content if isinstance(content, bytes) else json.dumps(content, sort_keys=True).encode()
-    return f"{prefix}_{hashlib.sha256(raw).hexdigest()[:24]}"
+    return id_of_pieces(prefix, [raw])
+
+
+def id_of_pieces(prefix: str, pieces: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for piece in pieces:
+        digest.update(piece)
+    return f"{prefix}_{digest.hexdigest()[:24]}"

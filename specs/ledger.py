@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from specs.contract import FREE, Contract, Lang, Measure, Name, Request
+from specs.journal import WithJournal
 from specs.units import Unit
 
 MAX_AMOUNT = 1_000_000
@@ -64,7 +65,9 @@ class Booking(Statement):
     repeated: bool = Field(description="The key was used before, so nothing was added")
 
 
-class LedgerDetail(Contract):
+class LedgerDetail(WithJournal):
+    """Only the latest lines are stored, so that an entry costs the same however many came before it."""
+
     lang: Lang
     account: str
     lines: tuple[Line, ...]

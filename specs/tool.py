@@ -8,13 +8,11 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from specs.brief import Brief, Reading
 from specs.contract import Contract, Request
 from specs.facts import Fact
+from specs.journal import Entry as Entry
 from specs.phrases import Phrasebook, Topic
 
 RequestT = TypeVar("RequestT", bound=Request)
 ResultT = TypeVar("ResultT", bound=Contract)
-
-Entry: TypeAlias = Mapping[str, Any]
-"""One line of a journal: any JSON object."""
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,63}")
 _FILE_NAME = re.compile(r"\w[\w.-]*", re.ASCII)

@@ -1,5 +1,7 @@
 """A profile's `config.yaml`."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from agent_tools.agent.models import ModelSettings
@@ -19,5 +21,6 @@ class Config(Contract):
     description: str = ""
     lang: Lang = Field(default="en", description="Where a message does not show its language")
     guard: Mode = Field(default="lenient", description="`strict` holds once a conversation has results")
+    journal: Literal["shared", "per_key"] = Field(default="shared", description="Whether each key has its own ledger")
     model: ModelSettings = ModelSettings()
     limits: Limits = Limits()

@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from agent_tools import metrics
 from agent_tools.agent.ports import Call, Message, Model
 from agent_tools.schemas import Schema
+from specs import progress
 from specs.agent import ModelFailure, Tokens
 from specs.errors import Unavailable
 
@@ -61,12 +63,14 @@ class Loop:
         turn = Turn()
         if failure := self._work(turn, [{"role": "system", "content": self.prompt()}, *context]):
             _log.warning("the model failed", extra={"fields": {"kind": failure.kind, "cause": failure.message}})
+            metrics.count("model_failures", failure.kind)
             turn.failure = failure
         return turn
 
     def _work(self, turn: Turn, prefix: Sequence[Message]) -> ModelFailure | None:
         schemas = self.tools.schemas()
         while not self.is_done():
+            progress.current().check()
             try:
                 completion = self.model.complete([*prefix, *turn.messages], schemas)
             except Unavailable as error:

@@ -19,8 +19,9 @@ from agent_tools.agent.tool_index import ToolIndex
 from agent_tools.calculation import Calculation
 from agent_tools.catalog import Catalog
 from agent_tools.database import Database
+from agent_tools.keys import OPERATOR
 from agent_tools.local_files import read_text
-from agent_tools.store import RESULTS, Store
+from agent_tools.store import RESULTS, SHORT_LEDGER_DETAILS, Store
 from agent_tools.toolbox import Context, Toolbox
 from agent_tools.yaml_input import read_yaml
 from specs.envelope import Envelope
@@ -28,7 +29,7 @@ from specs.errors import AccessDenied, InvalidInput, NotFound, quoted
 from specs.spec import Spec
 from specs.tool import AnyTool
 
-MIGRATIONS = (*RESULTS, CONVERSATIONS, RUNS, MESSAGE_IDS, HISTORIES)
+MIGRATIONS = (*RESULTS, CONVERSATIONS, RUNS, MESSAGE_IDS, HISTORIES, SHORT_LEDGER_DETAILS)
 
 SHARED_JOURNAL = "profile"
 """A profile's journal, whatever its folder is called. A door may give a turn another, as a bot does for each chat."""
@@ -37,10 +38,15 @@ SHARED_JOURNAL = "profile"
 class ProfileToolbox(Toolbox):
     """The host's built-in tools and engines, with the profile's plugins, over the profile's store."""
 
-    def __init__(self, host: Toolbox, catalog: Catalog, names: Sequence[str], state: Path) -> None:
+    def __init__(self, host: Toolbox, catalog: Catalog, names: Sequence[str], state: Path, config: Config) -> None:
         self.store, self._names = Store(Database(state, MIGRATIONS), host._store), list(names)
-        self._upstream = host._store
-        self._open(host.home, catalog, self.store)
+        self._upstream, self._config, self.runner = host._store, config, host._runner
+        self._open(host.home, catalog, self.store, self.runner)
+
+    def journal_of(self, caller: str) -> str:
+        """`caller` is a key's id, or the operator's journal."""
+        is_own = self._config.journal == "per_key" and caller not in (OPERATOR.id, Context.journal)
+        return caller if is_own else SHARED_JOURNAL
 
     def names(self) -> list[str]:
         return self._names
@@ -49,7 +55,7 @@ class ProfileToolbox(Toolbox):
         if self.tool(name).name not in self._names:
             raise AccessDenied(f"This profile does not list {name}. Its tools are: {', '.join(self._names) or 'none'}.")
         if not isinstance(context, Rehearsal):
-            context = replace(context or Context(), journal=SHARED_JOURNAL)
+            context = replace(context or Context(), journal=self.journal_of((context or Context).journal))
         return super().call(name, arguments, context)
 
     def _transact(self, calculation: Calculation, context: Context) -> Envelope:
@@ -97,7 +103,9 @@ class Profile:
     @property
     def toolbox(self) -> ProfileToolbox:
         with self._opening:
-            self._toolbox = self._toolbox or ProfileToolbox(self._host, self._catalog, self.tool_names, self.state)
+            self._toolbox = self._toolbox or ProfileToolbox(
+                self._host, self._catalog, self.tool_names, self.state, self.config
+            )
         return self._toolbox
 
     @property

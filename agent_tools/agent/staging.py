@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from agent_tools.calculation import Calculation
-from agent_tools.store import JournalPoint, Record, Store
+from agent_tools.store import Record, Store
 from agent_tools.toolbox import Context
 from specs.envelope import Envelope
+from specs.journal import Journal
 from specs.tool import Entry
 
 
@@ -14,12 +15,12 @@ from specs.tool import Entry
 class StagedEntries:
     """
     Attributes:
-        read: The stored journal as the turn first read it.
+        journal: As the turn first read it, with the entries of `calls`.
         calls: Each result that adds entries, with them.
         results: The ids of all results that rest on the journal.
     """
 
-    read: Sequence[Entry] | None = None
+    journal: Journal | None = None
     calls: Sequence[tuple[Record, Sequence[Entry]]] = ()
     results: Sequence[str] = ()
 
@@ -43,12 +44,12 @@ class Rehearsal(Context):
     def transact(self, calculation: Calculation, store: Store) -> Envelope:
         """The result is stored at once, for the guard to read. Nobody learns its id unless the turn is kept."""
         staged = self.staged
-        read = store.entries(self.journal) if staged.read is None else staged.read
-        journal = [*read, *(entry for _, entries in staged.calls for entry in entries)]
-        record, added = replace(calculation, point=JournalPoint(self.journal, len(journal)), journal=journal).run()
+        journal = store.journal(self.journal) if staged.journal is None else staged.journal
+        record, added = replace(calculation, journal=journal).run()
         store.add_record(record)
         calls = [*staged.calls, (record, added)] if added else staged.calls
-        self.made.append(StagedEntries(read, calls, [*staged.results, record.envelope.id]))
+        journal = journal.with_staged(record.envelope.id, added) if added else journal
+        self.made.append(StagedEntries(journal, calls, [*staged.results, record.envelope.id]))
         return record.envelope
 
     @property

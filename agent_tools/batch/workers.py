@@ -11,9 +11,9 @@ from typing import Any
 from agent_tools.batch.answers import answer, answer_on_worker, failure
 from agent_tools.batch.items import Item
 from agent_tools.toolbox import Toolbox
-from calculators.chess.engine import usable_cores
 from specs.errors import Unavailable
 from specs.extras import needs_extra
+from specs.fairness import usable_cores
 
 _ITEMS_A_THREAD = 8
 """Enough in flight that one slow item at the head does not idle the other threads."""

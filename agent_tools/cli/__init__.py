@@ -39,6 +39,7 @@ for command in (
     serve.mcp,
     serve.telegram,
     upkeep.prune,
+    upkeep.backup,
     doctor.doctor,
 ):
     app.command()(command)

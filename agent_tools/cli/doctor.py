@@ -36,8 +36,10 @@ def _store() -> str:
     with closing(Store.at(settings.home()).database) as database, database.transaction():
         if (report := database.read("PRAGMA quick_check")[0][0]) != "ok":
             raise Unavailable(f"{database.path} is damaged ({report}). Restore it from a backup.")
-        count = database.read("SELECT count(*) FROM results")[0][0]
-        return f"{database.path}, format {database.version}, {count} results"
+        [(count, newest)] = database.read("SELECT count(*), datetime(max(stored_at), 'unixepoch') FROM results")
+        return f"{database.path}, format {database.version}, {count} results" + (
+            f" up to {newest} UTC" if count else ""
+        )
 
 
 def _engine() -> str:

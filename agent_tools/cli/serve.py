@@ -3,7 +3,7 @@
 import re
 import signal
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +15,8 @@ from agent_tools.cli.shared import ProfileOption, ProfilesOption, SpecsOption, l
 
 RequireSpecOption = Annotated[bool, typer.Option("--require-spec", help="Refuse engineering calls with no spec.")]
 
-_GRACE_S = 30
 _SWITCH_S = 0.0005
-"""How long a drawing thread may keep the interpreter from the event loop. Python's default is ten times this."""
+"""How long a calculating thread may keep the interpreter from the event loop. Python's default is ten times this."""
 
 
 def serve(
@@ -27,13 +26,12 @@ def serve(
     profiles: ProfilesOption = None,
 ) -> None:
     """Serve the tools and the agents over HTTP, and the tools over MCP at /mcp."""
-    import uvicorn
-
     from agent_tools import settings
-    from agent_tools.server.app import create_app
     from agent_tools.server.desk import Office
     from agent_tools.server.entrance import is_loopback
     from agent_tools.server.logs import log_as_json
+    from agent_tools.server.running import run
+    from agent_tools.server.workers import Workers
     from specs.errors import AccessDenied
 
     if not settings.operator_key() and not is_loopback(host):
@@ -44,9 +42,9 @@ def serve(
     sys.setswitchinterval(_SWITCH_S)
     # uvicorn raises the signal again once it has shut down. Leaving by an exception lets the toolbox close.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with open_toolbox() as toolbox:
-        app = create_app(Office(toolbox, require_spec=require_spec, profiles=profiles), settings.operator_key())
-        uvicorn.run(app, host=host, port=port, log_config=None, access_log=False, timeout_graceful_shutdown=_GRACE_S)
+    with open_toolbox() as toolbox, suppress(KeyboardInterrupt):
+        office = Office(toolbox, require_spec=require_spec, profiles=profiles, workers=Workers())
+        run(office, settings.operator_key(), host, port)
 
 
 def mcp(

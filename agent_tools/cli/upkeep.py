@@ -1,9 +1,10 @@
-"""The operator's commands: access keys, and clearing out old results."""
+"""The operator's commands: access keys, backups, and clearing out old results."""
 
 import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
 keys = typer.Typer(help="Make, list and revoke access keys.", no_args_is_help=True, rich_markup_mode=None)
 
 _DAY_S = 86_400
+
+InFlightOption = Annotated[int | None, typer.Option(min=1, help="The most calls at once. Default 64.")]
+PerMinuteOption = Annotated[int | None, typer.Option(min=1, help="The most calls a minute. Default 6000.")]
+StoredOption = Annotated[float | None, typer.Option(min=0, max=1e12, help="The most megabytes stored. Default 5000.")]
 
 
 @contextmanager
@@ -56,6 +61,9 @@ def create(
     host: Annotated[
         bool, typer.Option("--host", help="For the program around a model: it may register specs.")
     ] = False,
+    in_flight: InFlightOption = None,
+    per_minute: PerMinuteOption = None,
+    stored_mb: StoredOption = None,
 ) -> None:
     """Make a key and print it. Only its hash is kept, so it is shown this once."""
     from agent_tools.keys import OPERATOR
@@ -70,7 +78,21 @@ def create(
         key, secret = keyring.add(
             name, "host" if host else "agent", tools, specs, [each.name for each in named] or None
         )
+        key = keyring.limit(key.id, {"in_flight": in_flight, "per_minute": per_minute, "stored_mb": stored_mb})
     typer.echo(json.dumps(asdict(key) | {"key": secret}, indent=2, ensure_ascii=False))
+
+
+@keys.command()
+def limit(
+    key_id: Annotated[str, typer.Argument(metavar="ID", help="As `keys list` shows it.")],
+    in_flight: InFlightOption = None,
+    per_minute: PerMinuteOption = None,
+    stored_mb: StoredOption = None,
+) -> None:
+    """Change a key's limits. Running servers hold it to them at once."""
+    with _keyring() as keyring:
+        key = keyring.limit(key_id, {"in_flight": in_flight, "per_minute": per_minute, "stored_mb": stored_mb})
+    typer.echo(json.dumps(asdict(key), indent=2, ensure_ascii=False))
 
 
 @keys.command("list")
@@ -91,7 +113,33 @@ def revoke(key_id: Annotated[str, typer.Argument(metavar="ID", help="As `keys li
 def prune(
     days: Annotated[float, typer.Option(min=0, help="Keep what was asked for within so many days.")] = 30,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count.")] = False,
+    shrink: Annotated[bool, typer.Option("--shrink", help="Give the free space back. Calls wait meanwhile.")] = False,
+    profiles: ProfilesOption = None,
 ) -> None:
     """Remove old results that nothing cites, with their artifacts, and old uploads. Specs and journals stay."""
     with _store() as store:
         typer.echo(json.dumps(store.prune(days * _DAY_S, dry_run=dry_run)))
+        if shrink and not dry_run:
+            store.database.shrink()
+            _shrink_profiles(profiles)
+
+
+def _shrink_profiles(folder: Path | None) -> None:
+    from agent_tools.agent.profile import Profile
+
+    with open_fleet(folder) as fleet:
+        for profile in fleet.survey().values():
+            if isinstance(profile, Profile) and profile.state.exists():
+                profile.toolbox.store.database.shrink()
+
+
+def backup(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    profiles: ProfilesOption = None,
+) -> None:
+    """Copy the whole home, with the profiles and their state, while it serves. The copy serves as a home."""
+    from agent_tools import settings
+    from agent_tools.backup import back_up
+
+    counts = back_up(settings.home(), profiles or settings.profiles(), folder)
+    typer.echo(json.dumps({"home": str(folder), **counts}, ensure_ascii=False))

@@ -18,7 +18,7 @@ from agent_tools.agent import histories
 from agent_tools.arguments import repaired, validated
 from agent_tools.previews import downloads, pictures
 from agent_tools.schemas import plain_schema
-from agent_tools.server.agents import agents_for, caller_for, opened, turn_deadline
+from agent_tools.server.agents import agents_for, caller_for, opened
 from agent_tools.server.desk import Desk
 from agent_tools.server.lanes import CONVERSATIONS
 from agent_tools.server.links import Signer
@@ -45,7 +45,7 @@ def _model(agent: AgentInfo) -> dict[str, Any]:
 def _uploaded(desk: Desk, part: Part) -> str:
     if part.file and part.file.file_id:
         desk.check("file", part.file.file_id)
-        desk.office.toolbox.file_name(part.file.file_id)
+        desk.office.store.file_name(part.file.file_id)
         return part.file.file_id
     if part.file and part.file.file_data:
         return desk.keep_file(part.file.filename or "upload", from_base64(part.file.file_data, "messages"))
@@ -80,7 +80,7 @@ def _said(message: ChatMessage) -> histories.Said:
     return histories.Said(message.role == "user", message.text, files)
 
 
-def _reply(desk: Desk, request: CompletionRequest, deadline: float) -> Reply:
+def _reply(desk: Desk, request: CompletionRequest) -> Reply:
     """A client's system prompt and tools are ignored: the profile has its own."""
     profile = opened(desk, request.model)
     spoken = [message for message in request.messages if message.role in ("user", "assistant")]
@@ -88,7 +88,7 @@ def _reply(desk: Desk, request: CompletionRequest, deadline: float) -> Reply:
     if not chat or chat[-1].role != "user":
         raise InvalidInput(say("chat.last_not_user"), "messages")
     seed = content_id("h", [desk.key.id, request.user or request.safety_identifier])
-    history, caller = histories.History(seed, [*map(_said, chat)]), caller_for(desk, deadline)
+    history, caller = histories.History(seed, [*map(_said, chat)]), caller_for(desk)
     return histories.answer(desk.office.fleet, profile.name, history, partial(_as_one, desk, chat), caller)
 
 
@@ -150,7 +150,7 @@ def completion_routes(signer: Signer | None) -> APIRouter:
         """Answer the last message of a chat, as the profile that `model` names."""
         desk = desk_of(request)
         asked = validated(CompletionRequest, await read_object(request, MAX_BODY_WITH_FILES_BYTES))
-        reply = await desk.office.lanes.run(CONVERSATIONS, _reply, desk, asked, turn_deadline())
+        reply = await desk.run(CONVERSATIONS, _reply, desk, asked)
         base_url = settings.public_url() or str(request.base_url)
         return _completion(asked, reply, _markdown(reply, base_url, desk.key.id, signer))
 

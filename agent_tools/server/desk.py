@@ -1,10 +1,15 @@
 """The toolbox as one caller sees it. HTTP and MCP both go through this, so a key has the same rights at each."""
 
-from collections.abc import Mapping, Sequence
+import asyncio
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from os import SEEK_END
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+
+from prometheus_client import Counter, Histogram
 
 from agent_tools.agent.fleet import Fleet
 from agent_tools.agent.profile import Profile
@@ -12,11 +17,14 @@ from agent_tools.arguments import repaired, validated
 from agent_tools.keys import OPERATOR, Key, Keyring
 from agent_tools.schemas import Schema
 from agent_tools.server.lanes import Lanes
+from agent_tools.server.quotas import Quotas, check_room
+from agent_tools.server.workers import Workers
 from agent_tools.store import Store
 from agent_tools.toolbox import Context, Toolbox
 from agent_tools.uploads import with_file
 from specs.envelope import ArtifactLink, Envelope, is_preview
-from specs.errors import AccessDenied, NotFound, TooLarge, quoted
+from specs.errors import AccessDenied, CalcgateError, NotFound, TooLarge, quoted
+from specs.fairness import FairPool, ResultT
 from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_BOUND_SPECS
 from specs.places import tool_name
@@ -25,22 +33,49 @@ from specs.wording import cited, either, say
 
 QUICK, UPLOADS, PREVIEWS, _DRAWING = "quick work", "uploads", "previews", "drawing"
 
+_CALLS = Counter("calcgate_calls", "Calls of tools, by their status or their error's code", ["tool", "outcome"])
+_CALL_SECONDS = Histogram(
+    "calcgate_call_seconds",
+    "From a call to its answer",
+    ["tool"],
+    buckets=(0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 120, 600),
+)
+
 
 class Office:
-    """What all callers share."""
+    """What all callers share. Once `stopping` is set, every call that is still open is refused."""
 
     def __init__(
-        self, toolbox: Toolbox, *, require_spec: bool = False, lanes: Lanes | None = None, profiles: Path | None = None
+        self,
+        toolbox: Toolbox,
+        *,
+        require_spec: bool = False,
+        lanes: Lanes | None = None,
+        profiles: Path | None = None,
+        workers: Workers | None = None,
     ) -> None:
         self.toolbox, self.require_spec, self.lanes = toolbox, require_spec, lanes or Lanes()
+        self._workers, self.quotas, self.stopping = workers, Quotas(), asyncio.Event()
+        self.storing = threading.Lock()
+        if workers:
+            toolbox._runner = workers
         self.fleet = Fleet(toolbox, profiles)
         self.store = Store.at(toolbox.home)
         self.keyring = Keyring(self.store.database)
 
     def close(self) -> None:
         self.lanes.close()
+        if self._workers:
+            self._workers.close()
         self.fleet.close()
         self.store.database.close()
+
+    def queues(self) -> dict[str, FairPool]:
+        return self.lanes.pools | ({"workers": self._workers.queue} if self._workers else {})
+
+    def size_of(self, item_id: str) -> int:
+        holder = None if (size := self.store.size_of(item_id)) else self.fleet.holder_of(item_id)
+        return holder.toolbox.store.size_of(item_id) if holder else size
 
     def holding(self, result_ids: Sequence[str]) -> Toolbox:
         """The toolbox that has these results: the server's own, or that of the profile that made them."""
@@ -98,10 +133,27 @@ class Desk:
                 text=say("access.tool", name=tool_name(name)),
             )
 
-    async def call(self, name: str, arguments: Mapping[str, Any]) -> Envelope:
+    async def run(self, lane: str, work: Callable[..., ResultT], *arguments: Any, after: object = None) -> ResultT:
+        return await self.office.lanes.run(lane, self.key.id, partial(work, *arguments), after=after)
+
+    async def call(self, name: str, arguments: Mapping[str, Any], lane: str = "") -> Envelope:
+        """A call with a file has a queue of its own, so that it holds up none without."""
         self.admit(name)
-        lane = name if name in self.office.toolbox.names() else "plugins"
-        return await self.office.lanes.run(lane, self._call, name, arguments)
+        check_room(self.key)
+        kind, outcome = name if name in self.office.toolbox.names() else "plugins", "unavailable"
+        has_file = with_file(self.toolbox.tool(name), arguments).get("file") is not None
+        try:
+            with _CALL_SECONDS.labels(name).time():
+                envelope = await self.run(
+                    lane or (f"{kind} with a file" if has_file else kind), self._call, name, arguments
+                )
+            outcome = envelope.status
+        except CalcgateError as error:
+            outcome = error.code
+            raise
+        finally:
+            _CALLS.labels(name, outcome).inc()
+        return envelope
 
     def _call(self, name: str, arguments: Mapping[str, Any]) -> Envelope:
         self._check_file(name, arguments)
@@ -126,7 +178,7 @@ class Desk:
         return [*self.key.specs, *further]
 
     async def result(self, result_id: str) -> Envelope:
-        return await self.office.lanes.run(QUICK, self._result, result_id)
+        return await self.run(QUICK, self._result, result_id)
 
     def _result(self, result_id: str) -> Envelope:
         self.check("result", result_id)
@@ -134,15 +186,21 @@ class Desk:
 
     async def artifact(self, result_id: str, name: str) -> tuple[ArtifactLink, bytes]:
         """One that is kept already does not wait behind those being drawn."""
-        office, links = self.office, (await self.result(result_id)).artifacts
-        content = await office.lanes.run(QUICK, office.store.artifact, result_id, name)
+        envelope = await self.result(result_id)
+        content = await self.run(QUICK, self.office.store.artifact, result_id, name)
         if content is None:
-            lane = PREVIEWS if any(link.name == name and is_preview(link.media_type) for link in links) else _DRAWING
-            content = await office.lanes.run(lane, lambda: office.holding([result_id]).artifact(result_id, name))
-        return next(link for link in links if link.name == name), content
+            is_quick = any(link.name == name and is_preview(link.media_type) for link in envelope.artifacts)
+            lane = f"{PREVIEWS} of {envelope.tool}" if is_quick else _DRAWING
+            content = await self.run(lane, self._drawn, result_id, name)
+        return next(link for link in envelope.artifacts if link.name == name), content
+
+    def _drawn(self, result_id: str, name: str) -> bytes:
+        content = self.office.holding([result_id]).artifact(result_id, name)
+        self.grant(result_id)
+        return content
 
     async def guard(self, arguments: Mapping[str, Any]) -> GuardVerdict:
-        return await self.office.lanes.run("the guard", self._guard, arguments)
+        return await self.run("the guard", self._guard, arguments)
 
     def _guard(self, arguments: Mapping[str, Any]) -> GuardVerdict:
         request = validated(GuardRequest, repaired(GuardRequest, arguments))
@@ -153,7 +211,7 @@ class Desk:
     async def add_spec(self, arguments: Mapping[str, Any]) -> Spec:
         if self.key.role == "agent":
             raise AccessDenied(say("spec.by_agent"))
-        return await self.office.lanes.run(QUICK, self._add_spec, arguments)
+        return await self.run(QUICK, self._add_spec, arguments)
 
     def _add_spec(self, arguments: Mapping[str, Any]) -> Spec:
         new = validated(NewSpec, repaired(NewSpec, arguments))
@@ -167,16 +225,20 @@ class Desk:
         self.office.keyring.grant(self.key, spec.id)
         return spec
 
-    async def add_file(self, name: str, content: bytes) -> str:
-        return await self.office.lanes.run(UPLOADS, self.keep_file, name, content)
+    async def add_file(self, name: str, content: IO[bytes]) -> str:
+        return await self.run(UPLOADS, self.keep_file, name, content)
 
-    def keep_file(self, name: str, content: bytes) -> str:
-        self.grant(file_id := self.office.toolbox.add_file(name, content))
+    def keep_file(self, name: str, content: bytes | IO[bytes]) -> str:
+        """Uploads that arrive together are stored in turn, so that each is held to what the others have left."""
+        size = len(content) if isinstance(content, bytes) else content.seek(0, SEEK_END)
+        with self.office.storing:
+            check_room(self.office.keyring.get(self.key.id) or self.key, size)
+            self.grant(file_id := self.office.toolbox.add_file(name, content))
         return file_id
 
     def grant(self, item_id: str) -> None:
         if self.key is not OPERATOR:
-            self.office.keyring.grant(self.key, item_id)
+            self.office.keyring.grant(self.key, item_id, self.office.size_of(item_id))
 
     def _check_file(self, tool: str, given: Mapping[str, Any]) -> None:
         arguments = with_file(self.toolbox.tool(tool), given)

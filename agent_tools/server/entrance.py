@@ -1,22 +1,30 @@
 """Lets a request in or turns it away, gives it its desk, and logs it."""
 
+import asyncio
 import hmac
 import logging
 import time
+from collections import defaultdict
+from functools import partial
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from prometheus_client import Counter
 from starlette.datastructures import Headers, QueryParams
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agent_tools.keys import OPERATOR, PREFIX, Key
 from agent_tools.server.desk import Desk, Office
+from agent_tools.server.hanging_up import while_wanted
 from agent_tools.server.links import Signer
 from agent_tools.server.wire import SPEC_HEADER, refusal
 from specs.errors import AccessDenied, CalcgateError, Unauthorized
+from specs.limits import MAX_JSON_BYTES
 from specs.wording import say
 
 _OPEN_PATHS = ("/", "/healthz")
+_HUNG_UP = 499
+_REQUESTS = Counter("calcgate_requests", "HTTP requests", ["route", "status"])
 _log = logging.getLogger("calcgate.requests")
 
 
@@ -38,11 +46,17 @@ def _is_local(url: str) -> bool:
         return False
 
 
+def _has_large_json(path: str, headers: Headers) -> bool:
+    is_large = "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_JSON_BYTES
+    return is_large and path in ("/mcp", "/v1/chat/completions")
+
+
 class Entrance:
     """With no operator key the server trusts this machine, so it keeps web pages from elsewhere away."""
 
     def __init__(self, app: ASGIApp, office: Office, operator_key: str | None) -> None:
         self._app, self._office, self._operator_key = app, office, operator_key
+        self._large_bodies: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -55,18 +69,27 @@ class Entrance:
             entry["status"] = message.get("status", entry["status"])
             await send(message)
 
-        app, query = self._app, QueryParams(scope["query_string"])
+        query = QueryParams(scope["query_string"])
         try:
             if key := self._key(scope["path"], headers, query):
                 specs = ",".join(headers.getlist(SPEC_HEADER)).replace(",", " ").split()
                 profile = query.get("profile") or None
                 scope["desk"], entry["key"] = Desk(self._office, key, specs, profile), key.id
+            app = partial(self._one_at_a_time, key) if key and _has_large_json(scope["path"], headers) else self._app
+            with self._office.quotas.admitted(key or OPERATOR):
+                if not await while_wanted(app, scope, receive, noting, self._office.stopping):
+                    entry["status"] = _HUNG_UP
         except CalcgateError as error:
-            app = refusal(error, scope)
-        try:
-            await app(scope, receive, noting)
+            await refusal(error, scope)(scope, receive, noting)
         finally:
+            route = getattr(scope.get("route"), "path", "other")
+            _REQUESTS.labels(route, entry["status"]).inc()
             _log.info("request", extra={"fields": entry | {"ms": round((time.perf_counter() - started) * 1000, 1)}})
+
+    async def _one_at_a_time(self, key: Key, scope: Scope, receive: Receive, send: Send) -> None:
+        """A file in base64 is held in memory, so a key's further ones wait unread."""
+        async with self._large_bodies[key.id]:
+            await self._app(scope, receive, send)
 
     def _key(self, path: str, headers: Headers, query: QueryParams) -> Key | None:
         if not self._operator_key and not (

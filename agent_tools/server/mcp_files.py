@@ -68,7 +68,7 @@ class McpFiles:
         ]
 
     async def add(self, desk: Desk, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        return {"id": await desk.office.lanes.run(UPLOADS, self._add, desk, arguments)}
+        return {"id": await desk.run(UPLOADS, self._add, desk, arguments)}
 
     def _add(self, desk: Desk, arguments: Mapping[str, Any]) -> str:
         new = validated(NewFile, {name: value for name, value in arguments.items() if value not in (None, "")})
@@ -129,6 +129,6 @@ async def images(desk: Desk, envelope: Envelope) -> list[types.ImageContent]:
     found = []
     for link in pictures(envelope.artifacts):
         _, content = await desk.artifact(envelope.id, link.name)
-        if png := await desk.office.lanes.run(PREVIEWS, as_png, link, content):
+        if png := await desk.run(PREVIEWS, as_png, link, content):
             found.append(types.ImageContent(data=base64.b64encode(png).decode(), mime_type=PNG))
     return found

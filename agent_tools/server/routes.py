@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from tempfile import TemporaryFile
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -9,14 +10,15 @@ from pydantic import create_model
 
 from agent_tools.dialects import Dialect, request_schema
 from agent_tools.schemas import Schema, plain_schema
-from agent_tools.server.wire import SPEC_HEADER, answer, desk_of, read_body, read_object
+from agent_tools.server.quotas import check_room
+from agent_tools.server.wire import SPEC_HEADER, answer, desk_of, read_into, read_object
 from agent_tools.toolbox import Toolbox
-from agent_tools.versions import release
 from specs.envelope import Envelope
-from specs.errors import CalcgateError, ErrorBody
+from specs.errors import CalcgateError, ErrorBody, Unavailable
 from specs.guard import GuardRequest, GuardVerdict
 from specs.limits import MAX_FILE_BYTES
 from specs.spec import NewSpec, Spec
+from specs.wording import say
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {"default": {"model": ErrorBody, "description": "A refusal"}}
 _SPEC_PARAMETER = {
@@ -33,6 +35,7 @@ _PROFILE_PARAMETER = {
     "description": "Use this profile's tools, plugins and journal",
     "schema": {"type": "string"},
 }
+SPEC_AND_PROFILE = {"parameters": [_SPEC_PARAMETER, _PROFILE_PARAMETER]}
 
 
 def new_router() -> APIRouter:
@@ -64,10 +67,6 @@ def _call_of(name: str) -> Callable[[Request], Awaitable[Response]]:
 def routes(toolbox: Toolbox) -> APIRouter:
     router = new_router()
 
-    @router.get("/healthz")
-    async def health() -> dict[str, str]:
-        return {"status": "ok", "version": release()}
-
     @router.get("/v1/tools", openapi_extra={"parameters": [_PROFILE_PARAMETER]})
     def list_tools(
         request: Request,
@@ -85,7 +84,7 @@ def routes(toolbox: Toolbox) -> APIRouter:
             name=tool.name,
             description=tool.description,
             response_model=typed,
-            openapi_extra=body_of(request_schema(tool)) | {"parameters": [_SPEC_PARAMETER, _PROFILE_PARAMETER]},
+            openapi_extra=body_of(request_schema(tool)) | SPEC_AND_PROFILE,
         )(_call_of(tool.name))
     # Any other name gets the toolbox's own answer, which lists the tools.
     router.post("/v1/tools/{name}", include_in_schema=False)(_call)
@@ -98,7 +97,14 @@ def routes(toolbox: Toolbox) -> APIRouter:
     @router.post("/v1/files", openapi_extra=body_of({"type": "string", "format": "binary"}, "application/octet-stream"))
     async def add_file(request: Request, name: Annotated[str, Query(max_length=255)] = "upload") -> dict[str, str]:
         """Store a file as it was saved. A tool that reads files takes the id as its `file` argument."""
-        return {"id": await desk_of(request).add_file(name, await read_body(request, MAX_FILE_BYTES))}
+        desk = desk_of(request)
+        check_room(desk.key, min(int(request.headers.get("content-length", 0)), MAX_FILE_BYTES))
+        try:
+            with TemporaryFile(dir=desk.office.toolbox.home) as file:
+                await read_into(file, request, MAX_FILE_BYTES)
+                return {"id": await desk.add_file(name, file)}
+        except OSError as error:
+            raise Unavailable(f"The upload cannot be kept: {error.strerror}.", text=say("store.unusable")) from None
 
     @router.get("/v1/results/{result_id}", response_model=Envelope)
     async def get_result(request: Request, result_id: str) -> Response:

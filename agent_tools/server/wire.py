@@ -1,9 +1,10 @@
 """Bodies in and out: strict JSON within the limits on size and time, and the error document."""
 
 import asyncio
+import io
 import json
 from functools import partial
-from typing import Any
+from typing import IO, Any
 
 from fastapi import Request, Response
 from pydantic import BaseModel
@@ -35,19 +36,23 @@ def desk_of(request: Any) -> Desk:
     return desk
 
 
-async def read_body(request: Request, limit: int) -> bytes:
+async def read_into(file: IO[bytes], request: Request, limit: int) -> None:
+    """As the body arrives."""
     if int(request.headers.get("content-length", 0)) > limit:
         raise TooLarge(say("server.large_body", most=limit))
-    body = bytearray()
     try:
         async with asyncio.timeout(MAX_BODY_S):
             async for chunk in request.stream():
-                body += chunk
-                if len(body) > limit:
+                if file.tell() + len(chunk) > limit:
                     raise TooLarge(say("server.large_body", most=limit))
+                file.write(chunk)
     except TimeoutError:
         raise TooLarge(say("server.slow_body", seconds=MAX_BODY_S)) from None
-    return bytes(body)
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    await read_into(body := io.BytesIO(), request, limit)
+    return body.getvalue()
 
 
 async def read_object(request: Request, limit: int = MAX_JSON_BYTES) -> dict[str, Any]:
@@ -58,8 +63,8 @@ async def read_object(request: Request, limit: int = MAX_JSON_BYTES) -> dict[str
     return fields
 
 
-def answer(model: BaseModel) -> Response:
-    return Response(model.model_dump_json(), media_type="application/json")
+def answer(model: BaseModel, status: int = 200) -> Response:
+    return Response(model.model_dump_json(), status, media_type="application/json")
 
 
 def refusal(error: CalcgateError, scope: Scope | None = None) -> Response:

@@ -1,23 +1,25 @@
 """A pool of warm Stockfish processes whose searches repeat exactly."""
 
 import atexit
-import os
 import shutil
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
-from queue import SimpleQueue
+from functools import cached_property, partial
 
 import chess
 import chess.engine
 
+from specs import progress
 from specs.errors import Unavailable
+from specs.fairness import FairPool, lower_priority, usable_cores
 from specs.wording import say
 
 # Results repeat only with one thread, a fixed hash size, a node limit and `ucinewgame` before each search.
 _OPTIONS = {"Threads": 1, "Hash": 16}
 _MOST_ENGINES = 16
+_BULK_NODES, _BULK_SLOWER = 500_000, 5
 _SLOWEST_NODES_PER_S = 20_000
 _FAULTS = (chess.engine.EngineError, OSError, TimeoutError)
 _INSTALL = "Install Stockfish (`apt-get install stockfish`, `dnf install stockfish` or `brew install stockfish`)"
@@ -36,7 +38,11 @@ class _Job:
     board: chess.Board
     nodes: int
     lines: int
-    answer: Future[list[Search]]
+    progress: progress.Progress
+
+    @cached_property
+    def is_bulk(self) -> bool:
+        return self.progress.total > 0 or self.nodes >= _BULK_NODES
 
 
 def find_stockfish(setting: str | None) -> str:
@@ -55,28 +61,26 @@ def find_stockfish(setting: str | None) -> str:
     )
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class EnginePool:
-    """Single-threaded engines, started as they are needed, up to one for each core.
+    """Single-threaded engines, started as they are needed: one a core for short work, and as many for bulk work.
+
+    Bulk work is a whole game or a deep search. Its engines run at a low priority, so a move never waits for it. Callers
+    take turns, and a search that nobody waits for stops.
 
     An engine that dies or hangs is replaced, and its search is repeated once. Engines stop on `close`,
     at exit, and, as Stockfish quits at the end of its input, when this process is killed.
     """
 
     def __init__(self, setting: str | None = None, size: int | None = None, patience_s: float = 10) -> None:
-        self._setting = setting
-        self._size = size or min(usable_cores(), _MOST_ENGINES)
-        self._patience_s = patience_s
-        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._setting, self._patience_s, size = setting, patience_s, size or min(usable_cores(), _MOST_ENGINES)
+        # python-chess's own threads inherit `daemon` from these, so that they cannot hold up the exit.
+        self._queues = {is_bulk: FairPool("stockfish", size) for is_bulk in (False, True)}
+        self._own = threading.local()
         self._lock = threading.Lock()
-        self._workers: list[threading.Thread] = []
         self._engines: set[chess.engine.SimpleEngine] = set()
-        self._waiting = 0
         self._name: str | None = None
         self._closed = False
+        atexit.register(self.close)
 
     def name(self) -> str:
         """The engine's own name and version."""
@@ -95,56 +99,45 @@ class EnginePool:
 
     def start(self, board: chess.Board, nodes: int, lines: int = 1) -> Future[list[Search]]:
         """Begin one search. Its answer has the best lines, the best first; fewer where there are fewer moves."""
-        job = _Job(board.copy(), nodes, lines, Future())
-        with self._lock:
-            if self._closed:
-                raise Unavailable(say("engine.stopped"))
-            self._waiting += 1
-            if not self._workers:
-                atexit.register(self.close)
-            while len(self._workers) < min(self._size, self._waiting):
-                # python-chess's own threads inherit `daemon`, so that they cannot hold up the exit.
-                self._workers.append(threading.Thread(target=self._work, name="stockfish", daemon=True))
-                self._workers[-1].start()
-            self._jobs.put(job)
-        return job.answer
+        if self._closed:
+            raise Unavailable(say("engine.stopped"))
+        job = _Job(board.copy(), nodes, lines, progress.current())
+        return self._queues[job.is_bulk].submit(job.progress.owner, partial(self._work, job))
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
             engines = list(self._engines)
+        for queue in self._queues.values():
+            queue.close()
         for engine in engines:
-            engine.close()
-        for _ in self._workers:
-            self._jobs.put(None)
-        for worker in self._workers:
-            worker.join(self._patience_s)
+            self._stop(engine)
         atexit.unregister(self.close)
 
-    def _work(self) -> None:
-        engine = None
-        while job := self._jobs.get():
-            for last_try in (False, True):
-                try:
-                    engine = engine or self._start()
-                    job.answer.set_result(self._search(engine, job))
-                    break
-                except Exception as fault:
-                    self._stop(engine)
-                    engine = None
-                    if last_try:
-                        job.answer.set_exception(_explained(fault))
-            with self._lock:
-                self._waiting -= 1
-        self._stop(engine)
+    def _work(self, job: _Job, *, is_last_try: bool = False) -> list[Search]:
+        job.progress.check()
+        try:
+            self._own.engine = getattr(self._own, "engine", None) or self._start(is_bulk=job.is_bulk)
+            return self._search(self._own.engine, job)
+        except progress.Stopped:
+            raise
+        except Exception as fault:
+            self._stop(vars(self._own).pop("engine", None))
+            if is_last_try:
+                raise _explained(fault) from None
+        return self._work(job, is_last_try=True)
 
-    def _start(self) -> chess.engine.SimpleEngine:
+    def _start(self, *, is_bulk: bool) -> chess.engine.SimpleEngine:
         if self._closed:
             raise Unavailable(say("engine.stopped"))
         engine = chess.engine.SimpleEngine.popen_uci(find_stockfish(self._setting), timeout=self._patience_s)
         with self._lock:
             self._engines.add(engine)
             self._name = engine.id.get("name", "unnamed engine")
+        if self._closed:
+            self._stop(engine)
+        elif is_bulk:
+            lower_priority(engine.transport.get_pid())
         return engine
 
     def _stop(self, engine: chess.engine.SimpleEngine | None) -> None:
@@ -155,7 +148,8 @@ class EnginePool:
                 self._engines.discard(engine)
 
     def _search(self, engine: chess.engine.SimpleEngine, job: _Job) -> list[Search]:
-        watchdog = threading.Timer(self._patience_s + job.nodes / _SLOWEST_NODES_PER_S, engine.close)
+        usual_s = self._patience_s + job.nodes / _SLOWEST_NODES_PER_S
+        watchdog = threading.Timer(usual_s * (_BULK_SLOWER if job.is_bulk else 1), engine.close)
         watchdog.start()
         try:
             with engine.analysis(
@@ -166,7 +160,11 @@ class EnginePool:
                 info=chess.engine.INFO_SCORE | chess.engine.INFO_PV,
                 options={name: value for name, value in _OPTIONS.items() if name in engine.options},
             ) as analysis:
-                return best_lines(list(analysis))
+                reports = []
+                for report in analysis:
+                    job.progress.check()
+                    reports.append(report)
+                return best_lines(reports)
         finally:
             watchdog.cancel()
 

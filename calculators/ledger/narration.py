@@ -1,5 +1,6 @@
 """The ledger's results in words, and as a table."""
 
+from calculators.ledger.journal import all_lines
 from calculators.tables.workbook import Table
 from specs.ledger import AddPointsRequest, Booking, LedgerDetail, ReadPointsRequest, Statement
 from specs.vocabulary import Words
@@ -26,5 +27,5 @@ def narrate_booking(request: AddPointsRequest, booking: Booking) -> str:
 
 def tables(detail: LedgerDetail) -> list[Table]:
     say = Words("ledger", detail.lang)
-    rows = [(line.number, detail.account, line.amount, line.reason, line.balance) for line in detail.lines]
+    rows = [(line.number, detail.account, line.amount, line.reason, line.balance) for line in all_lines(detail)]
     return [Table(say("table.name"), say("table.header").split("|"), rows)]

@@ -11,7 +11,6 @@ from calculators.tables.workbook import workbook
 from specs.facts import Account, Fact, Figure
 from specs.language.lemmas import name_dictionary_versions
 from specs.ledger import (
-    ENTRIES_SHOWN,
     ENTRY_POINTS,
     AddPointsRequest,
     Booking,
@@ -28,7 +27,7 @@ _TOPIC = Topic(book="reading_ledger", state=Talk, hear=hear, note=note)
 
 def _facts(detail: LedgerDetail) -> list[Fact]:
     """People say "spent 5 stars" of an entry of -5."""
-    lines = detail.lines[-ENTRIES_SHOWN:]
+    lines = detail.lines
     account = Account(
         holder=detail.account,
         names=forms_of(detail.account),

@@ -78,6 +78,7 @@ class Sheet:
     def see(self, table: Block) -> None:
         """Takes a better understanding of the table in place of the one that it has."""
         self.table = table
+        self.headings = [row for row in table.rows if len(row.filled) == 1 and not has_numbers(row)]
         numeric = [column for column in self.table.columns if column.meaning.role not in _WORDY]
         self._marks = decimal_marks(row[column.at] for row in self.table.rows for column in numeric)
         # A list with no column called "name" still names its rows, in its first column of words.

@@ -105,12 +105,12 @@ def test_a_full_queue_is_busy_and_leaves_the_others_free():
 
     async def crowd():
         lanes = Lanes(capacity=3)
-        waiting = [asyncio.create_task(lanes.run("slow", release.wait)) for _ in range(3)]
-        assert await lanes.run("quick", int, "7") == 7
+        waiting = [asyncio.create_task(lanes.run("slow", "a", release.wait)) for _ in range(3)]
+        assert await lanes.run("quick", "a", lambda: 7) == 7
         with pytest.raises(Busy) as busy:
-            await lanes.run("slow", release.wait)
+            await lanes.run("slow", "a", release.wait)
         release.set()
-        assert await asyncio.gather(*waiting, lanes.run("other", release.wait)) == [True] * 4
+        assert await asyncio.gather(*waiting, lanes.run("slow", "b", release.wait)) == [True] * 4
         lanes.close()
         return refusal(busy.value)
 
@@ -121,7 +121,7 @@ def test_a_full_queue_is_busy_and_leaves_the_others_free():
 def test_a_call_has_a_time_limit():
     release, lanes = threading.Event(), Lanes(time_limit_s=0.2)
     with pytest.raises(Unavailable, match="took more than"):
-        asyncio.run(lanes.run("slow", release.wait))
+        asyncio.run(lanes.run("slow", "a", release.wait))
     release.set()
     lanes.close()
 

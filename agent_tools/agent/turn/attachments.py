@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agent_tools.agent.turn.state import Waiting
-from agent_tools.uploads import read_upload
+from agent_tools.runner import Runner
 from specs.brief import Brief
 from specs.errors import InvalidInput, NeedsInput
 from specs.files import described
@@ -31,7 +31,7 @@ class FilesRead:
     is_answer: bool = False
 
 
-def read_files(tool: AnyTool, brief: Brief, values: Mapping[str, Any], before: Waiting) -> FilesRead:
+def read_files(tool: AnyTool, brief: Brief, values: Mapping[str, Any], before: Waiting, runner: Runner) -> FilesRead:
     """The message's own files, or else those that were waiting."""
     waited = {file.id: file for each in brief.earlier for file in each.files if file.id in before.files}
     if not tool.read_file or not (brief.files or waited):
@@ -42,7 +42,7 @@ def read_files(tool: AnyTool, brief: Brief, values: Mapping[str, Any], before: W
     kept_options = options
     for file in brief.files or waited.values():
         try:
-            found = read_upload(tool, Upload(file.name, file.read()), {**values, "lang": brief.lang}, options)
+            found = runner.read(tool, Upload(file.name, file.read()), {**values, "lang": brief.lang}, options)
         except InvalidInput as error:
             if brief.files and not isinstance(error, NeedsInput):
                 refused[file.id] = error.text(brief.lang)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from agent_tools import metrics
 from agent_tools.agent.staging import Rehearsal, StagedEntries
 from agent_tools.agent.tool_index import FIND, supplied_by_code
 from agent_tools.agent.turn.confirm import Decision, draft_of, questions_before
@@ -149,6 +150,7 @@ class Calls:
         values = draft.values if draft else values
         held = hold(tool.request, values, arguments)
         if held.deviations:
+            metrics.count("anchor_refusals", tool.name)
             raise SpecDeviation(held.deviations)
         self._held_to_the_host(tool, dict.fromkeys(self.setting.bound.get(name, ())) | held.arguments)
         questions = self.readings.told[name].files.questions or (draft and questions_before(name, values, self.setting))
@@ -183,6 +185,7 @@ class Calls:
             return arguments
         held = hold(tool.request, self.setting.bound[tool.name], arguments)
         if held.deviations:
+            metrics.count("anchor_refusals", tool.name)
             raise SpecDeviation(held.deviations)
         return held.arguments
 

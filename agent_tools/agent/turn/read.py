@@ -104,7 +104,7 @@ def _told(tool: AnyTool, brief: Brief, setting: Setting) -> Told:
     # A person who writes a list out no longer waits for the file that was to give it.
     is_written_out = any(isinstance(new, list) and new != start.values.get(key) for key, new in reading.values.items())
     waiting = Waiting() if is_written_out else setting.before.waiting.get(tool.name, Waiting())
-    files = read_files(tool, brief, reading.values, waiting)
+    files = read_files(tool, brief, reading.values, waiting, setting.toolbox.runner)
     if not files.fields and not files.is_answer:
         return Told(start, reading, files)
     adds = any(word.has("cue.add") for word in brief.words) and not brief.quantities

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from math import inf
 from typing import Any
 
 from agent_tools.agent.memory import Conversation
-from agent_tools.agent.profile import SHARED_JOURNAL, Profile, ProfileToolbox
+from agent_tools.agent.profile import Profile, ProfileToolbox
 from agent_tools.agent.tool_index import ToolIndex
 from agent_tools.agent.turn.state import State, state_of
 from agent_tools.store import Store
@@ -28,7 +27,7 @@ class Caller:
         tools: Those that it may use; None for all of the profile's.
         specs: The host's, which stand firm.
         grant: Lets it read a result. This comes before the turn is kept, so that a failure here undoes the turn.
-        deadline: By `time.monotonic`. After it nobody waits for the answer, and the turn is not kept.
+        journal: In place of the one that the profile gives the owner.
         keep: Stores what a door has to add, inside the turn's transaction.
     """
 
@@ -36,8 +35,7 @@ class Caller:
     tools: Sequence[str] | None = None
     specs: Sequence[str] = ()
     grant: Callable[[str], None] = lambda result_id: None
-    deadline: float = inf
-    journal: str = SHARED_JOURNAL
+    journal: str | None = None
     keep: Callable[[Reply, State], None] = lambda reply, state: None
 
 
@@ -113,7 +111,8 @@ def setting_of(
         tools=list(index.tools),
     )
     bound = {spec.tool: spec.values for spec in map(profile.toolbox.spec, caller.specs)}
-    return Setting(profile, conversation, index, brief, before, bound, errand, caller.journal)
+    journal = caller.journal or profile.toolbox.journal_of(caller.owner)
+    return Setting(profile, conversation, index, brief, before, bound, errand, journal)
 
 
 def _attachments(store: Store, ids: Sequence[str]) -> list[Attachment]:

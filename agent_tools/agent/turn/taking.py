@@ -1,6 +1,5 @@
 """Takes a turn through its steps, and keeps it whole or not at all."""
 
-import time
 from datetime import UTC, datetime
 
 from agent_tools.agent.memory import Conversation, StoredTurn
@@ -12,6 +11,7 @@ from agent_tools.agent.turn.read import read
 from agent_tools.agent.turn.reply import reply
 from agent_tools.agent.turn.run import Outcome, rebooked, run
 from agent_tools.agent.turn.setting import Caller, Errand, setting_of
+from specs import progress
 from specs.agent import Exchange, MessageRequest, Reply
 from specs.errors import Busy, Unavailable
 from specs.wording import say
@@ -52,7 +52,7 @@ def _kept(calls: Calls, outcome: Outcome, message: MessageRequest, caller: Calle
     with store.database.transaction():
         if first := memory.first_answer(message, caller.owner):
             return first
-        if time.monotonic() > caller.deadline:
+        if not progress.current().is_wanted:
             raise Unavailable(say("chat.slow"))
         if not outcome.work.staged.commit(store):
             return None

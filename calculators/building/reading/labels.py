@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from math import prod
 from typing import Any
 
+from calculators.tables.terms import term_in
 from specs.contract import Lang
 from specs.plan import RoomKind
 from specs.vocabulary import Words, entries
@@ -162,9 +163,9 @@ def read_label(texts: Iterable[str]) -> Label:
     number = NUMBER.search(name)
     # Of two head counts the larger is the cautious one.
     occupants, area_m2 = max(heads, default=None), areas[0] if areas else None
-    return Label(
-        name, number[1] if number else "", kind_of(name), occupants, area_m2, min(heights, default=None), bool(bunks)
-    )
+    label = Label(name, number[1] if number else "", kind_of(name), occupants, area_m2, min(heights, default=None))
+    is_lived_in = bool(occupants) and any(term_in("lives", line) for line in lines)
+    return replace(label, has_bunks=bool(bunks), is_lived_in=is_lived_in)
 
 
 def _says_bedroom(name: str) -> bool:
@@ -190,13 +191,17 @@ def room_of(label: Label, fallback_name: str) -> dict[str, Any]:
 
 def notes_on(labels: Sequence[Label], lang: Lang) -> list[str]:
     """Says which names were not understood, where people may sleep unchecked, and how bunks were counted."""
-    unknown = [label.name for label in labels if not label.kind and re.search(r"[^\W\d_]{3}", label.name)]
+    unknown = [
+        label.name
+        for label in labels
+        if not label.kind and not label.occupants and re.search(r"[^\W\d_]{3}", label.name)
+    ]
     others = (label for label in labels if _use(label) not in (RoomKind.BEDROOM, RoomKind.OTHER, RoomKind.UNKNOWN))
     slept_in = [label.name or label.number for label in others if label.occupants or _says_bedroom(label.name)]
     words = Words("tables", lang)
     lived_in = [own.name for own in labels if own.is_lived_in and own.kind is not RoomKind.BEDROOM and own.name]
     notes = []
-    if unknown := [name for name in unknown if name not in lived_in]:
+    if unknown:
         notes.append(Words("building", lang)("say.unknown_names", names=_listed(unknown)))
     for key, names in (("lived_in", lived_in), ("not_bedrooms", slept_in)):
         if names:

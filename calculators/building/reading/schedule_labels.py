@@ -48,7 +48,7 @@ def row_label(sheet: Sheet, row: Row, count: int) -> Label:
     has_bunks = any(label.has_bunks for label in said)
     # Bunks add to the other beds. Of two head counts the larger is the cautious one.
     occupants = max(heads + [sum(beds)] * has_bunks, default=None)
-    is_lived_in = any(
+    is_lived_in = any(own.is_lived_in for own in said) or any(
         own.occupants and (column.stated or term_in("lives", column.title)) for column, own in stated.items()
     )
     return Label(

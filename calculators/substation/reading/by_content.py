@@ -1,10 +1,10 @@
 """What the cells of a load list show of its columns, beyond their titles."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, permutations
 
+from calculators.substation.reading.cell_arithmetic import with_products, with_sums, with_working_units
 from calculators.substation.reading.columns import SIZE_UNITS, base_unit, feeder_term, is_product
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Block, Column, Meaning, has_numbers
@@ -15,7 +15,6 @@ from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
 from specs.wording import cited, figure, joined, say
 
-PRODUCT = re.compile(r"(?P<count> [1-9] \d{0,2} ) [ ]? [xх×*] [ ]? (?P<each> \d .* )", re.VERBOSE | re.IGNORECASE)
 SENSIBLE_KVA = (1, 20_000)
 """A list that comes to less or more is likelier in another unit than meant for a substation."""
 _KVA_OF_AN_AMPERE = 0.693
@@ -26,8 +25,11 @@ def by_content(sheet: Sheet) -> None:
     """Gives the sheet the table that its cells make of it."""
     columns = sorted([*sheet.table.columns, *_untitled(sheet.table)])
     sheet.see(_with_columns(sheet, [own if own.stated else _by_cells(sheet, own) for own in columns]))
+    sheet.see(_with_columns(sheet, _with_phases(sheet)))
     sheet.see(_with_columns(sheet, _by_arithmetic(sheet)))
-    sheet.see(_with_products(sheet))
+    sheet.see(with_sums(sheet))
+    sheet.see(with_working_units(sheet))
+    sheet.see(with_products(sheet))
 
 
 def _untitled(table: Block) -> list[Column]:
@@ -82,28 +84,23 @@ def _by_arithmetic(sheet: Sheet) -> list[Column]:
     return list(sheet.table.columns)
 
 
-def _with_products(sheet: Sheet) -> Block:
-    """In a list with no quantities, "2x15" gets a column for its 2."""
-    table, sizes = sheet.table, sheet.columns("size")
-    found = {row.number: hit for row in table.rows if sizes and (hit := PRODUCT.fullmatch(row[sizes[0].at].text))}
-    if not found or sheet.column("count") or len(sizes) > 1:
-        return table
-    size, width, rows = sizes[0], max(len(row.cells) for row in (*table.header, *table.rows)), []
-    for row in table.rows:
-        cells = [row[at] for at in range(width)]
-        if hit := found.get(row.number):
-            cells[size.at] = row[size.at]._replace(text=hit["each"])
-            cells.append(Cell(hit["count"]))
-        rows.append(replace(row, cells=cells))
-    sheet.note("products", text=next(iter(found.values()))[0])
-    each = size._replace(meaning=size.meaning._replace(tags=size.meaning.tags - {"row"} | {"unit"}))
-    columns = [*(each if own == size else own for own in table.columns), Column(width, "×", Meaning("count"))]
-    return replace(table, columns=columns, rows=rows)
+def _with_phases(sheet: Sheet) -> list[Column]:
+    """Three columns of figures that are titled A, B and C are the load on each phase, whatever its unit."""
+    columns = list(sheet.table.columns)
+    for at in range(len(columns) - 2):
+        three = columns[at : at + 3]
+        are_figures = any(is_number(cell) for own in three for cell in _cells(sheet.table.rows, own))
+        if are_figures and [term_of("phase", own.title) for own in three] == ["1", "2", "3"]:
+            line = Meaning("size", tags=frozenset({"line"}))
+            columns[at : at + 3] = [own if own.stated else own._replace(meaning=line) for own in three]
+    return columns
 
 
 def settle_counts(sheet: Sheet, rows: Sequence[Row]) -> None:
     """Of two columns of quantities, one may be the other with its standby units, or the two may multiply."""
     columns = sheet.columns("count")
+    if len(columns) == 1 and _holds_the_standby(columns[0], sheet.column("standby")):
+        _mean(sheet, columns, Meaning("count", tags=frozenset({"with_standby"})))
     if len(columns) < 2:
         return
     figures = {own: [sum(sheet.stated(row, own)[:1]) for row in rows] for own in sheet.columns("count", "standby")}
@@ -126,6 +123,11 @@ def settle_counts(sheet: Sheet, rows: Sequence[Row]) -> None:
         _mean(sheet, columns, Meaning("count"))
         if differing:
             sheet.ask(_which_count(sheet, columns, differing[0]), differing[0])
+
+
+def _holds_the_standby(count: Column, standby: Column | None) -> bool:
+    is_total = term_in("per", count.title) == "row" or term_in("all_units", count.title)
+    return bool(standby and (is_total or term_in("with_standby", standby.title)))
 
 
 def _multiplies(sheet: Sheet, rows: Sequence[Row], one: Column, whole: Column, counts: Sequence[Column]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from calculators.substation.reading.cable_marks import read_mark
+from calculators.substation.reading.cable_marks import read_mark, type_mark
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column, Meaning, Subject
 from calculators.tables.numbers import is_blank, is_number, written
@@ -202,14 +202,16 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
 
 
 def _is_catalogue(sheet: Sheet, sizes: Sequence[Column], rows: Sequence[Row]) -> bool:
-    """Only bare currents, beside figures for a kilometre, or in rows that nothing but a cable's size names."""
-    if any(own.meaning.unit != "A" or "design" in own.meaning.tags or term_in("load_word", own.title) for own in sizes):
+    """Rows that nothing but a cable's size names; or bare currents beside a section or figures for a kilometre."""
+    if any("design" in own.meaning.tags or term_in("load_word", own.title) for own in sizes):
         return False
     names = [sheet.name(row) or label_of(row) for row in rows if sheet.stated(row, sizes[0])]
-    are_cables = 2 * sum(bool(read_mark(name, 3)) for name in names) > len(names)
+    if 2 * sum(bool(type_mark(name) and read_mark(name, 3)) for name in names) > len(names):
+        return True
     is_unnamed = not sheet.column("name") and bool(feeder_columns(sheet, "csa", "section"))
     has_constants = any(term_in("catalogue", column.title) for column in sheet.table.columns)
-    return are_cables or is_unnamed or (has_constants and not sheet.column("length"))
+    are_currents = all(own.meaning.unit == "A" for own in sizes)
+    return are_currents and (is_unnamed or (has_constants and not sheet.column("length")))
 
 
 def line_columns(sheet: Sheet, size: Column) -> list[Column]:

@@ -9,7 +9,7 @@ from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_blank
 from calculators.tables.sheet import Sheet
-from calculators.tables.terms import term_of
+from calculators.tables.terms import term_in, term_of
 from specs.errors import InvalidInput, NeedsInput
 from specs.files import LoadListOptions
 from specs.wording import joined, say
@@ -117,6 +117,9 @@ def factors_of(sheet: Sheet, row: Row, size: Column, unit: str, options: LoadLis
         )
         sheet.ask(question, row)
         fields["cos_phi"] = _ANY_COS_PHI
+    if unit == "kVA" and fields["cos_phi"] and not utilisation and term_in("ups", sheet.name(row)):
+        fields["cos_phi"] = None
+        sheet.note("ups")
     if "mean" in size.meaning.tags:
         sheet.leave(row, size)
     elif utilisation:

@@ -24,6 +24,8 @@ def count_of(sheet: Sheet, row: Row) -> int:
     """`settle_counts` has seen to it that several columns either multiply or agree."""
     columns = sheet.columns("count")
     counts = [own for column in columns if (own := sheet.whole(_working(row, column), column, "pieces")) is not None]
+    if counts and "with_standby" in columns[0].meaning.tags and counts[0] > standby_count(sheet, row):
+        return counts[0] - standby_count(sheet, row)
     return prod(counts) if all("times" in column.meaning.tags for column in columns) else next(iter(counts), 1)
 
 

@@ -27,7 +27,10 @@ class Rows(NamedTuple):
 
 
 def is_called_standby(sheet: Sheet, row: Row) -> bool:
-    return any(term_in("standby", text) for text in remarks(sheet, row))
+    """By its own words, or by the heading that it stands under."""
+    above = (own for own in reversed(sheet.headings) if own.number < row.number)
+    is_under = term_in("standby_heading", next((own.text for own in above), ""))
+    return bool(is_under) or any(term_in("standby", text) for text in remarks(sheet, row))
 
 
 def sorted_rows(sheet: Sheet, rows: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions) -> Rows:
@@ -59,7 +62,8 @@ class _Sorter:
         is_standby = role in ("spare", "standby") or is_called_standby(sheet, row)
         has_load = any(char in "123456789=#" for cell in cells for char in cell.text)
         is_decided = role in ("fire", "spare") or (role == "standby" and self._standby in (None, "feeder"))
-        if (cells and sheet.is_kept(row)) or (has_load and is_decided and not sheet.is_total(row)):
+        is_item = not sheet.is_total(row) and not term_in("load_row", sheet.name(row))
+        if (cells and sheet.is_kept(row)) or (has_load and is_decided and is_item):
             self._count(row)
         elif sheet.is_total(row) or sheet.is_bare_total(row, self._sizes[0], self._values):
             self.found.totals.append(row)
@@ -68,7 +72,7 @@ class _Sorter:
             sheet.skip(row, "text")
             if not term_in("bank", sheet.name(row)):
                 sheet.note("summary", text=row.text[:80])
-        elif is_standby and not has_load:
+        elif is_standby and not has_load and not term_in("standby_heading", row.text):
             self.found.spares.append(row)
         elif not cells or self._is_heading(row):
             sheet.doubt(row, "no_load") if sheet.has_figures(row) else sheet.skip(row, "no_load")

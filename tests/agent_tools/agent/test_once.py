@@ -9,6 +9,7 @@ import pytest
 from agent_tools.agent.turn import Caller
 from specs.agent import MessageRequest
 from specs.errors import InvalidInput, Unavailable
+from specs.progress import Progress, watched
 from tests.servers import serving
 
 FIVE = ("add_points", {"account": "Anya", "amount": 5, "reason": "dishes"})
@@ -49,8 +50,8 @@ def test_a_turn_that_nobody_waits_for_or_may_read_books_nothing(fleet, stars):
     def refuse(result_id):
         raise Unavailable("The store of keys is locked.")
 
-    for caller in (Caller("k", deadline=0), Caller("k", grant=refuse)):
-        with pytest.raises(Unavailable):
+    for caller, progress in ((Caller("k"), Progress(wanted_until=0)), (Caller("k", grant=refuse), Progress())):
+        with pytest.raises(Unavailable), watched(progress):
             send(fleet, caller=caller)
     assert balance(stars) == 0
 

@@ -181,8 +181,12 @@ def test_a_room_with_beds_that_is_called_a_bedroom_is_one(name):
 
 
 @pytest.mark.parametrize("row", ["Guard room;9;3", "Guard bedroom;9;"])
-def test_sleeping_in_another_room_is_noted(row):
-    assert "not checked as bedrooms: Guard" in first_room(f"Room;Area;Beds / {row}")[1]
+def test_people_in_another_room_are_noted(row):
+    assert "not checked as bedrooms: Guard" in first_room(f"Room;Area;People / {row}")[1]
+
+
+def test_beds_make_a_bedroom_of_any_room():
+    assert "were checked as bedrooms: Twin ensuite" in first_room("Room;Area;Beds / Twin ensuite;8;2")[1]
 
 
 @pytest.mark.parametrize(

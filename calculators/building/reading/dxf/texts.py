@@ -153,6 +153,8 @@ def label_of(room: Region) -> Label:
         label = replace(label, name=name, kind=min((note.label.kind for note in uses), key=_rank_in_open_plan))
     heads = [note.label.occupants for note in own if note.label.occupants is not None]
     areas = [note.label.area_m2 for note in own if 0 < (note.label.area_m2 or 0) < 100_000]
+    if len(uses) > 1:
+        areas.append(sum(note.label.area_m2 or 0 for note in uses) or None)
     # A bare figure may also be a height or a level, so the one nearest to the truth is the area.
     area = min(areas, key=lambda area: abs((area or 0) - room.shape.area / 1e6), default=None)
     heights = [note.label.height_mm for note in own if note.label.height_mm and (note is main or not note.label.name)]
@@ -161,6 +163,7 @@ def label_of(room: Region) -> Label:
         occupants=max(heads, default=label.occupants),
         area_m2=area,
         height_mm=min(heights, default=None),
+        is_lived_in=any(note.label.is_lived_in for note in own),
         has_bunks=any(note.label.has_bunks for note in own),
     )
 
@@ -187,9 +190,7 @@ def _are_rivals(one: Note, other: Note) -> bool:
         return True
     if _are_stacked(one, other):
         return False
-    if first.kind is second.kind is RoomKind.BEDROOM or (
-        first.kind and second.kind and first.area_m2 and second.area_m2
-    ):
+    if first.kind is second.kind is RoomKind.BEDROOM:
         return True
     if first.occupants and second.occupants:
         return True
