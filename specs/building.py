@@ -194,12 +194,18 @@ class RoomsAlike(Contract):
 
 
 class Alternative(Contract):
+    """To have it laid out, repeat the call with its `storeys`, `shape`, `corridor`, `outer_stair` and `module`."""
+
     scheme: str
     storeys: Annotated[int, Measure(Unit.COUNT, "storey")]
     module_count: Annotated[int, Measure(Unit.COUNT, "block")]
     length_m: Annotated[float, Measure(Unit.M, "length", "building")]
     width_m: Annotated[float, Measure(Unit.M, "width", "building")]
     price: Price | None = Field(default=None, exclude_if=lambda price: price is None)
+    shape: Literal["straight", "l", "u"] | None = None
+    corridor: Literal["both_sides", "one_side"] | None = None
+    outer_stair: bool | None = None
+    module: Module | None = Field(default=None, exclude_if=lambda module: module is None, description="Of a catalogue")
 
 
 class BlockType(Contract):

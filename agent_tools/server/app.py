@@ -17,6 +17,7 @@ from agent_tools.server.entrance import Entrance
 from agent_tools.server.health import health_routes
 from agent_tools.server.jobs import job_routes
 from agent_tools.server.links import Signer
+from agent_tools.server.listings import listing_routes
 from agent_tools.server.mcp_door import McpDoor
 from agent_tools.server.mcp_files import McpFiles
 from agent_tools.server.mcp_http import HttpEndpoint
@@ -58,9 +59,10 @@ def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
     app.include_router(routes(office.toolbox))
     app.include_router(health_routes(office))
     app.include_router(job_routes())
+    app.include_router(listing_routes())
     app.include_router(agent_routes())
     app.include_router(completion_routes(Signer(operator_key) if operator_key else None))
-    app.include_router(page_routes())
+    app.include_router(page_routes(office.toolbox))
     app.router.routes.append(Route("/mcp", mcp, methods=["POST"]))
     app.add_middleware(Entrance, office, operator_key)
     return app

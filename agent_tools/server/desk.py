@@ -208,6 +208,14 @@ class Desk:
             self.check("result", result_id)
         return self.office.holding([*request.results, *request.context]).guard(**dict(request))
 
+    async def spec(self, spec_id: str) -> Spec:
+        return await self.run(QUICK, self._spec, spec_id)
+
+    def _spec(self, spec_id: str) -> Spec:
+        if spec_id not in self.key.specs and not self.office.keyring.may_read(OPERATOR, spec_id):
+            self.check("spec", spec_id)
+        return self.office.store.spec(spec_id)
+
     async def add_spec(self, arguments: Mapping[str, Any]) -> Spec:
         if self.key.role == "agent":
             raise AccessDenied(say("spec.by_agent"))

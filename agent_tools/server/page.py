@@ -1,11 +1,15 @@
-"""The web workbench: static files, its words, and the chess pieces. Its data comes from the public routes alone."""
+"""The web workbench: static files, its words and forms, and the chess pieces. All data is from public routes."""
 
 from functools import cache
 from importlib.resources import files
 
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel
 
+from agent_tools.schemas import plain_schema
+from agent_tools.server.page_forms import form_of
+from agent_tools.toolbox import Toolbox
 from specs.errors import NotFound, quoted
 from specs.languages import LANGUAGES, Lang
 from specs.vocabulary import entries
@@ -21,6 +25,7 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
 }
+_WITH_FORMS = ("design_building", "audit_plan", "design_substation")
 _BORROWED = {"building": ("check.",), "substation": ("check.",), "common": ("unit.", "evidence.", "sheet.")}
 
 
@@ -35,7 +40,7 @@ def _assets() -> dict[str, bytes]:
     }
 
 
-def page_routes() -> APIRouter:
+def page_routes(toolbox: Toolbox) -> APIRouter:
     router = APIRouter(include_in_schema=False)
 
     @router.get("/")
@@ -57,6 +62,16 @@ def page_routes() -> APIRouter:
         return JSONResponse(
             {key: entry[lang] for key, entry in {**borrowed, **entries("web")}.items()}, headers=_HEADERS
         )
+
+    @router.get("/web/forms/{lang}")
+    def forms(lang: Lang) -> Response:
+        described = {}
+        for tool in map(toolbox.tool, _WITH_FORMS):
+            request: type[BaseModel] = tool.request
+            described[tool.name] = form_of(tool.name, plain_schema(request), lang)
+            if tool.file_options:
+                described[tool.name]["options"] = form_of("file_options", plain_schema(tool.file_options), lang)
+        return JSONResponse(described, headers=_HEADERS)
 
     @router.get("/web/{name}")
     def asset(name: str) -> Response:

@@ -94,6 +94,11 @@ def routes(toolbox: Toolbox) -> APIRouter:
         """Register what the customer asked for, as values or as a brief in words. For operator and host keys only."""
         return answer(await desk_of(request).add_spec(await read_object(request)))
 
+    @router.get("/v1/specs/{spec_id}", response_model=Spec)
+    async def get_spec(request: Request, spec_id: str) -> Response:
+        """One that this key may bind."""
+        return answer(await desk_of(request).spec(spec_id))
+
     @router.post("/v1/files", openapi_extra=body_of({"type": "string", "format": "binary"}, "application/octet-stream"))
     async def add_file(request: Request, name: Annotated[str, Query(max_length=255)] = "upload") -> dict[str, str]:
         """Store a file as it was saved. A tool that reads files takes the id as its `file` argument."""

@@ -108,7 +108,7 @@ def design_building(request: BuildingRequest) -> Outcome[Building]:
         bedrooms=len(survey.of_kind(RoomKind.BEDROOM)),
         total_area_m2=round(sum(space.area_m2 for space in survey.spaces), 2),
         rooms=_rooms_alike(survey),
-        alternatives=tuple(Alternative(**_size(request, other)) for other in others),
+        alternatives=tuple(Alternative(**_size(request, other), **_form(request, other)) for other in others),
         block_types=tuple(block_types),
         utilities=utilities_of(survey, best.frame.section.kit.panel),
         checks=tuple(as_checks(best.findings, words)),
@@ -118,9 +118,8 @@ def design_building(request: BuildingRequest) -> Outcome[Building]:
     blocks = [
         block.model_copy(update={"mark": mark}) for block, mark in zip(survey.plan.modules or (), marks, strict=True)
     ]
-    chosen = Module(**best.frame.section.kit.block.model_dump(include=set(Module.model_fields)))
     request, plan = (
-        request.model_copy(update={"module": chosen}),
+        request.model_copy(update={"module": _module(best)}),
         survey.plan.model_copy(update={"modules": tuple(blocks)}),
     )
     return Outcome(building, BuildingDetail(request=request, plan=plan, building=building, placement=best.placement))
@@ -140,6 +139,19 @@ def _size(request: BuildingRequest, layout: Layout) -> dict[str, Any]:
         "module_count": layout.blocks,
         "length_m": layout.outline.width / 1000,
         "width_m": layout.outline.height / 1000,
+    }
+
+
+def _module(layout: Layout) -> Module:
+    return Module(**layout.frame.section.kit.block.model_dump(include=set(Module.model_fields)))
+
+
+def _form(request: BuildingRequest, layout: Layout) -> dict[str, Any]:
+    return {
+        "shape": layout.scheme.shape,
+        "corridor": "both_sides" if layout.scheme.section.sides == 2 else "one_side",
+        "outer_stair": layout.scheme.has_outer_stair,
+        "module": _module(layout) if request.catalogue else None,
     }
 
 

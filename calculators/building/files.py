@@ -57,6 +57,7 @@ def _only(is_offered: Callable[..., bool], *artifacts: Artifact) -> list[Artifac
 _OF_A_WHOLE_PLAN = (
     files.dxf("plan.dxf", album_of),
     files.pdf("plan.pdf", album_of),
+    files.svg("album.svg", album_of),
     files.png("view.png", lambda detail: album.view(detail.plan)),
     Artifact("plan.ifc", "application/x-step", lambda detail: plan_ifc(detail.plan)),
     workbook("schedule.xlsx", lambda detail: schedules.schedules(detail.plan)),

@@ -270,3 +270,28 @@ def test_a_live_backup_serves_as_a_home(environment, tmp_path, cli):
         assert api.get(f"/v1/results/{result['id']}").json() == result
         read = partial(api.post, "/v1/tools/read_points?profile=class", json={"account": "Anya"})
         assert [read(headers=own).json()["result"]["balance"] for own in keys] == [3, 0]
+
+
+def test_earlier_work_is_listed_by_key_and_by_page(api, office):
+    mine, other = key(office), key(office)
+    ids = [api.post(SUBSTATION, json={"loads": [{"current_a": at}]}, headers=mine).json()["id"] for at in (10, 20, 30)]
+    api.post("/v1/tools/name_opening", json={}, headers=mine)
+    say = partial(api.post, "/v1/agents/family/messages", headers=mine)
+    chats = [say(json={"text": text}).json()["conversation"] for text in ("One", "Two", "Three")]
+    say(json={"text": "Again", "conversation": chats[0]})
+    for path, name, expected in (
+        ("/v1/results?tool=design_substation&limit=2", "results", ids[::-1]),
+        ("/v1/agents/family/conversations?limit=2", "conversations", [chats[0], chats[2], chats[1]]),
+    ):
+        first = api.get(path, headers=mine).json()
+        last = api.get(f"{path}&before={first['next']}", headers=mine).json()
+        assert ([own["id"] for own in first[name] + last[name]], last["next"]) == (expected, None)
+        assert api.get(path, headers=other).json()[name] == []
+    assert (first[name][0]["summary"], first[name][0]["turns"]) == ("One", 2)
+
+
+def test_a_spec_is_read_back_only_by_a_key_that_may_bind_it(api, office):
+    host = {"Authorization": f"Bearer {office.keyring.add('host', 'host', None, ())[1]}"}
+    spec = api.post("/v1/specs", json={"tool": "design_substation", "values": LOADS}, headers=host).json()
+    assert api.get(f"/v1/specs/{spec['id']}", headers=host).json() == spec
+    assert api.get(f"/v1/specs/{spec['id']}", headers=key(office)).status_code == 404

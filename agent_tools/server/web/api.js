@@ -1,39 +1,17 @@
-// The public routes. A view's client shows progress, keeps its last request as curl, and asks for the key.
+// The public routes. A view's client shows progress and keeps its last request as curl.
 
 import { button, fill, h, row } from "./dom.js";
+import { askForKey, storedKey } from "./key.js";
 import { lang, t } from "./words.js";
 
 export class Refusal extends Error {
   constructor(problem) {
-    super(problem.message);
+    super(problem.text);
     Object.assign(this, problem);
   }
 }
 
-let asking;
-
-function askForKey(wasWrong) {
-  asking ??= new Promise((resolve) => {
-    const input = h("input", { type: "password", autocomplete: "off", required: true, pattern: "\\s*[!-~]+\\s*" });
-    const form = h(
-      "form",
-      { method: "dialog" },
-      h("label", {}, t("key.ask"), input),
-      wasWrong && h("p", { class: "error", role: "alert" }, t("key.wrong")),
-      h("button", { class: "primary" }, t("key.use")),
-    );
-    const dialog = h("dialog", { "aria-label": t("key.ask") }, form);
-    dialog.addEventListener("close", () => {
-      if (input.value) sessionStorage.setItem("key", input.value.trim());
-      dialog.remove();
-      asking = null;
-      resolve(Boolean(input.value));
-    });
-    document.body.append(dialog);
-    dialog.showModal();
-  });
-  return asking;
-}
+const POLL_MS = 400;
 
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
@@ -55,23 +33,26 @@ export class Client {
       );
     });
     this.#shown.hidden = true;
-    return h("div", { class: "curl" }, this.#progress, row(copy, this.#copied), this.#shown);
+    const share = button(t("address.copy"), () =>
+      navigator.clipboard
+        ? navigator.clipboard.writeText(location.href).then(() => fill(this.#copied, t("curl.copied")))
+        : fill(this.#copied, location.href),
+    );
+    return h("div", { class: "curl" }, this.#progress, row(share, copy, this.#copied), this.#shown);
   }
 
-  async #fetch(path, { body, headers = {} } = {}) {
+  async #fetch(path, { body, headers = {}, signal } = {}) {
     this.#busy(+1);
     try {
       for (;;) {
-        const key = sessionStorage.getItem("key");
+        const key = storedKey();
         const all = { ...headers, "Accept-Language": lang, ...(key && { Authorization: `Bearer ${key}` }) };
-        const response = await fetch(path.slice(1), { method: body ? "POST" : "GET", body, headers: all }).catch(
-          () => null,
-        );
+        const request = { method: body ? "POST" : "GET", body, headers: all, signal };
+        const response = await fetch(path.slice(1), request).catch(() => null);
         if (response?.ok) return response;
-        if (response?.status === 401 && (key !== sessionStorage.getItem("key") || (await askForKey(Boolean(key)))))
-          continue;
+        if (response?.status === 401 && (key !== storedKey() || (await askForKey(Boolean(key))))) continue;
         const problem = await response?.json().catch(() => null);
-        throw new Refusal(problem?.error ?? { message: t("offline") });
+        throw new Refusal(problem?.error ?? { text: t(signal?.aborted ? "chat.stopped" : "offline") });
       }
     } finally {
       this.#busy(-1);
@@ -85,7 +66,7 @@ export class Client {
   }
 
   #curl(path, data, headers = {}) {
-    const key = sessionStorage.getItem("key") ? ['-H "Authorization: Bearer $CALCGATE_KEY"'] : [];
+    const key = storedKey() ? ['-H "Authorization: Bearer $CALCGATE_KEY"'] : [];
     const named = Object.entries(headers).map(([name, value]) => `-H ${quoted(`${name}: ${value}`)}`);
     return ["curl -sS", quoted(new URL(path.slice(1), location).href), ...key, ...named, data].join(" ");
   }
@@ -98,16 +79,33 @@ export class Client {
     return (await this.#fetch(path)).blob();
   }
 
-  async post(path, fields, headers = {}) {
+  async post(path, fields, { headers = {}, signal } = {}) {
     const body = JSON.stringify(fields);
     const uploads = [fields.file, ...(fields.files ?? [])].map((id) => this.#commands.get(id)).filter(Boolean);
     fill(this.#shown, [...uploads, this.#curl(path, `--data-raw ${quoted(body)}`, headers)].join("\n"));
     fill(this.#copied);
-    return (await this.#fetch(path, { body, headers })).json();
+    return (await this.#fetch(path, { body, headers, signal })).json();
   }
 
   call(tool, fields, spec) {
-    return this.post(`/v1/tools/${tool}`, { ...fields, lang }, spec ? { "X-Calcgate-Spec": spec } : {});
+    return this.post(`/v1/tools/${tool}`, { ...fields, lang }, { headers: spec ? { "X-Calcgate-Spec": spec } : {} });
+  }
+
+  /** A call that the page makes on the side, and that "Copy as curl" leaves out. */
+  async lookUp(tool, fields) {
+    return (await this.#fetch(`/v1/tools/${tool}`, { body: JSON.stringify({ ...fields, lang }) })).json();
+  }
+
+  /** A call that may outlast a request. `onProgress` is given the job each time that it is looked at. */
+  async job(tool, fields, onProgress) {
+    let job = await this.post("/v1/jobs", { tool, arguments: { ...fields, lang } });
+    for (let waitMs = 50; job.status === "running"; waitMs = POLL_MS) {
+      onProgress(job);
+      await new Promise((resolve) => setTimeout(resolve, waitMs));
+      job = await this.get(`/v1/jobs/${job.id}`);
+    }
+    if (!job.result) throw new Refusal(job.error ?? { text: t("offline") });
+    return this.get(`/v1/results/${job.result}`);
   }
 
   async upload(file) {

@@ -23,6 +23,7 @@ export class Board {
   #arrows = [];
   #turn = "w";
   #from;
+  #side;
   #isFlipped = false;
   #squares = Array.from({ length: 64 }, (_, at) => this.#square(at));
   #overlay = svg("svg", { viewBox: "0 0 8 8", "aria-hidden": "true" });
@@ -38,8 +39,9 @@ export class Board {
     );
   }
 
-  /** `arrows` are pairs of a move in UCI and a class. */
-  show(fen, arrows = []) {
+  /** `arrows` are pairs of a move in UCI and a class. A change of `side` turns the board to it. */
+  show(fen, arrows, side) {
+    if (side !== this.#side) [this.#side, this.#isFlipped] = [side, side === "b"];
     [this.#pieces, this.#turn, this.#arrows, this.#from] = [piecesOf(fen), fen.split(" ")[1], arrows, null];
     fill(this.#promotion);
     this.#draw();

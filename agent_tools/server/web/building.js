@@ -1,87 +1,118 @@
-// The building view: a brief as a form with its plan, or the audit of a dropped drawing.
+// The building view: a brief, its plan with rooms to click, and the runners-up.
 
-import { Client } from "./api.js";
-import { card, debounced, fill, h } from "./dom.js";
-import { Task, checkbox, dropZone, field, form, input, numeric, select, valuesOf } from "./forms.js";
-import { Report, figures } from "./results.js";
-import { Viewer } from "./viewer.js";
-import { t } from "./words.js";
+import { Design } from "./design.js";
+import { button, card, fill, h, row } from "./dom.js";
+import { field, form, numeric, textOf } from "./forms.js";
+import { areaOf, storeysOf } from "./plan.js";
+import { plotOf } from "./plot.js";
+import { figures } from "./results.js";
+import { formOf, lang, number, t } from "./words.js";
 
-export function building(root) {
-  const client = new Client();
-  const report = new Report(client, new Viewer());
-  const number = (name, value, placeholder) =>
-    field(t(`building.${name.replace(".", "_")}`), numeric(name, value, { placeholder }));
-  const choice = (name, values, attributes) => {
-    const options = values.map((value) => [value, t(value ? `building.${name}_${value}` : "auto")]);
-    return field(t(`building.${name}`), select(name, options), attributes);
-  };
-  const task = new Task(root, (error) => {
-    report.withdraw();
-    drop.ask(error);
-  });
+const MAIN = ["type", "people", "per_room", "storeys", "shape", "city", "ensuite", "bunks"];
+const OF_A_SCHEME = ["storeys", "shape", "corridor", "outer_stair", "module"];
 
-  const design = () =>
-    task.run(async (isLatest) => {
-      report.isStale = true;
-      drop.forget();
-      const envelope = await client.call("design_building", valuesOf(brief));
-      const shown = ["module_count", "bedrooms", "total_area_m2"].map((name) => [
-        t(`building.${name}`),
-        envelope.result[name],
-      ]);
-      await report.show(envelope, isLatest, figures(shown));
-    });
+const money = ({ total, currency }) => `${total.toLocaleString(lang, { maximumFractionDigits: 0 })} ${currency}`;
+const planOf = (client, { artifacts }) => client.get(artifacts.find(({ name }) => name === "plan.json").url);
 
-  const audit = (file, { per_room, ...file_options }) =>
-    task.run(async (isLatest) => {
-      report.isStale = true;
-      const envelope = await client.call("audit_plan", { file: await client.upload(file), file_options, per_room });
-      await report.show(envelope, isLatest, figures([[t("building.total_area_m2"), envelope.result.total_area_m2]]));
-      if (envelope.status === "INFO") drop.ask({ code: "needs_input", field: "per_room" });
-    });
+/** An edit names its room by the number that it has in the layout without edits. */
+function roomEditor(design, plan) {
+  const panel = h("div", { "aria-live": "polite" }, h("p", { class: "quiet" }, t("rooms.help")));
+  const edits = () => design.state.request.edits ?? [];
+  const add = (edit) => design.change({ edits: [...edits(), edit] });
+  let swapping;
 
-  const later = debounced(design);
-
-  function edited() {
-    task.cancel();
-    report.isStale = true;
-    later();
+  function choose(room) {
+    if (swapping && swapping !== room) return add({ op: "swap", room: swapping.id, with: room.id });
+    for (const shape of node.querySelectorAll(".room"))
+      shape.classList.toggle("chosen", shape.dataset.room === room.id);
+    const area = numeric(null, areaOf(room));
+    const resize = () => add({ op: "resize", room: room.id, area_m2: textOf(area) });
+    const swap = () => {
+      swapping = room;
+      fill(panel, h("p", {}, t("rooms.swap_with", { room: `${room.id} ${room.name}` })));
+    };
+    fill(
+      panel,
+      h("strong", {}, `${room.id} ${room.name}`),
+      form(resize, { class: "fields" }, field(t("building.total_area_m2"), area)),
+      row(
+        button(t("rooms.resize"), resize),
+        button(t("rooms.swap"), swap),
+        button(t("remove"), () => add({ op: "remove", room: room.id })),
+      ),
+    );
   }
 
-  const brief = form(
-    design,
-    { class: "fields", oninput: edited },
-    choice("type", ["dormitory", "office", "welfare", "canteen", "medical"], { class: "wide" }),
-    number("people", 42),
-    number("per_room", 3),
-    field(t("building.storeys"), select("storeys", [["", t("auto")], [1], [2], [3]]), { class: "wide" }),
-    choice("shape", ["", "straight", "l", "u"], { class: "wide" }),
-    field(t("building.city"), input("city", ""), { class: "wide" }),
-    number("module.length_mm", "", 6000),
-    number("module.width_mm", "", 2400),
-    number("plot.length_m"),
-    number("plot.width_m"),
-    checkbox(t("building.ensuite"), "ensuite"),
-    checkbox(t("building.bunks"), "bunks"),
-    checkbox(t("building.separate_sanitary"), "separate_sanitary"),
-  );
-  const drop = dropZone(t("building.drop"), ".dxf,.ifc,.ifczip,.csv,.xlsx,.json", audit, [
-    field(
-      t("file.unit"),
-      select("unit", [["", "—"], ...["mm", "cm", "m", "in", "ft"].map((unit) => [unit, t(`unit.${unit}`)])]),
-    ),
-    field(t("file.sheet"), numeric("sheet")),
-    field(t("file.layers"), input("layers", "", { "data-list": true })),
-    number("per_room"),
-  ]);
-  const side = h(
-    "div",
-    { class: "stack" },
-    card(t("building.brief"), brief),
-    card(t("building.audit"), drop),
-    task.message,
-  );
-  fill(root, h("div", { class: "columns building" }, side, report.drawing, report.checks), client.footer);
-  design();
+  const node = h("div", {}, storeysOf(plan, { onChoose: choose }), panel);
+  return node;
+}
+
+/** Each runner-up is laid out by asking for its scheme. If that gives another building, it has no picture. */
+async function schemes(design, envelope, plan) {
+  const { result } = envelope;
+  const widthMm = 1000 * Math.max(...[result, ...result.alternatives].map((own) => own.length_m));
+  const shown = (own, drawn, action) =>
+    h(
+      "figure",
+      {},
+      h("div", {}, drawn && storeysOf(drawn, { widthMm })),
+      h(
+        "figcaption",
+        {},
+        h("p", {}, own.scheme),
+        h(
+          "p",
+          {},
+          h(
+            "strong",
+            {},
+            t("schemes.size", { blocks: own.module_count, length: number(own.length_m), width: number(own.width_m) }),
+          ),
+        ),
+        own.price && h("p", {}, h("strong", {}, money(own.price))),
+        action,
+      ),
+    );
+  const runnerUp = async (own) => {
+    const fields = Object.fromEntries(OF_A_SCHEME.filter((name) => own[name] != null).map((name) => [name, own[name]]));
+    const laid = await design.client.lookUp(envelope.tool, { ...envelope.request, ...fields }).catch(() => null);
+    const isSame = laid && ["module_count", "length_m", "width_m"].every((name) => laid.result[name] === own[name]);
+    const take = button(t("schemes.take"), () => design.change(fields), { class: "small" });
+    return isSame ? shown(own, await planOf(design.client, laid), take) : shown(own);
+  };
+  const others = await Promise.all(result.alternatives.map(runnerUp));
+  return h("div", { class: "schemes" }, shown(result, plan, h("p", { class: "quiet" }, t("schemes.chosen"))), others);
+}
+
+export async function building(root, state, address) {
+  const [rooms, runnersUp, undoing] = [h("div"), h("div"), h("div")];
+  const undo = () => design.change({ edits: design.state.request.edits.slice(0, -1) });
+
+  async function showPlan(envelope, isLatest) {
+    const plan = await planOf(design.client, envelope);
+    if (!isLatest()) return;
+    fill(rooms, card(t("rooms.title"), roomEditor(design, plan)));
+    fill(runnersUp);
+    const compared = envelope.result.alternatives.length > 0 && (await schemes(design, envelope, plan));
+    if (isLatest() && compared) fill(runnersUp, card(t("schemes.title"), compared));
+  }
+
+  const design = new Design(root, await formOf("design_building"), state ?? { request: { people: 42 } }, address, {
+    title: t("building.brief"),
+    fields: (editor) => {
+      const count = editor.request().edits?.length;
+      fill(undoing, count > 0 && row(button(t("rooms.undo", { count }), undo, { class: "small" })));
+      return [editor.fields(MAIN), undoing, plotOf(editor), editor.others(t("more_options"), [...MAIN, "plot"])];
+    },
+    pictures: ["plan.svg", "album.svg", "view.png"],
+    extras: ({ result }) =>
+      figures([
+        ...["module_count", "bedrooms", "total_area_m2"].map((name) => [t(`building.${name}`), result[name]]),
+        ...(result.price ? [[t("building.price"), money(result.price)]] : []),
+      ]),
+    onResult: (envelope, isLatest) =>
+      showPlan(envelope, isLatest).catch(() => [rooms, runnersUp].map((part) => fill(part))),
+  });
+  design.report.drawing.firstChild.after(rooms, runnersUp);
+  await design.refresh();
 }

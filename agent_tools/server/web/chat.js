@@ -1,121 +1,176 @@
-// The chat view: any profile, with each reply's results and who worded it.
+// The chat view. Each agent keeps its own conversation, its draft and a message that has no answer yet.
 
 import { Client } from "./api.js";
-import { badge, button, card, fill, h, row } from "./dom.js";
+import { button, card, fill, h, row } from "./dom.js";
+import { earlier } from "./earlier.js";
 import { Task, dropZone, field, select } from "./forms.js";
-import { downloads, latest, picture } from "./results.js";
-import { t } from "./words.js";
+import { ownMessage, replyOf } from "./messages.js";
+import { lang, t } from "./words.js";
 
 const WITH_EXAMPLES = ["architect", "coach", "family", "power", "tutor"];
+const BUNDLED = [...WITH_EXAMPLES, "progress", "reviewer"];
 
-export async function chat(root) {
+/** A profile describes itself in one language, which for the bundled ones is English. */
+const descriptionOf = ({ name, description }) =>
+  lang !== "en" && BUNDLED.includes(name) ? t(`agent.${name}`) : description;
+
+const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+export async function chat(root, saved, address) {
   const client = new Client();
-  const task = new Task(root);
-  const log = h("div", { class: "log", role: "log" });
+  const { agents } = await client.get("/v1/agents");
+  const state = saved ?? { chats: {} };
+  const agent = () => agents.find(({ name }) => name === state.profile);
+  if (!agent()) state.profile = agents[0]?.name;
+  const own = () => (state.chats[state.profile] ??= fresh());
+  const fresh = () => ({
+    draft: WITH_EXAMPLES.includes(state.profile) ? t(`example.${state.profile}`) : "",
+    attached: [],
+  });
+  const path = () => `/v1/agents/${encodeURIComponent(state.profile)}`;
+  const save = (saving) => address.save(state, saving);
+
+  const [log, waiting, attached] = [h("div", { class: "log", role: "log" }), h("div", { class: "log" }), row()];
+  const task = new Task(root, () => void showWaiting(false));
+  const uploading = new Task(root);
   const text = h("textarea", { name: "text", rows: 2 });
-  const [attaching, choosing] = [h("div"), h("div", { class: "fields" })];
-  const sender = button(t("chat.send"), send, { class: "primary" });
-  let profile, conversation, attached;
-  let agents = [];
+  const sender = button(t("chat.send"), () => send(), { class: "primary" });
+  let stopper;
 
-  async function list() {
-    ({ agents } = await client.get("/v1/agents"));
-    const names = agents.map((agent) => [
-      agent.name,
-      [agent.name, agent.error ?? agent.description].filter(Boolean).join(": "),
-    ]);
-    const choice = select("profile", names, null, { onchange: ({ target }) => start(target.value) });
-    fill(choosing, field(t("chat.profile"), choice, { class: "wide" }));
-    profile = choice.value;
+  function showAttached() {
+    const remove = (file) => {
+      own().attached = own().attached.filter((each) => each !== file);
+      save();
+      showAttached();
+    };
+    const chip = (file) => button(`${file.name} ×`, () => remove(file), { class: "chip", title: t("remove") });
+    fill(attached, own().attached.map(chip));
   }
 
-  function detach() {
-    attached = null;
-    fill(
-      attaching,
-      dropZone(t("chat.attach"), null, (file) => (attached = file)),
-    );
+  const attach = (file) =>
+    uploading.run(async () => {
+      const chat = own();
+      const id = await client.upload(file);
+      chat.attached.push({ id, name: file.name });
+      (state.names ??= {})[id] = file.name;
+      save();
+      showAttached();
+    });
+
+  function showWaiting(isSending) {
+    const { unanswered } = own();
+    const takeBack = () => {
+      Object.assign(own(), { draft: [unanswered.text, own().draft].join("\n").trim(), unanswered: null });
+      own().attached.push(...unanswered.files.map((id) => ({ id, name: state.names[id] })));
+      open();
+    };
+    const actions = isSending
+      ? button(t("chat.stop"), () => stopper.abort(), { class: "small" })
+      : [
+          button(t("chat.retry"), deliver, { class: "primary small" }),
+          button(t("chat.edit"), takeBack, { class: "small" }),
+        ];
+    fill(waiting, unanswered && [ownMessage(unanswered, state.names), row(actions)]);
+    sender.disabled = Boolean(unanswered);
   }
 
-  function start(name) {
-    [profile, conversation] = [name, null];
-    text.value = WITH_EXAMPLES.includes(name) ? t(`example.${name}`) : "";
+  async function showTurn(turn, isLast) {
+    for (const old of log.querySelectorAll(".suggestions")) old.remove();
+    const message = ownMessage(turn, state.names);
+    const reply = replyOf(client, agent(), turn.reply, isLast && ((answer) => send(answer)));
+    log.append(message, reply);
+    if (!isLast) return;
+    message.scrollIntoView({ block: "start" });
+    await reply.drawn;
+    message.scrollIntoView({ block: "start" });
+  }
+
+  /** A message keeps its id, so one that is sent again counts once. */
+  const deliver = () =>
+    task.run(async (isLatest) => {
+      const chat = own();
+      const { unanswered, conversation } = chat;
+      stopper = new AbortController();
+      showWaiting(true);
+      const reply = await client.post(
+        `${path()}/messages`,
+        { ...unanswered, conversation },
+        { signal: stopper.signal },
+      );
+      Object.assign(chat, { conversation: reply.conversation, unanswered: null });
+      save();
+      if (!isLatest()) return;
+      showWaiting(false);
+      await showTurn({ ...unanswered, reply }, true);
+    });
+
+  /** A suggestion leaves what is being typed alone. */
+  function send(suggestion) {
+    const chat = own();
+    if (chat.unanswered || !(suggestion || chat.draft.trim() || chat.attached.length)) return;
+    const files = suggestion ? [] : chat.attached.map(({ id }) => id);
+    chat.unanswered = { text: suggestion ?? chat.draft, files, message_id: newId() };
+    if (!suggestion) Object.assign(chat, { draft: (text.value = ""), attached: [] });
+    save();
+    showAttached();
+    deliver();
+  }
+
+  function open(saving) {
+    save(saving);
+    text.value = own().draft;
     fill(log);
-    detach();
-  }
-
-  async function resultOf(id, mayShow) {
-    const envelope = await client.get(`/v1/results/${id}`);
-    latest.set(envelope.tool, envelope);
-    const heading = row(h("code", {}, envelope.tool), envelope.result.checks && badge(envelope.status));
-    return h(
-      "div",
-      { class: "result" },
-      heading,
-      mayShow(envelope) && [await picture(client, envelope), downloads(client, envelope)],
-    );
-  }
-
-  function send() {
-    if (sender.disabled) return;
-    task.run(async () => {
-      sender.disabled = choosing.inert = true;
-      try {
-        if (!agents.length) await list();
-        const files = attached ? [await client.upload(attached)] : [];
-        const reply = await client.post(`/v1/agents/${encodeURIComponent(profile)}/messages`, {
-          text: text.value,
-          conversation,
-          files,
-        });
-        const summary = !reply.text.includes(reply.understood) && h("p", { class: "quiet" }, reply.understood);
-        const theirs = h(
-          "div",
-          { class: "message" },
-          badge(t(`chat.${reply.source}`), "INFO"),
-          summary,
-          h("p", {}, reply.text),
-        );
-        log.append(
-          h("div", { class: "message own" }, h("p", {}, text.value), attached && h("code", {}, attached.name)),
-          theirs,
-        );
-        [conversation, text.value] = [reply.conversation, ""];
-        detach();
-        // An analysis draws the best move, which an agent that gives hints is keeping back.
-        const keepsAnswers = agents.find((agent) => agent.name === profile).tools.includes("give_hint");
-        theirs.append(
-          ...(await Promise.all(
-            reply.results.map((id) => resultOf(id, ({ tool }) => !keepsAnswers || tool !== "analyze_move")),
-          )),
-        );
-        theirs.previousSibling.scrollIntoView({ block: "nearest" });
-      } finally {
-        sender.disabled = choosing.inert = false;
-      }
+    showAttached();
+    showWaiting(false);
+    list.open = false;
+    return task.run(async (isLatest) => {
+      const { conversation } = own();
+      const { turns = [] } = conversation
+        ? await client.get(`${path()}/conversations/${encodeURIComponent(conversation)}`)
+        : {};
+      if (isLatest()) await Promise.all(turns.map((turn, at) => showTurn(turn, at === turns.length - 1)));
     });
   }
 
+  function begin(conversation) {
+    state.chats[state.profile] = { ...fresh(), ...(conversation && { conversation, draft: "" }) };
+    open({ isNew: true });
+  }
+
+  text.addEventListener("input", () => {
+    own().draft = text.value;
+    save();
+  });
   text.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     send();
   });
-  const actions = row(
-    sender,
-    button(t("chat.new"), () => sender.disabled || start(profile)),
-  );
-  fill(
-    root,
-    h(
-      "div",
-      { class: "narrow" },
-      card(null, choosing, log, field(t("chat.message"), text), task.message, actions, attaching),
+  const names = agents.map((each) => [
+    each.name,
+    [each.name, each.error ?? descriptionOf(each)].filter(Boolean).join(": "),
+  ]);
+  const choose = ({ target }) => {
+    state.profile = target.value;
+    open();
+  };
+  const list = earlier(client, () => `${path()}/conversations`, "conversations", begin);
+  const talk = card(
+    null,
+    field(t("chat.profile"), select("profile", names, state.profile, { onchange: choose })),
+    list,
+    log,
+    waiting,
+    task.message,
+    field(t("chat.message"), text),
+    attached,
+    uploading.message,
+    row(
+      sender,
+      button(t("chat.new"), () => begin()),
     ),
-    client.footer,
+    dropZone(t("chat.attach"), null, attach, true),
   );
-  await task.run(async () => {
-    await list();
-    start(profile);
-  });
+  fill(root, h("div", { class: "narrow" }, talk), client.footer);
+  await open();
 }

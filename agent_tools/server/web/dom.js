@@ -49,3 +49,27 @@ export function debounced(work, waitMs = 400) {
     timer = setTimeout(work, waitMs);
   };
 }
+
+/** A part that opens on a click. Its content is built when it first opens. */
+export function folded(summary, build, more) {
+  const node = h("details", more, h("summary", {}, summary));
+  node.unfold = () => {
+    if (node.children.length === 1) node.append(h("div", {}, build()));
+    node.open = true;
+  };
+  node.addEventListener("toggle", () => node.open && node.unfold());
+  if (node.open) node.unfold();
+  return node;
+}
+
+/** Buttons that each show one part. `parts` are pairs of a name and what to do. */
+export function tabs(parts, chosen = 0) {
+  const choose = (at) => {
+    buttons.forEach((each, own) => (each.ariaPressed = String(own === at)));
+    return parts[at][1]();
+  };
+  const buttons = parts.map(([name], at) => button(name, () => choose(at), { class: "chip" }));
+  const node = row(parts.length > 1 && buttons);
+  node.shown = choose(chosen);
+  return node;
+}

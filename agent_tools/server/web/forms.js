@@ -1,7 +1,6 @@
-// Fields named by their path in a request, so that the server's errors find them.
+// Controls, and the showing of a refusal at the control that it is about.
 
-import { button, fill, h } from "./dom.js";
-import { t } from "./words.js";
+import { fill, h } from "./dom.js";
 
 export const input = (name, value, more) => h("input", { name, value: value ?? "", autocomplete: "off", ...more });
 
@@ -16,8 +15,6 @@ export function select(name, options, value, more) {
 
 export const field = (label, control, more) => h("label", more, h("span", {}, label), control);
 
-export const checkbox = (label, name) => h("label", { class: "check" }, h("input", { type: "checkbox", name }), label);
-
 export function form(onsubmit, properties, ...children) {
   const submitted = (event) => {
     event.preventDefault();
@@ -30,18 +27,6 @@ export function form(onsubmit, properties, ...children) {
 export const textOf = ({ value, inputMode }) =>
   (inputMode === "decimal" ? value.replace(/(?<=\d)\s(?=\d{3}\b)/g, "") : value).trim();
 
-/** Numbers go as they were typed: the server reads "0,85", and asks about "1,200". */
-export function valuesOf(root) {
-  const values = {};
-  for (const control of root.querySelectorAll("[name]")) {
-    const typed = control.type === "checkbox" ? control.checked : textOf(control);
-    const value = typed && "list" in control.dataset ? typed.split(/\s*,\s*/) : typed;
-    const [outer, inner] = control.name.split(".");
-    if (value) values[outer] = inner ? { ...values[outer], [inner]: value } : value;
-  }
-  return values;
-}
-
 let errors = 0;
 
 /** Runs work for a part of the page. Only the latest run may show anything, and a refusal goes to its field. */
@@ -49,7 +34,8 @@ export class Task {
   #latest = 0;
   message = h("div", { role: "alert" });
 
-  constructor(root, onRefusal = () => {}) {
+  /** `onRefusal` gives true for a refusal that it has shown by itself. */
+  constructor(root, onRefusal = () => false) {
     Object.assign(this, { root, onRefusal });
   }
 
@@ -64,10 +50,11 @@ export class Task {
       await work(isLatest);
       if (isLatest()) this.#clear();
     } catch (error) {
+      if (!error.text) throw error;
       if (!isLatest()) return;
       this.#clear();
-      this.#show(error);
-      this.onRefusal(error);
+      if (this.onRefusal(error) !== true && !this.mark(error.field, error.text))
+        fill(this.message, h("p", { class: "error" }, error.text));
     }
   }
 
@@ -77,73 +64,48 @@ export class Task {
     for (const control of this.root.querySelectorAll("[aria-invalid]")) control.ariaInvalid = null;
   }
 
-  #show(error) {
-    const isPlain = (one) => [one.spec, one.given].every((value) => typeof value !== "object" || value === null);
-    const told = (one) => [one.field, t("spec.bent", { spec: one.spec ?? "—", given: one.given ?? "—" })];
-    const bent = error.deviations?.filter(isPlain).map(told);
-    const refused = [error.field, error.text ?? error.message];
-    const unplaced = (bent ?? [refused]).filter(([path, text]) => !this.#mark(path, text));
-    const lines = [bent && t("spec.refused"), ...unplaced.map(([, text]) => text)].filter(Boolean);
-    fill(
-      this.message,
-      lines.map((text) => h("p", { class: "error" }, text)),
-    );
-  }
-
-  #mark(path, text) {
-    const controls = [...this.root.querySelectorAll("[name]")].filter((control) => control.checkVisibility());
-    const pathOf = (control) => control.dataset.path ?? control.name;
-    const control =
-      controls.find((each) => pathOf(each) === path) ?? controls.find((each) => pathOf(each).startsWith(`${path}.`));
+  /** False if the page has no such field. */
+  mark(path, text) {
+    const control = path && this.#control(path);
     if (!control) return false;
     const note = h("p", { class: "error at-field", role: "alert", id: `error-${++errors}` }, text);
     control.ariaInvalid = "true";
     control.setAttribute("aria-describedby", note.id);
-    (control.closest(".scroll") ?? control.closest("label") ?? control).after(note);
+    (control.closest(".cells") ?? control.closest("label") ?? control).after(note);
     return true;
+  }
+
+  /** The control of that path, of a part of it, or of the list that it is in. Folded parts are opened on the way. */
+  #control(path) {
+    const isWithin = (inner, outer) => inner.startsWith(`${outer}.`) || inner.startsWith(`${outer}[`);
+    const find = () => {
+      const controls = [...this.root.querySelectorAll("[name]")];
+      const exact = controls.find(({ name }) => name === path || isWithin(path, name));
+      return exact ?? controls.find(({ name }) => name.startsWith(`${path}.`));
+    };
+    const leadsThere = (part) =>
+      !part.open && part.dataset.holds.split(" ").some((own) => own === path || isWithin(path, own));
+    const nextPart = () => [...this.root.querySelectorAll("[data-holds]")].find(leadsThere);
+    for (let part; (part = nextPart());) part.unfold();
+    return find();
   }
 }
 
-/** A place to drop a file or pick one. `questions` are shown when the server asks about the file. */
-export function dropZone(label, accept, onFile, questions = []) {
-  let last;
-  const take = (file) => {
-    if (!file) return;
-    last = file;
-    fill(name, file.name);
-    answers.reset();
-    answers.hidden = true;
-    onFile(file, {});
-  };
-  const name = h("span", { class: "quiet" });
-  const picker = h("input", { type: "file", accept, class: "unseen" });
+/** A place to drop files or pick them. */
+export function dropZone(label, accept, onFile, multiple = false) {
+  const take = (files) => [...files].slice(0, multiple ? undefined : 1).forEach((file) => onFile(file));
+  const picker = h("input", { type: "file", accept, multiple, class: "unseen" });
   picker.addEventListener("change", () => {
-    take(picker.files[0]);
+    take(picker.files);
     picker.value = "";
   });
-  const again = () => onFile(last, valuesOf(answers));
-  const answers = form(again, { class: "fields", hidden: true }, questions, button(t("file.again"), again));
-  const zone = h("label", { class: "drop" }, picker, label, name);
+  const zone = h("label", { class: "drop" }, picker, label);
   for (const type of ["dragover", "dragleave", "drop"]) {
     zone.addEventListener(type, (event) => {
       event.preventDefault();
       zone.classList.toggle("over", type === "dragover");
-      if (type === "drop") take(event.dataTransfer.files[0]);
+      if (type === "drop") take(event.dataTransfer.files);
     });
   }
-  const node = h("div", {}, zone, answers);
-  node.ask = (error) => {
-    if (error.code !== "needs_input" || !last || !questions.length) return;
-    const controlOf = (question) => question.querySelector("[name]");
-    const asked = questions.filter((question) => `${error.field} ${error.message}`.includes(controlOf(question).name));
-    for (const question of questions)
-      question.hidden = asked.length > 0 && !asked.includes(question) && !controlOf(question).value;
-    answers.hidden = false;
-  };
-  node.forget = () => {
-    last = null;
-    fill(name);
-    answers.hidden = true;
-  };
-  return node;
+  return zone;
 }

@@ -47,9 +47,11 @@ export class Viewer {
 
   show(image) {
     if (this.#image) URL.revokeObjectURL(this.#image.src);
-    const { scrollLeft, scrollTop } = this.#pane;
+    // The place is kept only for a like drawing.
+    const isAlike = this.#image?.alt === image.alt && this.#image.naturalHeight === image.naturalHeight;
+    const { scrollLeft = 0, scrollTop = 0 } = isAlike ? this.#pane : {};
     fill(this.#pane, (this.#image = image));
-    this.#scale(1);
+    this.#scale(isAlike ? 1 : 0);
     this.#pane.scrollTo(scrollLeft, scrollTop);
     // The sheets stand one below another in one picture.
     const count = Math.round((image.naturalHeight / image.naturalWidth) * SHEET_RATIO);

@@ -16,3 +16,13 @@ export function chooseLang(choice) {
   localStorage.setItem("lang", choice);
   location.reload();
 }
+
+export const moment = (iso) => new Date(iso).toLocaleString(lang, { dateStyle: "medium", timeStyle: "short" });
+
+let forms;
+
+/** The description of a tool's request, in this language. */
+export async function formOf(tool) {
+  forms ??= await (await fetch(`web/forms/${lang}`)).json();
+  return forms[tool];
+}

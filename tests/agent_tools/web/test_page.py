@@ -1,193 +1,346 @@
-"""The main path of each view, in Debian's Chromium against the real server. CALCGATE_SHOTS=DIR keeps pictures."""
+"""The workbench in a browser. It is one file, so that one server and one browser serve it all."""
 
 import json
 import os
 import re
 import shutil
 import subprocess
+import threading
 
+import chess.pgn
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from specs.vocabulary import entries
+from tests.agent_tools.web.pages import KEY, MARKUP, PHONE, control, drop, is_drawn, press, shows, unfold
 from tests.samples import ROOT
-from tests.servers import serving
 
-CHROMIUM = shutil.which("chromium")
-KEY = "the-operators-key"
-MARKUP = "<img src=x onerror=alert(1)>"
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed; .ci/run installs it")
-expect.set_options(timeout=60_000)
+FIX = re.compile("Apply the fix")
 
 
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    home = tmp_path_factory.mktemp("web")
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("CALCGATE_MODEL")}
-    with serving(environment | {"CALCGATE_HOME": str(home), "CALCGATE_OPERATOR_KEY": KEY}, home / "log") as api:
-        yield str(api.base_url).rstrip("/")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def visit(browser, address, request):
-    """Every visit also holds that nothing is thrown, blocked by the policy, or fetched from elsewhere."""
-    faults, pages = [], []
-
-    def visit(view, locale="en", size=(1440, 900), has_key=True):
-        page = browser.new_page(locale=locale, viewport={"width": size[0], "height": size[1]})
-        page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
-        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-        page.on("request", lambda sent: address not in sent.url and faults.append(sent.url))
-        if has_key:
-            page.add_init_script(f"sessionStorage.setItem('key', '{KEY}')")
-        page.goto(f"{address}/#{view}")
-        pages.append(page)
-        return page
-
-    yield visit
-    for number, page in enumerate(pages):
-        if folder := os.environ.get("CALCGATE_SHOTS"):
-            page.screenshot(path=f"{folder}/{request.node.name[5:40]}{number}.png", full_page=True)
-        page.close()
-    assert not faults
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
-
-
-def test_chess_judges_hints_spars_and_reviews(visit):
-    page = visit("chess")
-    expect(page.locator(".badge")).to_have_text("Blunder")
-    expect(page.locator(".board path")).to_have_count(3)
-    press(page, "Hint")
-    expect(page.locator(".hint")).to_have_count(1)
-    page.get_by_label("Move", exact=True).fill("Qa8")
-    page.keyboard.press("Enter")
-    expect(page.locator("label + .error")).to_contain_text("illegal")
-
-    press(page, "New game")
-    page.get_by_label("Sparring partner").select_option("2")
-    page.locator("[data-square=e2]").focus()
-    for key in ("Enter", "ArrowUp", "ArrowUp", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator(".partner")).to_be_visible()
-    expect(page.locator("[name=fen]")).to_have_value(re.compile(r" w .* 2$"))
-
-    page.locator("[type=file]").set_input_files(ROOT / "fixtures/season.pgn")
-    page.get_by_label("Game no.").fill("1")
-    press(page, "Read again")
-    expect(page.get_by_alt_text("graph.svg")).to_be_visible()
-    page.locator(".moments li", has_text="Qg4").get_by_role("button").click()
-    expect(page.locator("[data-square=g4]")).to_have_accessible_name("g4, Queen, White")
-
-
-def test_building_redraws_zooms_downloads_and_audits(visit):
-    page = visit("building")
-    expect(page.locator(".verdict")).to_contain_text("PASS")
-    page.get_by_label("People").fill("-3")
-    expect(page.get_by_label("People")).to_have_attribute("aria-invalid", "true")
-    expect(page.locator(".verdict")).to_have_count(0)
-    page.get_by_label("People").fill("12")
-    expect(page.get_by_text("houses 12 people")).to_be_visible()
-    expect(page.locator(".viewer:not(.stale) img")).to_be_visible()
-    press(page, "Zoom in")
-    assert page.locator(".pane img").bounding_box()["width"] > page.locator(".pane").bounding_box()["width"]
-    press(page, "Fit")
-    with page.expect_download() as download:
-        press(page, "↓ plan.pdf")
-    assert download.value.path().read_bytes().startswith(b"%PDF")
-
-    page.locator("[type=file]").set_input_files(ROOT / "fixtures/files/walls_20_rooms.dxf")
-    expect(page.locator(".checks li").first).to_contain_text(re.compile(r"FAIL.*113"))
-    expect(page.locator(".viewer:not(.stale) img")).to_be_visible()
-    page.get_by_label("Storeys").select_option("2")
-    expect(page.get_by_text("houses 12 people")).to_be_visible()
-    expect(page.locator(".viewer:not(.stale) img")).to_be_visible()
-    expect(page.get_by_text("walls_20_rooms.dxf")).to_have_count(0)
-    press(page, "Sheet 2")
-    assert page.locator(".pane").evaluate("pane => pane.scrollTop") > 0
-
-
-def test_substation_fixes_locks_and_refuses_a_bent_value(visit):
+def test_a_fix_names_its_change_and_the_request_can_be_repeated(visit):
     page = visit("substation")
-    expect(page.locator(".verdict")).to_contain_text("FAIL")
-    press(page, "Apply the fix")
-    expect(page.locator(".verdict")).to_contain_text("PASS")
-    expect(page.get_by_label("Rating, kVA")).to_have_value("630")
-
+    shows(page, "FAIL")
+    press(page, re.compile("Apply the fix: .*400 → 630"))
+    shows(page, "PASS")
+    expect(control(page, "transformer_kva")).to_have_value("630")
+    press(page, "Time-current chart")
+    is_drawn(page, "curves.svg")
     press(page, "Copy as curl")
     if shutil.which("curl"):
         command = page.locator("pre").text_content()
         done = subprocess.run(command, shell=True, capture_output=True, env=os.environ | {"CALCGATE_KEY": KEY})
         assert (KEY in command, json.loads(done.stdout)["status"]) == (False, "PASS")
 
-    press(page, "Lock as spec")
-    expect(page.get_by_text("Locked", exact=True)).to_be_visible()
-    page.get_by_label("Load 2").fill("385")
-    assert not page.locator(".verdict").is_visible()
-    expect(page.get_by_text("The spec has 600, not 385.")).to_be_visible()
-    expect(page.get_by_label("Load 2")).to_have_attribute("aria-invalid", "true")
-    page.get_by_label("Load 2").fill("600")
-    page.get_by_label("Rating, kVA").fill("")
-    expect(page.get_by_label("Rating, kVA")).to_have_value("630")
 
-
-def test_substation_takes_a_file_and_its_text_stays_text(visit):
+def test_a_lock_is_restored_amended_and_kept_in_the_address(visit):
     page = visit("substation")
-    loads = {"name": "loads.csv", "mimeType": "text/csv", "buffer": f"Name;Power\n{MARKUP};100\nPump;50\n".encode()}
-    page.locator("[type=file]").set_input_files(loads)
-    page.locator("form [name=unit]").select_option("kVA")
+    press(page, "Lock as spec")
+    press(page, FIX)  # The example's rating was not locked, so the spec need not be amended.
+    shows(page, "PASS")
+    control(page, "loads[1].current_a").fill("385")
+    expect(page.locator(".differences td")).to_have_text(["Workshop 2 › Current, A", "600", "385"])
+    expect(page.locator(".verdict")).to_have_count(0)
+    press(page, "Restore")
+    expect(control(page, "loads[1].current_a")).to_have_value("600")
+    control(page, "category").select_option("")
+    expect(page.locator(".differences td")).to_have_text(["Category", "II", "—"])
+    control(page, "category").select_option("1")
+    expect(page.locator(".differences td")).to_have_text(["Category", "II", "I"])
+    press(page, "Amend the spec")
+    shows(page, "PASS")
+
+    colleague = visit(page.url, "ru")
+    shows(colleague, "PASS")
+    unfold(colleague, "Изменения задания: 1")
+    expect(colleague.locator(".lock li")).to_contain_text("Категория: II → I")
+    page.get_by_label("Language").select_option("fr")
+    expect(page.locator("[aria-current]")).to_have_text(entries("web")["view.substation"]["fr"])
+    expect(page.locator(".lock .badge")).to_be_visible()
+    expect(control(page, "transformer_kva")).to_have_value("630")
+
+
+def test_all_that_a_file_states_stays_in_the_request(visit):
+    page = visit("substation")
+    drop(page, "loads.csv", f"КТП-630/10/0,4, категория I\nName;Power\n{MARKUP};100\nPump;50\n")
+    expect(page.locator(".seen td", has_text="Pump")).to_be_visible()
+    control(page, "transformers").select_option("1")
+    page.reload()
+    page.locator(".question [name=unit]").select_option("kVA")
     press(page, "Read again")
-    expect(page.get_by_label("Name 1")).to_have_value(MARKUP)
-    expect(page.locator(".viewer:not(.stale) img")).to_be_visible()
-    assert not page.locator("img[src=x]").count()
+    shows(page, "FAIL")
+    expect(control(page, "loads[0].name")).to_have_value(MARKUP)
+    expect(control(page, "category")).to_have_value("1")
+    control(page, "loads[0].name").fill("Press")
+    shows(page, "FAIL")
+    page.reload()
+    shows(page, "FAIL")
+    expect(page.get_by_text("Read: 2")).to_be_visible()
+    is_drawn(page, "diagram.svg")
 
 
-def test_chat_shows_results_and_who_worded_them(visit):
+def test_a_question_is_answered_in_its_table(visit):
+    page = visit("substation")
+    drop(page, "loads.csv", "Name;kVA each;Lines\nPump;45;2\nGate;4;1\nDiesel generator;200;1\n")
+    page.get_by_label("Column 3").select_option("quantity")
+    page.get_by_label("Row 4").select_option("skip_rows")
+    press(page, "Read again")
+    expect(control(page, "loads[0].count")).to_have_value("2")
+    expect(page.locator(".cells")).to_have_count(2)
+
+
+def test_an_error_is_at_its_field_in_russian_but_not_while_a_row_is_typed(visit):
+    page = visit("substation", "ru")
+    press(page, entries("web")["loads.add"]["ru"])
+    page.keyboard.type("Насос")
+    expect(page.get_by_text("Закончите ввод").first).to_be_visible()
+    expect(page.locator(".error")).to_have_count(0)
+    control(page, "loads[2].current_a").fill("-3")
+    control(page, "category").focus()
+    expect(page.locator(".item .at-field")).to_contain_text("допустимо")
+    control(page, "loads[2].current_a").fill("30")
+    control(page, "loads[2].motor.start").select_option("soft")
+    control(page, "loads[2].role").select_option("fire")
+    unfold(page, "Другие параметры")
+    control(page, "air_temp_c").fill("900")
+    expect(control(page, "air_temp_c")).to_have_attribute("aria-invalid", "true")
+    page.reload()
+    expect(control(page, "air_temp_c")).to_have_attribute("aria-invalid", "true")
+    expect(control(page, "loads[2].motor.start")).to_have_value("soft")
+    assert not re.search(
+        r"[a-z]{4}|_", page.locator(".part-brief").inner_text().replace("Excel", "").replace("Word", "")
+    )
+
+
+def test_a_building_is_edited_compared_and_found_again(visit):
+    page = visit("building")
+    control(page, "people").fill("12")
+    expect(page.get_by_text("houses 12 people")).to_be_visible()
+    shows(page, "PASS")
+    press(page, re.compile(r"\d+ Kitchen"))
+    page.get_by_label("Area, m²").fill("21")
+    press(page, "Resize")
+    press(page, re.compile("Undo the last change"))
+    expect(page.locator(".schemes figure:has(svg)")).to_have_count(3)
+    blocks = page.locator(".schemes strong").nth(1).text_content()
+    press(page, "Take this one")
+    expect(page.locator(".schemes strong, .figures dd").first).to_have_text(re.search(r"\d+", blocks)[0])
+    press(page, "Album")
+    is_drawn(page, "album.svg")
+    press(page, "Sheet 3")
+    assert page.locator(".pane").evaluate("pane => pane.scrollTop") > 0
+    press(page, "Zoom in")
+    assert page.locator(".pane img").bounding_box()["width"] > page.locator(".pane").bounding_box()["width"]
+    with page.expect_download() as download:
+        press(page, "↓ plan.json")
+    assert json.loads(download.value.path().read_bytes())["rooms"]
+
+    other = visit("building")
+    unfold(other, "Earlier work")
+    press(other, re.compile("houses 12 people"))
+    expect(control(other, "people")).to_have_value("12")
+    other.go_back()
+    expect(control(other, "people")).to_have_value("42")
+
+
+def test_rooms_are_swapped_and_removed(visit):
+    page = visit("building")
+    control(page, "people").fill("12")
+    expect(page.get_by_text("houses 12 people")).to_be_visible()
+    shows(page, "PASS")
+    for action in ("Swap with…", "Remove"):
+        with page.expect_request(lambda sent: "edits" in (sent.post_data or "")) as sent:
+            press(page, re.compile(r"\d+ Laundry"))
+            press(page, action)
+            if action != "Remove":
+                press(page, re.compile(r"\d+ Kitchen"))
+        assert sent.value.post_data_json["edits"][-1]["op"] == action.split()[0].lower()
+        shows(page, "PASS")
+    expect(page.get_by_role("button", name=re.compile(r"\d+ Laundry"))).to_have_count(0)
+
+
+def test_a_plot_is_drawn_or_typed(visit):
+    page = visit("building")
+    unfold(page, "Plot")
+    box = page.locator(".plot").bounding_box()
+    for x, y in ((0.35, 0.8), (0.45, 0.8), (0.45, 0.7)):
+        page.locator(".plot").click(position={"x": x * box["width"], "y": y * box["height"]})
+    expect(control(page, "plot.polygon_m")).to_have_value(re.compile(r"^(-?\d+ -?\d+\n?){3}$"))
+    expect(page.locator(".error, .verdict.FAIL").first).to_be_visible()
+    control(page, "plot.polygon_m").fill("0 0\n70 0\n70,5 40\n0 30")
+    shows(page, "PASS")
+    expect(page.locator(".plot circle")).to_have_count(4)
+
+
+def test_an_audit_opens_on_its_marked_plan(visit):
+    page = visit("audit")
+    page.locator("[type=file]").set_input_files(ROOT / "fixtures/files/walls_20_rooms.dxf")
+    expect(page.locator(".checks li").first).to_contain_text(re.compile(r"FAIL.*113"))
+    is_drawn(page, "plan.svg")
+    assert page.locator(".pane").evaluate("pane => pane.scrollTop") == 0
+    expect(page.locator(".checks .PASS")).to_have_count(0)
+
+
+def play(page, move):
+    control(page, "move").fill(move)
+    page.keyboard.press("Enter")
+
+
+def test_a_game_is_played_browsed_exported_and_reviewed(visit):
+    page = visit("chess")
+    page.get_by_label("Partner").select_option("")
+    play(page, "Qa8")
+    expect(page.locator("label + .error")).to_contain_text("illegal")
+    for count, move in enumerate(("e4", "e5", "Bc4", "Nc6", "Qh5"), 1):
+        play(page, move)
+        expect(page.locator(".moves button")).to_have_count(count)
+    press(page, "What is threatened?")
+    expect(page.locator(".hint")).to_contain_text("Qxf7#")
+    press(page, "Hint")
+    expect(page.locator(".hint")).to_have_count(2)
+    play(page, "Nf6")
+    expect(page.locator(".badge")).to_have_text("Blunder")
+    unfold(page, "All the reasons")
+    expect(page.locator(".reasons")).to_contain_text("Qxf7#")
+    press(page, "Previous move")
+    expect(page.locator("[aria-current=step]")).to_have_text("3.Qh5")
+    press(page, "Next move")
+    press(page, "Review this game")
+    page.locator(".moments li", has_text="Nf6").get_by_role("button").click()
+    expect(page.locator(".moves button")).to_have_text(["3...Nf6"])
+    page.reload()
+    press(page, "Back to my game")
+    expect(page.locator(".moves button")).to_have_count(6)
+    expect(page.get_by_alt_text("graph.svg")).to_be_visible()
+    with page.expect_download() as download:
+        press(page, "↓ game.pgn")
+    with download.value.path().open() as file:
+        assert str(chess.pgn.read_game(file).mainline_moves()) == "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6"
+
+
+def test_the_partner_opens_for_black_and_a_puzzle_leaves_the_game(visit):
+    page = visit("chess")
+    page.get_by_label("I play").select_option("b")
+    expect(page.locator(".moves button")).to_have_count(1)
+    page.locator("[data-square=e7]").focus()
+    for key in ("Enter", "ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".partner")).to_be_visible()
+    expect(page.locator(".moves button").nth(1)).to_have_text("e6")
+    press(page, "Puzzle")
+    press(page, "Solution")
+    expect(page.locator(".badge")).to_have_text("Best move")
+    press(page, "Back to my game")
+    expect(page.locator(".moves button")).to_have_count(3)
+    press(page, "Take back")
+    expect(page.locator(".moves button")).to_have_count(1)
+    drop(page, "games.pgn", "1. f3 e5 2. g4 Qh4# 0-1\n\n1. e4 *")
+    page.get_by_label("Game no.").fill("1")
+    press(page, "Read again")
+    expect(page.locator(".moments")).to_contain_text("2.g4")
+
+
+def say(page, text):
+    page.get_by_label("Message").fill(text)
+    press(page, "Send")
+
+
+def test_a_chat_reads_back_in_a_table_and_outlasts_a_change_of_agent(visit):
     page = visit("chat")
-    expect(page.get_by_label("Message")).to_have_value(re.compile("dormitory"))
-    press(page, "Send")
-    expect(page.get_by_text("Worded by code")).to_be_visible()
-    expect(page.get_by_alt_text("plan.svg")).to_be_visible()
-    page.get_by_label("Message").fill(MARKUP)
-    press(page, "Send")
-    expect(page.locator(".message.own").last).to_have_text(MARKUP)
+    page.get_by_label("Agent").select_option("power")
+    drop(page, "wrong.csv", "a")
+    press(page, "wrong.csv ×")
+    say(page, f"Two lines of 600 A, category II, {MARKUP} frobnicated")
+    expect(page.locator(".read-back tr").first).to_be_visible()
+    expect(page.locator(".message.own")).to_have_text(re.compile(re.escape(MARKUP) + " frobnicated$"))
+    press(page, "Yes")
+    page.get_by_alt_text("diagram.svg").click()
+    expect(page.get_by_role("dialog").get_by_alt_text("diagram.svg")).to_be_visible()
+    press(page, "Close")
+    expect(page.locator(".message").last).to_be_in_viewport()
+    for agent, messages in (("family", 0), ("power", 4)):
+        page.get_by_label("Agent").select_option(agent)
+        expect(page.locator(".message")).to_have_count(messages)
+    press(page, "New conversation")
+    unfold(page, "Earlier work")
+    press(page, re.compile("Two lines of 600 A"))
+    expect(page.get_by_alt_text("diagram.svg")).to_be_visible()
+    expect(visit(page.url).locator(".message")).to_have_count(4)
 
 
-def test_guard_asks_for_the_key_and_underlines(visit):
-    page = visit("guard", has_key=False)
-    for key in ("wrong", KEY):
+def test_a_model_that_answers_lies_fails_and_hangs(visit, model):
+    page, release = visit("chat"), threading.Event()
+    page.get_by_label("Agent").select_option("worded")
+    give = ("add_points", {"account": "Anya", "amount": 5, "reason": "dishes"})
+    last = page.locator(".message:not(.own)")
+    for at, (steps, words) in enumerate(
+        (
+            ([give, "Anya has 5 stars."], "Worded by the model"),
+            ([give, "Anya has 900 stars."], "did not pass the guard"),
+            ([500], "The model did not answer"),
+        )
+    ):
+        model.play(*steps)
+        say(page, "Give Anya 5 stars for the dishes")
+        expect(last.nth(at)).to_contain_text(words)
+    expect(page.get_by_role("log")).not_to_contain_text("900")
+
+    model.play(lambda _: release.wait(60) and give, "Anya has 20 stars.")
+    say(page, "Give Anya 5 stars for the dishes")
+    page.get_by_label("Message").fill("Typed meanwhile")
+    press(page, "Stop waiting")
+    page.reload()
+    press(page, "Send again")
+    release.set()
+    expect(last.nth(3)).to_contain_text("Anya has 20 stars.")
+    expect(page.locator(".message.own").last).to_have_text("Give Anya 5 stars for the dishes")
+    expect(page.get_by_label("Message")).to_have_value("Typed meanwhile")
+    assert len(model.requests) == 2
+
+
+def test_the_guard_cites_the_persons_own_result_in_both_modes(visit):
+    page = visit("substation")
+    control(page, "loads[0].current_a").fill("100")
+    expect(page.get_by_text("The total load is 700 A")).to_be_visible()
+    page.get_by_role("link", name="Guard").click()
+    page.get_by_label("A model's reply").fill("🙂 The total load is 999 A. The total load is 700 A. It is blue.")
+    for mode in ("lenient", "strict"):
+        page.get_by_label("Mode", exact=False).last.select_option(mode)
+        expect(page.locator(":not(.stale) > .checked .verified")).to_have_text("The total load is 700 A.")
+        expect(page.locator(".checked .false mark")).to_have_text("999 A")
+        expect(page.locator(".checked .unverified").last).to_contain_text("blue")
+
+
+def test_a_key_is_typed_again_changed_and_forgotten(visit):
+    page = visit("substation", has_key=False)
+    for key, answer in (("ключ", "only Latin letters"), ("wrong", "not accepted"), (KEY, "FAIL: the design")):
         page.get_by_role("dialog").locator("input").fill(key)
         press(page, "Continue")
-        if key == "wrong":
-            expect(page.get_by_text("That key was not accepted.")).to_be_visible()
-    expect(page.locator("mark").first).to_have_text("770 A")
-    page.get_by_label("A model's reply").fill("🙂🙂 The transformers are overloaded, at 999 A.")
-    expect(page.locator("mark")).to_have_text(["999 A"])
+        expect(page.get_by_text(answer).first).to_be_visible()
+    press(page, "Key")
+    press(page, "Forget the key")
+    expect(page.get_by_role("button", name="Forget the key")).to_have_count(0)
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert page.evaluate("sessionStorage.getItem('key')") is None
 
 
-@pytest.mark.parametrize(("view", "lang"), [("chess", "ru"), ("building", "fr"), ("substation", "ru"), ("guard", "fr")])
-def test_phone(visit, view, lang):
-    page = visit(view, lang, (375, 740))
-    expect(page.locator("[aria-current]")).to_have_text(entries("web")[f"view.{view}"][lang])
-    expect(page.locator(".board path, .viewer img, mark").first).to_be_attached()
-    assert page.locator("html").evaluate("node => node.scrollWidth") <= 375
+def test_a_damaged_address_says_so(visit):
+    page = visit("substation/abc")
+    press(page, "Start afresh")
+    shows(page, "FAIL")
 
 
-def test_a_refusal_is_shown_at_its_field_in_the_pages_language(visit):
-    page = visit("building", "ru")
-    expect(page.locator(".verdict")).to_be_visible()
-    page.locator("[name=people]").fill("-3")
-    expect(page.locator(".error.at-field")).to_contain_text("-3 — допустимо не меньше 1.")
+@pytest.mark.parametrize("view", ["chess", "building", "audit", "substation", "chat", "guard"])
+def test_phone(visit, view):
+    page = visit(view, "ru", PHONE)
+    expect(page.locator("[aria-current=page]")).to_have_text(entries("web")[f"view.{view}"]["ru"])
+    expect(page.locator(".curl .progress:not(.on)")).to_be_attached()
+    if view in ("building", "substation"):
+        expect(page.locator(".viewer:not(.stale) img")).to_be_attached()
+        expect(page.locator(".bar.PASS, .bar.FAIL")).to_be_in_viewport()
+        page.locator(".bar").click()
+        expect(page.get_by_role("button", name=re.compile("↓")).first).to_be_in_viewport()
+    assert page.locator("html").evaluate("node => node.scrollWidth") <= PHONE[0]
 
 
 def test_the_api_docs_load_nothing_from_elsewhere(browser, address):
