@@ -1,4 +1,4 @@
-"""The toolbox, its store, and the doors onto it."""
+"""The toolbox, its store, and the interfaces to it."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""The one way to call a tool. Every door is a thin layer on this."""
+"""The one way to call a tool. Every interface is a thin layer on this."""
 
 import io
 import threading
@@ -36,7 +36,7 @@ from specs.tool import AnyTool, Artifact
 from specs.wording import cited, say
 from validators.anchor import brief_of, hold
 from validators.anchor.as_spec import brief_as_spec
-from validators.reply import Grounds, check_reply
+from validators.reply import ResultFacts, check_reply
 
 _MOST_CACHED_FACTS = 40_000
 """Of the results that the guard keeps ready."""
@@ -85,8 +85,8 @@ class Toolbox:
         self.home, self._catalog, self._store, self._runner = home, catalog, store, runner
         self._in_flight = InFlight()
         self._digest = cache(lambda name: code_digest(self.tool(name)))
-        recent = LRUCache[Any, Grounds](_MOST_CACHED_FACTS, lambda each: min(each.size, _MOST_CACHED_FACTS))
-        self._grounds = cached(recent, lock=threading.Lock())(self._derive_grounds)
+        recent = LRUCache[Any, ResultFacts](_MOST_CACHED_FACTS, lambda each: min(each.size, _MOST_CACHED_FACTS))
+        self._result_facts = cached(recent, lock=threading.Lock())(self._derive_result_facts)
 
     def __enter__(self) -> Self:
         return self
@@ -210,8 +210,10 @@ class Toolbox:
             raise TooLarge(say("call.cited", most=MAX_CITED_RESULTS), "results")
         for result_id in (named := dict.fromkeys([*request.results, *request.context])):
             self._store.touch(result_id)
-        grounds = {result_id: self._grounds(result_id) for result_id in named}
-        verdict = check_reply(request, *([grounds[each] for each in ids] for ids in (request.results, request.context)))
+        result_facts = {result_id: self._result_facts(result_id) for result_id in named}
+        verdict = check_reply(
+            request, *([result_facts[each] for each in ids] for ids in (request.results, request.context))
+        )
         if not verdict.ok:
             metrics.count("guard_refusals", request.mode)
         return verdict
@@ -294,10 +296,10 @@ class Toolbox:
         spec = self._store.spec(envelope.spec) if envelope.spec else None
         return detail.model_copy(update={"spec": spec, "source": envelope.source})
 
-    def _derive_grounds(self, result_id: str) -> Grounds:
+    def _derive_result_facts(self, result_id: str) -> ResultFacts:
         record = self._store.record(result_id)
         tool = self.tool(record.envelope.tool)
-        return Grounds(tool, record.envelope, _detail(tool, record))
+        return ResultFacts(tool, record.envelope, _detail(tool, record))
 
 
 def _detail(tool: AnyTool, record: Record) -> BaseModel:

@@ -26,10 +26,11 @@ def rows() -> Iterator[Row]:
 
         tiny, short, long = samples(100, 41), samples(1000, 41), samples(19_000, 3)
     typical = [median(map(median, times)) for times in (tiny, short, long)]
-    yield Row("Guard, 1,000 characters", typical[1], "100 characters", typical[0], "≤ 50 ms")
-    best, usual = max(map(min, short)), max(map(median, short))
-    yield Row("Guard, the slowest of 8 calls, best run", best, "its median run", usual, "≤ 50 ms")
-    yield Row("Guard, 19,000 characters", typical[2], "1,000 characters", typical[1], "linear: ratio near 19")
+    yield Row("Guard, 1,000 characters", typical[1], "100 characters", typical[0], "ratio ≤ 12")
+    yield Row(
+        "Guard, the slowest of 8 kinds of result", max(map(median, short)), "the median one", typical[1], "ratio ≤ 5"
+    )
+    yield Row("Guard, 19,000 characters", typical[2], "1,000 characters", typical[1], "ratio ≤ 25")
     yield _against_feeders()
 
 

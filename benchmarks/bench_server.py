@@ -75,4 +75,4 @@ def rows() -> Iterator[Row]:
             for _ in range(calls):
                 new_design()
             sizes.append(process.memory_info().rss / 1e6)
-        yield Row("Memory after 20,000 different calls", sizes[1], "after 2,000", sizes[0], "flat", unit="MB")
+        yield Row("Memory after 20,000 different calls", sizes[1], "after 2,000", sizes[0], "ratio ≤ 1.1", unit="MB")

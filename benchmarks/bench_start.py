@@ -17,5 +17,5 @@ def rows() -> Iterator[Row]:
         ours,
         "`import typer`",
         median_ms(partial(run, [sys.executable, "-c", "import typer"])),
-        "≤ 400 ms",
+        "ratio ≤ 2",
     )

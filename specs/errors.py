@@ -106,7 +106,7 @@ class CalcgateError(Exception):
         return Problem(code=self.code, message=self.message, text=self.text(lang), field=self.field, seen=self.seen)
 
     def to_json(self, lang: Lang | None = None) -> str:
-        """The `{"error": …}` document that every door sends. Its text is in the call's language by default."""
+        """The `{"error": …}` document that every interface sends. Its text is in the call's language by default."""
         return ErrorBody(error=self._problem(lang or self.lang or "en")).model_dump_json(exclude_defaults=True)
 
 

@@ -9,8 +9,8 @@ from hypothesis import settings
 from starlette.testclient import TestClient
 
 from agent_tools import Toolbox
+from agent_tools.server.access import Service
 from agent_tools.server.app import create_app
-from agent_tools.server.desk import Office
 from tests.samples import CALCGATE
 
 gc.set_threshold(30_000)
@@ -26,7 +26,7 @@ def toolbox(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def api(toolbox):
-    with TestClient(create_app(Office(toolbox)), base_url="http://localhost") as client:
+    with TestClient(create_app(Service(toolbox)), base_url="http://localhost") as client:
         yield client
 
 

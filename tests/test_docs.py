@@ -17,7 +17,7 @@ from mcp import Client, StdioServerParameters
 from typer.testing import CliRunner
 
 from agent_tools.agent.config import Config
-from agent_tools.agent.fleet import Fleet
+from agent_tools.agent.registry import ProfileRegistry
 from agent_tools.agent.schedule import read_jobs
 from agent_tools.agent.turn import Caller
 from agent_tools.arguments import validated
@@ -81,7 +81,7 @@ def test_python_example(name, environment, model, tmp_path):
 def test_a_conversation_goes_as_shown(page, talk_as):
     for block in blocks(page, "console"):
         command, *turns = re.split(r"^> ", block, flags=re.MULTILINE)
-        say = talk_as(command.split()[-1])
+        say = talk_as(command.split()[-1], page)
         for turn in turns:
             text, _, shown = turn.partition("\n")
             assert re.fullmatch(re.escape(shown.strip()).replace(r"\ …", ".*"), say(text), re.DOTALL)
@@ -91,13 +91,16 @@ def test_a_conversation_goes_as_shown(page, talk_as):
 def talk_as(toolbox, monkeypatch):
     for name in ("CALCGATE_MODEL", "CALCGATE_MODEL_URL"):
         monkeypatch.delenv(name, raising=False)
-    with closing(Fleet(toolbox)) as fleet:
-        chat = Caller("docs", journal="docs")
-        yield (
-            lambda name: (
-                lambda text: fleet.send(name, MessageRequest(text=text, conversation="docs"), chat, may_start=True).text
-            )
-        )
+    with closing(ProfileRegistry(toolbox)) as registry:
+
+        def talk(name, page):
+            def say(text):
+                message = MessageRequest(text=text, conversation=page)
+                return registry.send(name, message, Caller("docs", journal=page), may_start=True).text
+
+            return say
+
+        yield talk
 
 
 def test_documents_are_those_that_calcgate_gives_and_takes(api, tmp_path):

@@ -14,10 +14,10 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from agent_tools.agent.fleet import Fleet
 from agent_tools.agent.marks import Digests, Mark
 from agent_tools.agent.memory import Conversation, StoredTurn
 from agent_tools.agent.profile import Profile
+from agent_tools.agent.registry import ProfileRegistry
 from agent_tools.agent.turn import Caller
 from agent_tools.agent.turn.reply import yes_or_no
 from agent_tools.agent.turn.state import Order, State, state_of
@@ -119,19 +119,23 @@ def _ends_with(profile: Profile, last: Mark, history: History) -> bool:
 
 
 def answer(
-    fleet: Fleet, name: str, history: History, message_from: Callable[[int], MessageRequest], caller: Caller
+    registry: ProfileRegistry,
+    name: str,
+    history: History,
+    message_from: Callable[[int], MessageRequest],
+    caller: Caller,
 ) -> Reply:
     """`message_from(n)` gives the history's messages from the nth on as one."""
-    profile = fleet.get(name)
-    with fleet.in_turn(name, history.asked), ExitStack() as held:
+    profile = registry.get(name)
+    with registry.in_turn(name, history.asked), ExitStack() as held:
         place = _place(profile, history)
         # Chats that began alike may go on at the same time. One extends the conversation, and the others branch.
-        extending = fleet.in_turn(name, f"turn {place.marks[0].turn}" if place.marks else None)
+        extending = registry.in_turn(name, f"turn {place.marks[0].turn}" if place.marks else None)
         if may_extend := extending.acquire(blocking=False):
             held.callback(extending.release)
         step = _Step(profile, history, place, message_from(place.first_new), caller, may_extend)
         if not (booked := step.booked_before()):
-            return step.noted(fleet.take(name, step.conversation, step.message, replace(caller, keep=step.keep)))
+            return step.noted(registry.take(name, step.conversation, step.message, replace(caller, keep=step.keep)))
         first = profile.marks.exchange(booked)
         is_retry = (
             booked.asked == history.asked

@@ -47,7 +47,7 @@ class StoredTurn:
 
     @classmethod
     def by_code(cls, text: str, reply: Reply) -> "StoredTurn":
-        """One that a door has answered itself."""
+        """One that an interface has answered itself."""
         exchange = Exchange(at=datetime.now(UTC).isoformat(timespec="seconds"), text=text, reply=reply)
         return cls(exchange, [{"role": "user", "content": text}, {"role": "assistant", "content": reply.text}])
 

@@ -14,7 +14,7 @@ from agent_tools.agent.marks import HISTORIES, Marks
 from agent_tools.agent.memory import CONVERSATIONS, MESSAGE_IDS, Memory
 from agent_tools.agent.plugins import load_plugins
 from agent_tools.agent.schedule import RUNS, read_jobs
-from agent_tools.agent.staging import Rehearsal
+from agent_tools.agent.staging import StagedContext
 from agent_tools.agent.tool_index import ToolIndex
 from agent_tools.calculation import Calculation
 from agent_tools.catalog import Catalog
@@ -32,7 +32,7 @@ from specs.tool import AnyTool
 MIGRATIONS = (*RESULTS, CONVERSATIONS, RUNS, MESSAGE_IDS, HISTORIES, SHORT_LEDGER_DETAILS)
 
 SHARED_JOURNAL = "profile"
-"""A profile's journal, whatever its folder is called. A door may give a turn another, as a bot does for each chat."""
+"""A profile's journal, whatever its folder is called. A bot gives each chat another."""
 
 
 class ProfileToolbox(Toolbox):
@@ -54,12 +54,12 @@ class ProfileToolbox(Toolbox):
     def call(self, name: str, arguments: Mapping[str, Any] | str, context: Context | None = None) -> Envelope:
         if self.tool(name).name not in self._names:
             raise AccessDenied(f"This profile does not list {name}. Its tools are: {', '.join(self._names) or 'none'}.")
-        if not isinstance(context, Rehearsal):
+        if not isinstance(context, StagedContext):
             context = replace(context or Context(), journal=self.journal_of((context or Context).journal))
         return super().call(name, arguments, context)
 
     def _transact(self, calculation: Calculation, context: Context) -> Envelope:
-        if isinstance(context, Rehearsal):
+        if isinstance(context, StagedContext):
             return context.transact(calculation, self.store)
         return super()._transact(calculation, context)
 

@@ -35,7 +35,7 @@ class StagedEntries:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rehearsal(Context):
+class StagedContext(Context):
     """The context of one call, whose entries go to `made` and not to the journal."""
 
     staged: StagedEntries

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agent_tools.agent.fleet import Fleet
 from agent_tools.agent.memory import StoredTurn
+from agent_tools.agent.registry import ProfileRegistry
 from agent_tools.agent.turn import Caller
 from agent_tools.agent.turn.state import State, state_of
 from agent_tools.arguments import repaired, validated
@@ -19,26 +19,26 @@ from specs.vocabulary import Words
 class Chat:
     """`owner` names the chat's conversations and its journal. A message's id holds across all its conversations."""
 
-    fleet: Fleet
+    registry: ProfileRegistry
     profile: str
     owner: str
 
     def reply_to(self, message_id: str) -> Reply | None:
-        return self.fleet.get(self.profile).memory.reply_to(self.owner, message_id)
+        return self.registry.get(self.profile).memory.reply_to(self.owner, message_id)
 
     def is_latest(self, message_id: str) -> bool:
-        latest = self.fleet.get(self.profile).memory.latest(self.owner)
+        latest = self.registry.get(self.profile).memory.latest(self.owner)
         return bool(latest and latest.message_id == message_id)
 
     def lang(self, preferred: str | None) -> Lang:
         """That of the conversation; before there is one, the person's own if we have it."""
-        profile = self.fleet.get(self.profile)
+        profile = self.registry.get(self.profile)
         latest = profile.memory.latest(self.owner)
         spoken = state_of(profile.memory.open(latest.conversation, self.owner, 1).state).lang if latest else None
         return spoken or next((lang for lang in LANGS if lang == (preferred or "")[:2]), profile.config.lang)
 
     def send(self, message_id: str, text: str, uploads: Sequence[Upload] = ()) -> Reply:
-        profile = self.fleet.get(self.profile)
+        profile = self.registry.get(self.profile)
         latest = profile.memory.latest(self.owner)
         fields = {
             "text": text,
@@ -47,15 +47,15 @@ class Chat:
             "message_id": message_id,
         }
         message = validated(MessageRequest, repaired(MessageRequest, fields))
-        return self.fleet.send(self.profile, message, Caller(self.owner, journal=self.owner))
+        return self.registry.send(self.profile, message, Caller(self.owner, journal=self.owner))
 
     def greeting(self, lang: Lang) -> str:
-        description = self.fleet.get(self.profile).config.description
+        description = self.registry.get(self.profile).config.description
         return "\n\n".join(filter(None, [description, Words("agent", lang)("bot.hello")]))
 
     def start_afresh(self, message_id: str, lang: Lang) -> Reply:
         """The journal stays."""
-        memory = self.fleet.get(self.profile).memory
+        memory = self.registry.get(self.profile).memory
         conversation = memory.open(None, self.owner)
         reply = Reply(conversation=conversation.id, text=self.greeting(lang), source="code", results=())
         turn, state = StoredTurn.by_code("/new", reply), State(lang=lang)
@@ -63,4 +63,4 @@ class Chat:
         return reply
 
     def artifact(self, link: ArtifactLink) -> bytes:
-        return self.fleet.get(self.profile).toolbox.artifact(link.result_id, link.name)
+        return self.registry.get(self.profile).toolbox.artifact(link.result_id, link.name)

@@ -14,7 +14,7 @@ from telegram.constants import ChatAction, ChatType, FileSizeLimit
 from telegram.error import TelegramError
 from telegram.ext import AIORateLimiter, Application, TypeHandler, filters
 
-from agent_tools.agent.fleet import Fleet
+from agent_tools.agent.registry import ProfileRegistry
 from agent_tools.bot.chats import Chat
 from agent_tools.bot.sending import FETCH, SAY, send_document, send_reply, send_text
 from specs.contract import Lang
@@ -33,8 +33,8 @@ _log = logging.getLogger("calcgate.telegram")
 
 
 class Bot:
-    def __init__(self, fleet: Fleet, profile: str, allowed: Collection[int], token: str) -> None:
-        self._fleet, self._profile, self._allowed, self._token = fleet, profile, allowed, token
+    def __init__(self, registry: ProfileRegistry, profile: str, allowed: Collection[int], token: str) -> None:
+        self._registry, self._profile, self._allowed, self._token = registry, profile, allowed, token
         self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._delivered: LRUCache[int, bool] = LRUCache(_REMEMBERED_DELIVERIES)
 
@@ -72,7 +72,7 @@ class Bot:
             return
         if update.message and not _is_for_us(message):
             return
-        chat = Chat(self._fleet, self._profile, f"telegram:{message.chat_id}")
+        chat = Chat(self._registry, self._profile, f"telegram:{message.chat_id}")
         preferred = update.effective_user.language_code if update.effective_user else None
         if message.chat_id not in self._allowed:
             _log.warning("a chat is not allowed", extra={"fields": {"chat": message.chat_id}})

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from agent_tools.cli.inputs import read_input
-from agent_tools.cli.shared import LangOption, OutOption, ProfilesOption, locate_profile, open_fleet, save_artifacts
+from agent_tools.cli.shared import LangOption, OutOption, ProfilesOption, locate_profile, open_registry, save_artifacts
 
 profile = typer.Typer(
     help="Make, list, measure and search agents' folders.", no_args_is_help=True, rich_markup_mode=None
@@ -43,12 +43,12 @@ def chat(
 
     logging.getLogger("calcgate.agent").setLevel(logging.ERROR)  # A model's failure is printed with its reply.
     folder, name = locate_profile(agent, profiles)
-    with open_fleet(folder) as fleet:
-        toolbox = fleet.get(name).toolbox
+    with open_registry(folder) as registry:
+        toolbox = registry.get(name).toolbox
         files = [toolbox.add_file(path.name, read_input(path, MAX_FILE_BYTES)) for path in file or ()]
         for line in _lines() if text is None else [text]:
             fields = {"text": line, "conversation": conversation, "files": files, "lang": lang}
-            reply = fleet.send(name, validated(MessageRequest, repaired(MessageRequest, fields)))
+            reply = registry.send(name, validated(MessageRequest, repaired(MessageRequest, fields)))
             conversation, files = reply.conversation, []
             typer.echo(reply.model_dump_json() if as_json else f"{reply.full_text}\n")
             if reply.model_failure and not as_json:
@@ -82,7 +82,7 @@ def new(
     profiles: ProfilesOption = None,
 ) -> None:
     """Make a profile's folder and print its path."""
-    from agent_tools.agent.fleet import PROFILE_NAME
+    from agent_tools.agent.registry import PROFILE_NAME
     from specs.errors import InvalidInput, quoted
 
     if not PROFILE_NAME.fullmatch(name):
@@ -92,9 +92,9 @@ def new(
     try:
         if profiles:
             profiles.mkdir(parents=True, exist_ok=True)
-        with open_fleet(profiles) as fleet:
-            source, folder = fleet.get(like).folder if like else None, fleet.folder / name
-            tools = [fleet.host.tool(each).name for each in tool or ()]
+        with open_registry(profiles) as registry:
+            source, folder = registry.get(like).folder if like else None, registry.folder / name
+            tools = [registry.host.tool(each).name for each in tool or ()]
         if source:
             shutil.copytree(
                 source, folder, ignore=shutil.ignore_patterns("state.db*", "cron"), copy_function=shutil.copyfile
@@ -114,8 +114,8 @@ def new(
 @profile.command("list")
 def list_profiles(profiles: ProfilesOption = None) -> None:
     """Print each profile with its tools, or with what is wrong with it."""
-    with open_fleet(profiles) as fleet:
-        for agent in fleet.listing():
+    with open_registry(profiles) as registry:
+        for agent in registry.listing():
             tools = ", ".join(agent.tools) if len(agent.tools) <= 6 else f"{len(agent.tools)} tools"
             typer.echo(f"{agent.name:<14}{agent.error or f'{agent.description} ({tools})'.strip()}")
 
@@ -127,8 +127,8 @@ def size(agent: ProfileArgument, profiles: ProfilesOption = None) -> None:
     from agent_tools.dialects import size_in_bytes
 
     folder, name = locate_profile(agent, profiles)
-    with open_fleet(folder) as fleet:
-        found = fleet.get(name)
+    with open_registry(folder) as registry:
+        found = registry.get(name)
         schemas, soul = found.tool_index.schemas(), len(found.soul.strip().encode())
     rows = {"SOUL.md": soul, "the runtime's rules": len(system_prompt("").encode())}
     rows[f"{len(schemas)} schemas, for {len(found.tool_names)} tools"] = size_in_bytes(schemas)
@@ -144,7 +144,7 @@ def search(
 ) -> None:
     """Search a profile's conversations, and print the 20 best turns."""
     folder, name = locate_profile(agent, profiles)
-    with open_fleet(folder) as fleet:
-        for turn in fleet.get(name).memory.search(query):
+    with open_registry(folder) as registry:
+        for turn in registry.get(name).memory.search(query):
             asked, answered = (" ".join(text.split())[:_LONGEST_EXCERPT] for text in (turn.text, turn.reply.text))
             typer.echo(f"{turn.at}  {turn.reply.conversation}\n  > {asked}\n  {answered}")

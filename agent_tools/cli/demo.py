@@ -27,8 +27,14 @@ def _chess(toolbox: "Toolbox", folder: Path) -> None:
     _heading("Chess: a student plays 1.e4 e5 2.Bc4 Nf6 3.Qg4??")
     envelope = toolbox.call("analyze_move", {"moves": ["e4", "e5", "Bc4", "Nf6"], "move": "Qg4"})
     _say(envelope.result["engine"]["name"], envelope.text)
+    _say("The reason", envelope.result["reasons"][0]["fact"])
     _try_reply(toolbox, envelope, "Oops! Qg4 is a blunder: the knight on f6 takes your queen with Nxg4.")
     _try_reply(toolbox, envelope, "Qg4 is a blunder: the bishop on f6 takes your queen. Try Qz9 instead.")
+    reply = f"Don't worry! {{{envelope.statements[0].id}}} Nxg4 takes your queen. Grandmasters play it too."
+    verdict = toolbox.guard(reply, [envelope.id], mode="strict")
+    _say("A reply", f'"{reply}"')
+    _say("Strict guard", "\n".join(f"{own.status}: {reply[slice(*own.span)]}" for own in verdict.sentences))
+    _say("What is sent", verdict.safe_text)
     _say("Files", save_artifacts(toolbox, envelope, folder))
 
 
@@ -54,6 +60,7 @@ def _substation(toolbox: "Toolbox", folder: Path) -> None:
     fixed = call(failed.result["fix"])
     _say("Calculator", fixed.text)
     _say("Files", save_artifacts(toolbox, fixed, folder))
+    _say("Open", f"{folder / 'diagram.pdf'}, and the protection chart {folder / 'curves.svg'}")
 
 
 def _building(toolbox: "Toolbox", folder: Path) -> None:
@@ -61,6 +68,7 @@ def _building(toolbox: "Toolbox", folder: Path) -> None:
     envelope = toolbox.call("design_building", {"people": 42, "per_room": 3})
     _say("Calculator", envelope.text)
     _say("Files", save_artifacts(toolbox, envelope, folder))
+    _say("Open", f"the album, {folder / 'plan.pdf'}")
 
 
 def _try_reply(toolbox: "Toolbox", envelope: "Envelope", reply: str) -> None:

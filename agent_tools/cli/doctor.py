@@ -5,7 +5,7 @@ from contextlib import closing
 
 import typer
 
-from agent_tools.cli.shared import ProfileOption, locate_profile, open_fleet
+from agent_tools.cli.shared import ProfileOption, locate_profile, open_registry
 
 _GREETING = [{"role": "user", "content": "This is a check of the connection. Answer with one word."}]
 _A_TOOL = {"name": "ping", "description": "Does nothing.", "parameters": {"type": "object", "properties": {}}}
@@ -59,8 +59,8 @@ def _model(profile: str | None) -> str:
     settings = ModelSettings()
     if profile:
         folder, name = locate_profile(profile)
-        with open_fleet(folder) as fleet:
-            settings = fleet.get(name).config.model
+        with open_registry(folder) as registry:
+            settings = registry.get(name).config.model
     endpoint, model = endpoint_of(settings), connect(settings.model_copy(update={"retries": 0}))
     if not endpoint or not model:
         return "none is set, so code alone answers"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from agent_tools.cli.inputs import read_input, read_json
-from agent_tools.cli.shared import OutOption, ProfilesOption, open_fleet, save_artifacts
+from agent_tools.cli.shared import OutOption, ProfilesOption, open_registry, save_artifacts
 
 if TYPE_CHECKING:
     from specs.flows import Run
@@ -131,9 +131,9 @@ def _finish(
 
     _exit_on_signals()
     with (
-        open_fleet(profiles) as fleet,
-        closing(Traces(fleet.host.home)) as traces,
-        closing(Runner(file, fleet)) as runner,
+        open_registry(profiles) as registry,
+        closing(Traces(registry.host.home)) as traces,
+        closing(Runner(file, registry)) as runner,
     ):
         run = traces.get(run_id) if run_id else runner.new_run(inputs)
         typer.echo(f"Running {run.id}", err=True)
@@ -143,7 +143,8 @@ def _finish(
         for phase in run.phases if out else ():
             for result_id in phase.output.results if phase.output and phase.output.request else ():
                 typer.echo(
-                    save_artifacts(fleet.host, fleet.host.result(result_id), Path(out or "") / phase.name), err=True
+                    save_artifacts(registry.host, registry.host.result(result_id), Path(out or "") / phase.name),
+                    err=True,
                 )
     if run.verdict != "PASS":
         raise typer.Exit(EXIT_FAIL)
@@ -185,5 +186,5 @@ def worker(
 
     log_as_json()
     _exit_on_signals()
-    with open_fleet(profiles) as fleet, closing(Traces(fleet.host.home)) as traces:
-        work(url, queue, Jobs(queue, flows, fleet, traces))
+    with open_registry(profiles) as registry, closing(Traces(registry.host.home)) as traces:
+        work(url, queue, Jobs(queue, flows, registry, traces))

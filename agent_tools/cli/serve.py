@@ -11,7 +11,14 @@ import typer
 
 from agent_tools.cli.agents import ProfileArgument
 from agent_tools.cli.inputs import register_specs
-from agent_tools.cli.shared import ProfileOption, ProfilesOption, SpecsOption, locate_profile, open_fleet, open_toolbox
+from agent_tools.cli.shared import (
+    ProfileOption,
+    ProfilesOption,
+    SpecsOption,
+    locate_profile,
+    open_registry,
+    open_toolbox,
+)
 
 RequireSpecOption = Annotated[bool, typer.Option("--require-spec", help="Refuse engineering calls with no spec.")]
 
@@ -27,9 +34,9 @@ def serve(
 ) -> None:
     """Serve the tools and the agents over HTTP, and the tools over MCP at /mcp."""
     from agent_tools import settings
-    from agent_tools.server.desk import Office
-    from agent_tools.server.entrance import is_loopback
+    from agent_tools.server.access import Service
     from agent_tools.server.logs import log_as_json
+    from agent_tools.server.middleware import is_loopback
     from agent_tools.server.running import run
     from agent_tools.server.workers import Workers
     from specs.errors import AccessDenied
@@ -43,8 +50,8 @@ def serve(
     # uvicorn raises the signal again once it has shut down. Leaving by an exception lets the toolbox close.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with open_toolbox() as toolbox, suppress(KeyboardInterrupt):
-        office = Office(toolbox, require_spec=require_spec, profiles=profiles, workers=Workers())
-        run(office, settings.operator_key(), host, port)
+        service = Service(toolbox, require_spec=require_spec, profiles=profiles, workers=Workers())
+        run(service, settings.operator_key(), host, port)
 
 
 def mcp(
@@ -66,17 +73,17 @@ def mcp(
     """Serve the tools over MCP on stdin and stdout."""
     import asyncio
 
-    from agent_tools.server.desk import Desk, Office
+    from agent_tools.server.access import Access, Service
     from agent_tools.server.logs import log_as_json
-    from agent_tools.server.mcp_door import McpDoor
     from agent_tools.server.mcp_files import McpFiles
+    from agent_tools.server.mcp_server import McpServer
 
     log_as_json()
     folder, name = locate_profile(profile) if profile else (None, None)
-    with open_toolbox() as toolbox, closing(Office(toolbox, require_spec=require_spec, profiles=folder)) as office:
-        desk = Desk(office, specs=register_specs(Desk(office, profile=name).toolbox, spec), profile=name)
+    with open_toolbox() as toolbox, closing(Service(toolbox, require_spec=require_spec, profiles=folder)) as service:
+        access = Access(service, specs=register_specs(Access(service, profile=name).toolbox, spec), profile=name)
         files = McpFiles((out or toolbox.home / "files").resolve(), bool(out), [each.resolve() for each in allow or ()])
-        asyncio.run(McpDoor(lambda request: desk, files).serve_stdio())
+        asyncio.run(McpServer(lambda request: access, files).serve_stdio())
 
 
 def telegram(
@@ -112,5 +119,5 @@ def telegram(
         raise InvalidInput("A chat is given by its number. The bot tells it to a chat that is not allowed.", "--chat")
     log_as_json()
     folder, name = locate_profile(agent, profiles)
-    with open_fleet(folder) as fleet:
-        Bot(fleet, fleet.get(name).name, {*map(int, chats)}, token).run(api_url.rstrip("/"))
+    with open_registry(folder) as registry:
+        Bot(registry, registry.get(name).name, {*map(int, chats)}, token).run(api_url.rstrip("/"))

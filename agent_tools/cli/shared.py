@@ -10,7 +10,7 @@ import typer
 from agent_tools.cli.inputs import read_input, register_spec
 
 if TYPE_CHECKING:
-    from agent_tools.agent.fleet import Fleet
+    from agent_tools.agent.registry import ProfileRegistry
     from agent_tools.toolbox import Toolbox
     from specs.envelope import Envelope
 
@@ -43,11 +43,11 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print the envelope ins
 
 
 @contextmanager
-def open_fleet(folder: Path | None = None) -> Iterator["Fleet"]:
-    from agent_tools.agent.fleet import Fleet
+def open_registry(folder: Path | None = None) -> Iterator["ProfileRegistry"]:
+    from agent_tools.agent.registry import ProfileRegistry
 
-    with open_toolbox() as toolbox, closing(Fleet(toolbox, folder)) as fleet:
-        yield fleet
+    with open_toolbox() as toolbox, closing(ProfileRegistry(toolbox, folder)) as registry:
+        yield registry
 
 
 @contextmanager
@@ -59,8 +59,8 @@ def open_toolbox(profile: str | None = None) -> Iterator["Toolbox"]:
             yield toolbox
     else:
         folder, name = locate_profile(profile)
-        with open_fleet(folder) as fleet:
-            yield fleet.get(name).toolbox
+        with open_registry(folder) as registry:
+            yield registry.get(name).toolbox
 
 
 def locate_profile(profile: str, folder: Path | None = None) -> tuple[Path | None, str]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agent_tools.cli.inputs import register_specs
-from agent_tools.cli.shared import ProfilesOption, SpecsOption, open_fleet
+from agent_tools.cli.shared import ProfilesOption, SpecsOption, open_registry
 
 if TYPE_CHECKING:
     from agent_tools.keys import Keyring
@@ -68,9 +68,9 @@ def create(
     """Make a key and print it. Only its hash is kept, so it is shown this once."""
     from agent_tools.keys import OPERATOR
 
-    with open_fleet(profiles) as fleet, _keyring() as keyring:
-        named = [fleet.get(each) for each in _split(profile)]
-        toolbox = named[0].toolbox if len(named) == 1 else fleet.host
+    with open_registry(profiles) as registry, _keyring() as keyring:
+        named = [registry.get(each) for each in _split(profile)]
+        toolbox = named[0].toolbox if len(named) == 1 else registry.host
         tools = [toolbox.tool(each).name for each in _split(tool)] or None
         specs = register_specs(toolbox, spec)
         for spec_id in specs:
@@ -127,8 +127,8 @@ def prune(
 def _shrink_profiles(folder: Path | None) -> None:
     from agent_tools.agent.profile import Profile
 
-    with open_fleet(folder) as fleet:
-        for profile in fleet.survey().values():
+    with open_registry(folder) as registry:
+        for profile in registry.survey().values():
             if isinstance(profile, Profile) and profile.state.exists():
                 profile.toolbox.store.database.shrink()
 

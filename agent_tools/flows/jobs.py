@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from agent_tools.agent.fleet import Fleet
+from agent_tools.agent.registry import ProfileRegistry
 from agent_tools.arguments import validated
 from agent_tools.flows.runner import Runner
 from agent_tools.flows.traces import Traces
@@ -29,8 +29,8 @@ class Job(Contract):
 class Jobs:
     """A job can only name a flow: `NAME.yaml`, or `NAME/flow.yaml`, in the operator's folder."""
 
-    def __init__(self, queue: str, folder: Path, fleet: Fleet, traces: Traces) -> None:
-        self._queue, self._folder, self._fleet, self._traces = queue, folder, fleet, traces
+    def __init__(self, queue: str, folder: Path, registry: ProfileRegistry, traces: Traces) -> None:
+        self._queue, self._folder, self._registry, self._traces = queue, folder, registry, traces
         if not self._flows():
             raise NotFound(f"There is no flow in {folder}: no NAME.yaml and no NAME/flow.yaml.", "--flows")
 
@@ -48,7 +48,7 @@ class Jobs:
         if not (known := database.read("SELECT job FROM jobs WHERE run = ?", run_id)):
             if job.flow not in self._flows():
                 raise InvalidInput(f"There is no flow {quoted(job.flow)}.", "flow")
-            with closing(Runner(self._flows()[job.flow], self._fleet)) as runner:
+            with closing(Runner(self._flows()[job.flow], self._registry)) as runner:
                 run = runner.new_run(job.inputs, run_id)
             with database.transaction() as connection:
                 if connection.execute(
@@ -85,7 +85,7 @@ class Jobs:
         elif run.verdict is None:
             self._note("UPDATE jobs SET starts = starts + 1 WHERE run = ?", run_id)
             try:
-                with closing(Runner(run.flow or "", self._fleet)) as runner:
+                with closing(Runner(run.flow or "", self._registry)) as runner:
                     run = runner.finish(run, self._traces, idle)
             except (InvalidInput, NotFound) as fault:  # The flow's file has changed since the job was taken.
                 error = fault.message

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from agent_tools.agent.fleet import Fleet
-from agent_tools.agent.turn import Errand
+from agent_tools.agent.registry import ProfileRegistry
+from agent_tools.agent.turn import FlowInput
 from agent_tools.flows.evaluation import evaluate
 from agent_tools.flows.folder import Folder
 from agent_tools.flows.graph import INPUTS, resolved
@@ -37,8 +37,8 @@ class Proposal:
 class Work:
     """Making one reads the phase's files and looks up its names, so a fault shows before anything runs."""
 
-    def __init__(self, phase: Phase, base: Path, fleet: Fleet, processes: Processes) -> None:
-        self.phase, self._base, self._fleet, self._processes = phase, base, fleet, processes
+    def __init__(self, phase: Phase, base: Path, registry: ProfileRegistry, processes: Processes) -> None:
+        self.phase, self._base, self._registry, self._processes = phase, base, registry, processes
         gate = phase.gate if isinstance(phase.gate, Gate) else None
         self._require, schema = (gate.require, gate.json_schema) if gate else ((), None)
         self._schema = parse_object(read_bytes(base / schema)) if isinstance(schema, str) else schema
@@ -53,11 +53,11 @@ class Work:
         )
         self._file = read_bytes(base / phase.file, MAX_FILE_BYTES) if phase.file else None
         if phase.tool:
-            fields = (*fleet.host.tool(phase.tool).request.model_fields, "file", "file_options")
+            fields = (*registry.host.tool(phase.tool).request.model_fields, "file", "file_options")
             if unknown := [name for name in phase.arguments if name not in (*fields, "from")]:
                 raise InvalidInput(f"{phase.tool} has no field `{unknown[0]}`. The fields are: {', '.join(fields)}.")
         elif phase.agent:
-            fleet.get(phase.agent)
+            registry.get(phase.agent)
         self._conversation: str | None = None
         self._results: tuple[str, ...] = ()
 
@@ -88,7 +88,7 @@ class Work:
             root = self._base / folder if isinstance(phase.folder, str) else Folder(self._base).inside(str(folder))
             output, tokens = evaluate(
                 phase.name,
-                self._fleet.get(phase.agent or ""),
+                self._registry.get(phase.agent or ""),
                 self._rules,
                 Folder(root),
                 f"{prompt}\n{_line(handed)}",
@@ -99,7 +99,7 @@ class Work:
         return self._gated(output, fault, tokens, deadline)
 
     def _call(self, name: str, arguments: dict[str, Any], run_id: str) -> Output:
-        toolbox = self._fleet.host
+        toolbox = self._registry.host
         if self._file is not None:
             arguments["file"] = toolbox.add_file(Path(self.phase.file or "").name, self._file)
         if toolbox.tool(name).transact and "key" in toolbox.tool(name).request.model_fields:
@@ -125,9 +125,11 @@ class Work:
             notes.append(f"Answer with one JSON object: {json.dumps(self._schema or {'required': self._require})}")
         cited = self._results or [each for need in handed["needs"].values() for each in need["results"]]
         message = MessageRequest(text="" if self._conversation else prompt, conversation=self._conversation)
-        reply = self._fleet.send(self.phase.agent or "", message, errand=Errand(notes, cited, self._wants_json))
+        reply = self._registry.send(
+            self.phase.agent or "", message, flow_input=FlowInput(notes, cited, self._wants_json)
+        )
         self._conversation, self._results = reply.conversation, reply.results
-        toolbox = self._fleet.get(self.phase.agent or "").toolbox
+        toolbox = self._registry.get(self.phase.agent or "").toolbox
         statuses = {toolbox.store.record(each).envelope.status for each in reply.results}
         status = Status.FAIL if Status.FAIL in statuses else Status.PASS if statuses == {Status.PASS} else Status.INFO
         if reply.source == "code" and not reply.results:

@@ -11,7 +11,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from agent_tools.agent.fleet import Fleet
+from agent_tools.agent.registry import ProfileRegistry
 from agent_tools.flows.graph import INPUTS, ancestors, check_references, full_inputs
 from agent_tools.flows.phases import Work
 from agent_tools.flows.processes import Processes
@@ -38,7 +38,7 @@ def run_flow(
     """Run a flow, or a flow's file, to its end. `resume` is the id of a run whose passed phases stand."""
     with ExitStack() as stack:
         toolbox = toolbox or stack.enter_context(Toolbox())
-        runner = stack.enter_context(closing(Runner(flow, stack.enter_context(closing(Fleet(toolbox))))))
+        runner = stack.enter_context(closing(Runner(flow, stack.enter_context(closing(ProfileRegistry(toolbox))))))
         traces = stack.enter_context(closing(Traces(toolbox.home)))
         if resume and inputs:
             raise InvalidInput("A resumed run keeps its inputs. Leave them out.")
@@ -50,7 +50,7 @@ def run_flow(
 class Runner:
     """Making one checks the whole flow. Paths are relative to its file, and its commands run in that folder."""
 
-    def __init__(self, flow: Flow | Path | str, fleet: Fleet) -> None:
+    def __init__(self, flow: Flow | Path | str, registry: ProfileRegistry) -> None:
         self._path = None if isinstance(flow, Flow) else Path(flow).resolve()
         self._flow = flow if isinstance(flow, Flow) else read_yaml(Path(flow), Flow)
         base = self._path.parent if self._path else Path.cwd()
@@ -58,7 +58,7 @@ class Runner:
         self._work: dict[str, Work] = {}
         for phase in self._flow.phases:
             try:
-                self._work[phase.name] = Work(phase, base, fleet, self._processes)
+                self._work[phase.name] = Work(phase, base, registry, self._processes)
             except CalcgateError as error:
                 raise InvalidInput(f"In the phase {phase.name}: {error.message}") from error
         self._events: SimpleQueue[tuple[str, Attempt, Output | None, bool]] = SimpleQueue()

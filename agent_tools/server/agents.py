@@ -9,11 +9,11 @@ from agent_tools.agent.profile import Profile
 from agent_tools.agent.turn import Caller
 from agent_tools.arguments import repaired, validated
 from agent_tools.schemas import plain_schema
-from agent_tools.server.desk import QUICK, Desk
-from agent_tools.server.lanes import CONVERSATIONS
+from agent_tools.server.access import QUICK, Access
+from agent_tools.server.queues import CONVERSATIONS
 from agent_tools.server.quotas import check_room
 from agent_tools.server.routes import body_of, new_router
-from agent_tools.server.wire import answer, desk_of, read_object
+from agent_tools.server.wire import access_of, answer, read_object
 from specs.agent import AgentInfo, Agents, MessageRequest, Reply, Transcript
 from specs.errors import AccessDenied
 from specs.wording import say
@@ -21,33 +21,35 @@ from specs.wording import say
 _MOST_TURNS = 1000
 
 
-def opened(desk: Desk, name: str) -> Profile:
-    profile = desk.open_profile(name)
-    if desk.key.tools is not None and not set(desk.key.tools) & set(profile.tool_names):
+def opened(access: Access, name: str) -> Profile:
+    profile = access.open_profile(name)
+    if access.key.tools is not None and not set(access.key.tools) & set(profile.tool_names):
         raise AccessDenied(f"This key may use none of the tools of {name}.", text=say("access.profile"))
     return profile
 
 
-def agents_for(desk: Desk) -> list[AgentInfo]:
-    key = desk.key
-    listing = [agent for agent in desk.office.fleet.listing() if key.profiles is None or agent.name in key.profiles]
+def agents_for(access: Access) -> list[AgentInfo]:
+    key = access.key
+    listing = [
+        agent for agent in access.service.registry.listing() if key.profiles is None or agent.name in key.profiles
+    ]
     return [agent for agent in listing if key.tools is None or set(key.tools) & set(agent.tools)]
 
 
-def caller_for(desk: Desk) -> Caller:
-    check_room(desk.key)
-    return Caller(desk.key.id, desk.key.tools, desk.bound_specs(), desk.grant)
+def caller_for(access: Access) -> Caller:
+    check_room(access.key)
+    return Caller(access.key.id, access.key.tools, access.bound_specs(), access.grant)
 
 
-def _send(desk: Desk, name: str, fields: Mapping[str, Any]) -> Reply:
-    profile, message = opened(desk, name), validated(MessageRequest, repaired(MessageRequest, fields))
+def _send(access: Access, name: str, fields: Mapping[str, Any]) -> Reply:
+    profile, message = opened(access, name), validated(MessageRequest, repaired(MessageRequest, fields))
     for file_id in message.files:
-        desk.check("file", file_id)
-    return desk.office.fleet.send(profile.name, message, caller_for(desk))
+        access.check("file", file_id)
+    return access.service.registry.send(profile.name, message, caller_for(access))
 
 
-def _transcript(desk: Desk, name: str, conversation_id: str) -> Transcript:
-    conversation = opened(desk, name).memory.open(conversation_id, desk.key.id, _MOST_TURNS)
+def _transcript(access: Access, name: str, conversation_id: str) -> Transcript:
+    conversation = opened(access, name).memory.open(conversation_id, access.key.id, _MOST_TURNS)
     return Transcript(conversation=conversation.id, turns=tuple(turn.exchange for turn in conversation.recent))
 
 
@@ -57,21 +59,21 @@ def agent_routes() -> APIRouter:
     @router.get("/v1/agents")
     def list_agents(request: Request) -> Agents:
         """The profiles that this key may talk to."""
-        return Agents(agents=tuple(agents_for(desk_of(request))))
+        return Agents(agents=tuple(agents_for(access_of(request))))
 
     @router.post(
         "/v1/agents/{profile}/messages", response_model=Reply, openapi_extra=body_of(plain_schema(MessageRequest))
     )
     async def send_message(request: Request, profile: str) -> Response:
         """Send a person's message, and get a reply that the guard has passed or code has written."""
-        desk, fields = desk_of(request), await read_object(request)
-        after = (desk.key.id, profile, str(fields["conversation"])) if fields.get("conversation") else None
-        return answer(await desk.run(CONVERSATIONS, _send, desk, profile, fields, after=after))
+        access, fields = access_of(request), await read_object(request)
+        after = (access.key.id, profile, str(fields["conversation"])) if fields.get("conversation") else None
+        return answer(await access.run(CONVERSATIONS, _send, access, profile, fields, after=after))
 
     @router.get("/v1/agents/{profile}/conversations/{conversation}")
     async def get_conversation(request: Request, profile: str, conversation: str) -> Transcript:
         """Its last 1,000 turns, the oldest first."""
-        desk = desk_of(request)
-        return await desk.run(QUICK, _transcript, desk, profile, conversation)
+        access = access_of(request)
+        return await access.run(QUICK, _transcript, access, profile, conversation)
 
     return router

@@ -10,33 +10,33 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Route
 
+from agent_tools.server.access import Service
 from agent_tools.server.agents import agent_routes
 from agent_tools.server.completions import completion_routes
-from agent_tools.server.desk import Office
-from agent_tools.server.entrance import Entrance
 from agent_tools.server.health import health_routes
 from agent_tools.server.jobs import job_routes
 from agent_tools.server.links import Signer
 from agent_tools.server.listings import listing_routes
-from agent_tools.server.mcp_door import McpDoor
 from agent_tools.server.mcp_files import McpFiles
 from agent_tools.server.mcp_http import HttpEndpoint
+from agent_tools.server.mcp_server import McpServer
+from agent_tools.server.middleware import KeyMiddleware
 from agent_tools.server.page import page_routes
 from agent_tools.server.routes import routes
-from agent_tools.server.wire import desk_of, refusal
+from agent_tools.server.wire import access_of, refusal
 from agent_tools.versions import release
 from specs.errors import CalcgateError, InvalidInput, NotFound, Unavailable, quoted
 from specs.places import field_name
 from specs.wording import say
 
 
-def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
-    """The application closes the office when it stops."""
-    mcp = HttpEndpoint(McpDoor(lambda context: desk_of(context.request), McpFiles()).server)
+def create_app(service: Service, operator_key: str | None = None) -> FastAPI:
+    """The application closes the service when it stops."""
+    mcp = HttpEndpoint(McpServer(lambda context: access_of(context.request), McpFiles()).server)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with closing(office), office.fleet.on_schedule():
+        with closing(service), service.registry.on_schedule():
             async with mcp.running():
                 yield
 
@@ -56,15 +56,15 @@ def create_app(office: Office, operator_key: str | None = None) -> FastAPI:
             Exception: _crashed,
         },
     )
-    app.include_router(routes(office.toolbox))
-    app.include_router(health_routes(office))
+    app.include_router(routes(service.toolbox))
+    app.include_router(health_routes(service))
     app.include_router(job_routes())
     app.include_router(listing_routes())
     app.include_router(agent_routes())
     app.include_router(completion_routes(Signer(operator_key) if operator_key else None))
-    app.include_router(page_routes(office.toolbox))
+    app.include_router(page_routes(service.toolbox))
     app.router.routes.append(Route("/mcp", mcp, methods=["POST"]))
-    app.add_middleware(Entrance, office, operator_key)
+    app.add_middleware(KeyMiddleware, service, operator_key)
     return app
 
 

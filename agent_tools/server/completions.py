@@ -18,12 +18,12 @@ from agent_tools.agent import histories
 from agent_tools.arguments import repaired, validated
 from agent_tools.previews import downloads, pictures
 from agent_tools.schemas import plain_schema
+from agent_tools.server.access import Access
 from agent_tools.server.agents import agents_for, caller_for, opened
-from agent_tools.server.desk import Desk
-from agent_tools.server.lanes import CONVERSATIONS
 from agent_tools.server.links import Signer
+from agent_tools.server.queues import CONVERSATIONS
 from agent_tools.server.routes import body_of, new_router
-from agent_tools.server.wire import desk_of, read_object
+from agent_tools.server.wire import access_of, read_object
 from agent_tools.uploads import from_base64
 from specs.agent import AgentInfo, MessageRequest, Reply
 from specs.completions import ChatMessage, CompletionRequest, Part
@@ -42,15 +42,15 @@ def _model(agent: AgentInfo) -> dict[str, Any]:
     return {"id": agent.name, "object": "model", "created": 0, "owned_by": "calcgate", "description": agent.description}
 
 
-def _uploaded(desk: Desk, part: Part) -> str:
+def _uploaded(access: Access, part: Part) -> str:
     if part.file and part.file.file_id:
-        desk.check("file", part.file.file_id)
-        desk.office.store.file_name(part.file.file_id)
+        access.check("file", part.file.file_id)
+        access.service.store.file_name(part.file.file_id)
         return part.file.file_id
     if part.file and part.file.file_data:
-        return desk.keep_file(part.file.filename or "upload", from_base64(part.file.file_data, "messages"))
+        return access.keep_file(part.file.filename or "upload", from_base64(part.file.file_data, "messages"))
     if part.image_url and part.image_url.url.startswith("data:"):
-        return desk.keep_file("image", from_base64(part.image_url.url, "messages"))
+        return access.keep_file("image", from_base64(part.image_url.url, "messages"))
     raise InvalidInput(
         'Attach a file as {"type": "file", "file": {"filename": …, "file_data": BASE64}}. No address is fetched.',
         "messages",
@@ -58,20 +58,20 @@ def _uploaded(desk: Desk, part: Part) -> str:
     )
 
 
-def _as_one(desk: Desk, chat: Sequence[ChatMessage], first: int) -> MessageRequest:
+def _as_one(access: Access, chat: Sequence[ChatMessage], first: int) -> MessageRequest:
     """Messages that have no reply between them. A client keeps one that was refused, so that one is left out."""
     if len(chat) - first > 1 and sum(len(message.text) + 1 for message in chat[first:]) <= MAX_MESSAGE_CHARS:
         with suppress(InvalidInput, NotFound):
-            return _joined(desk, chat[first:])
-    return _joined(desk, chat[-1:])
+            return _joined(access, chat[first:])
+    return _joined(access, chat[-1:])
 
 
-def _joined(desk: Desk, messages: Sequence[ChatMessage]) -> MessageRequest:
+def _joined(access: Access, messages: Sequence[ChatMessage]) -> MessageRequest:
     parts = [part for message in messages for part in message.attachments]
     if len(parts) > MAX_ATTACHED_FILES:
         raise TooLarge(say("chat.many_files", most=MAX_ATTACHED_FILES), "messages")
     text = "\n".join(dict.fromkeys(filter(None, (message.text.strip() for message in messages))))
-    fields = {"text": text, "files": [_uploaded(desk, part) for part in parts]}
+    fields = {"text": text, "files": [_uploaded(access, part) for part in parts]}
     return validated(MessageRequest, repaired(MessageRequest, fields))
 
 
@@ -80,16 +80,16 @@ def _said(message: ChatMessage) -> histories.Said:
     return histories.Said(message.role == "user", message.text, files)
 
 
-def _reply(desk: Desk, request: CompletionRequest) -> Reply:
+def _reply(access: Access, request: CompletionRequest) -> Reply:
     """A client's system prompt and tools are ignored: the profile has its own."""
-    profile = opened(desk, request.model)
+    profile = opened(access, request.model)
     spoken = [message for message in request.messages if message.role in ("user", "assistant")]
     chat = [next(same) for _, same in groupby(spoken, _said)]  # One that was sent again, unanswered, counts once.
     if not chat or chat[-1].role != "user":
         raise InvalidInput(say("chat.last_not_user"), "messages")
-    seed = content_id("h", [desk.key.id, request.user or request.safety_identifier])
-    history, caller = histories.History(seed, [*map(_said, chat)]), caller_for(desk)
-    return histories.answer(desk.office.fleet, profile.name, history, partial(_as_one, desk, chat), caller)
+    seed = content_id("h", [access.key.id, request.user or request.safety_identifier])
+    history, caller = histories.History(seed, [*map(_said, chat)]), caller_for(access)
+    return histories.answer(access.service.registry, profile.name, history, partial(_as_one, access, chat), caller)
 
 
 def as_markdown(text: str, *, keep_emphasis: bool = False) -> str:
@@ -139,19 +139,22 @@ def completion_routes(signer: Signer | None) -> APIRouter:
     @router.get("/v1/models")
     def list_models(request: Request) -> dict[str, Any]:
         """The profiles that this key may talk to, as OpenAI lists its models."""
-        return {"object": "list", "data": [_model(agent) for agent in agents_for(desk_of(request)) if not agent.error]}
+        return {
+            "object": "list",
+            "data": [_model(agent) for agent in agents_for(access_of(request)) if not agent.error],
+        }
 
     @router.get("/v1/models/{profile}")
     def get_model(request: Request, profile: str) -> dict[str, Any]:
-        return _model(AgentInfo(name=profile, description=opened(desk_of(request), profile).config.description))
+        return _model(AgentInfo(name=profile, description=opened(access_of(request), profile).config.description))
 
     @router.post("/v1/chat/completions", openapi_extra=body_of(plain_schema(CompletionRequest)))
     async def complete_chat(request: Request) -> Response:
         """Answer the last message of a chat, as the profile that `model` names."""
-        desk = desk_of(request)
+        access = access_of(request)
         asked = validated(CompletionRequest, await read_object(request, MAX_BODY_WITH_FILES_BYTES))
-        reply = await desk.run(CONVERSATIONS, _reply, desk, asked)
+        reply = await access.run(CONVERSATIONS, _reply, access, asked)
         base_url = settings.public_url() or str(request.base_url)
-        return _completion(asked, reply, _markdown(reply, base_url, desk.key.id, signer))
+        return _completion(asked, reply, _markdown(reply, base_url, access.key.id, signer))
 
     return router

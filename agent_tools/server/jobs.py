@@ -15,11 +15,11 @@ from agent_tools.arguments import validated
 from agent_tools.call_language import lang_of
 from agent_tools.keys import OPERATOR
 from agent_tools.schemas import plain_schema
-from agent_tools.server.desk import Desk
-from agent_tools.server.lanes import JOBS
+from agent_tools.server.access import Access
+from agent_tools.server.queues import JOBS
 from agent_tools.server.quotas import check_room
 from agent_tools.server.routes import SPEC_AND_PROFILE, body_of, new_router
-from agent_tools.server.wire import answer, desk_of, read_object
+from agent_tools.server.wire import access_of, answer, read_object
 from specs.errors import CalcgateError, NotFound, Unavailable, quoted
 from specs.jobs import Job, NewJob
 from specs.progress import Progress, watched
@@ -45,10 +45,10 @@ class _Started:
         return Job(id=self.id, tool=self.tool, done=self.progress.done, total=self.progress.total, **outcome)
 
 
-async def _outcome(desk: Desk, new: NewJob, progress: Progress) -> dict[str, Any]:
+async def _outcome(access: Access, new: NewJob, progress: Progress) -> dict[str, Any]:
     try:
         with watched(progress):
-            envelope = await desk.call(new.tool, new.arguments, JOBS)
+            envelope = await access.call(new.tool, new.arguments, JOBS)
     except Exception as fault:
         if not isinstance(error := fault, CalcgateError):
             _log.exception("a job failed")
@@ -63,7 +63,7 @@ def job_routes() -> APIRouter:
     jobs: TTLCache[str, _Started] = TTLCache(_REMEMBERED, _REMEMBERED_S)
 
     def own(request: Request, job_id: str) -> _Started:
-        if not (job := jobs.get(job_id)) or desk_of(request).key.id not in (job.owner, OPERATOR.id):
+        if not (job := jobs.get(job_id)) or access_of(request).key.id not in (job.owner, OPERATOR.id):
             raise NotFound(f"There is no job {quoted(job_id)}. Start it again.", text=say("missing.job"))
         return job
 
@@ -72,13 +72,13 @@ def job_routes() -> APIRouter:
     @router.post("/v1/jobs", status_code=202, response_model=Job, openapi_extra=extra)
     async def start_job(request: Request) -> Response:
         """Start a call of a tool, such as a long review, and do not wait for it."""
-        desk, new = desk_of(request), validated(NewJob, await read_object(request))
-        desk.admit(new.tool)
-        check_room(desk.key)
-        (counted := ExitStack()).enter_context(desk.office.quotas.holding_a_job(desk.key))
-        task = asyncio.create_task(_outcome(desk, new, progress := Progress()))
+        access, new = access_of(request), validated(NewJob, await read_object(request))
+        access.admit(new.tool)
+        check_room(access.key)
+        (counted := ExitStack()).enter_context(access.service.quotas.holding_a_job(access.key))
+        task = asyncio.create_task(_outcome(access, new, progress := Progress()))
         task.add_done_callback(lambda _: counted.close())
-        job = _Started(f"j_{secrets.token_hex(12)}", desk.key.id, new.tool, progress, task)
+        job = _Started(f"j_{secrets.token_hex(12)}", access.key.id, new.tool, progress, task)
         jobs[job.id] = job
         return answer(job.now(), 202)
 

@@ -1,4 +1,4 @@
-"""Files through the MCP door: those that a client hands in, and those of a result."""
+"""Files over MCP: those that a client hands in, and those of a result."""
 
 import base64
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from agent_tools.dialects import annotations, lean
 from agent_tools.local_files import read_bytes
 from agent_tools.previews import PNG, as_png, pictures
 from agent_tools.schemas import Schema, plain_schema
-from agent_tools.server.desk import PREVIEWS, UPLOADS, Desk
+from agent_tools.server.access import PREVIEWS, UPLOADS, Access
 from agent_tools.uploads import from_base64
 from specs.contract import Contract
 from specs.envelope import ArtifactLink, Envelope
@@ -67,18 +67,18 @@ class McpFiles:
             for name, text, schema in tools
         ]
 
-    async def add(self, desk: Desk, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        return {"id": await desk.run(UPLOADS, self._add, desk, arguments)}
+    async def add(self, access: Access, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return {"id": await access.run(UPLOADS, self._add, access, arguments)}
 
-    def _add(self, desk: Desk, arguments: Mapping[str, Any]) -> str:
+    def _add(self, access: Access, arguments: Mapping[str, Any]) -> str:
         new = validated(NewFile, {name: value for name, value in arguments.items() if value not in (None, "")})
         if [new.text, new.base64, new.path].count(None) != 2:
             raise InvalidInput("Give exactly one of `text`, `base64` and `path`.", text=say("file.one_source"))
         if new.path:
             path = self._allowed(new.path)
-            return desk.keep_file(new.name or path.name, read_bytes(path, MAX_FILE_BYTES))
+            return access.keep_file(new.name or path.name, read_bytes(path, MAX_FILE_BYTES))
         content = new.text.encode() if new.text else from_base64(new.base64 or "", "base64")
-        return desk.keep_file(new.name or "upload", content)
+        return access.keep_file(new.name or "upload", content)
 
     def _allowed(self, given: str) -> Path:
         """Links are followed before the folder is checked. A relative path is tried in each folder."""
@@ -92,23 +92,23 @@ class McpFiles:
             raise NotFound(f"There is no file {quoted(given)}.", "path", text=say("file.unreadable", name=cited(given)))
         return files[0]
 
-    async def save_wanted(self, desk: Desk, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    async def save_wanted(self, access: Access, arguments: Mapping[str, Any]) -> dict[str, Any]:
         wanted = validated(WantedFiles, repaired(WantedFiles, arguments))
-        envelope = await desk.result(wanted.result)
-        return await self.save(desk, envelope.id, wanted.names or [link.name for link in envelope.artifacts])
+        envelope = await access.result(wanted.result)
+        return await self.save(access, envelope.id, wanted.names or [link.name for link in envelope.artifacts])
 
-    async def save_unasked(self, desk: Desk, envelope: Envelope) -> dict[str, Any]:
+    async def save_unasked(self, access: Access, envelope: Envelope) -> dict[str, Any]:
         links = envelope.artifacts if self.saves_all else pictures(envelope.artifacts)
-        return await self.save(desk, envelope.id, [link.name for link in links])
+        return await self.save(access, envelope.id, [link.name for link in links])
 
-    async def save(self, desk: Desk, result_id: str, names: Sequence[str]) -> dict[str, Any]:
+    async def save(self, access: Access, result_id: str, names: Sequence[str]) -> dict[str, Any]:
         """Where each file is, and why any was left out."""
         if not self.folder or not names:
             return {}
         folder, saved, left_out = self.folder / result_id, {}, {}
         for name in names:
             try:
-                link, content = await desk.artifact(result_id, name)
+                link, content = await access.artifact(result_id, name)
                 folder.mkdir(parents=True, exist_ok=True)
                 if not (path := folder / link.name).exists():  # The user may have edited it since.
                     path.write_bytes(content)
@@ -125,10 +125,10 @@ def resource_link(link: ArtifactLink, saved: Mapping[str, str]) -> types.Resourc
     return types.ResourceLink(name=link.name, uri=uri, mime_type=link.media_type)
 
 
-async def images(desk: Desk, envelope: Envelope) -> list[types.ImageContent]:
+async def images(access: Access, envelope: Envelope) -> list[types.ImageContent]:
     found = []
     for link in pictures(envelope.artifacts):
-        _, content = await desk.artifact(envelope.id, link.name)
-        if png := await desk.run(PREVIEWS, as_png, link, content):
+        _, content = await access.artifact(envelope.id, link.name)
+        if png := await access.run(PREVIEWS, as_png, link, content):
             found.append(types.ImageContent(data=base64.b64encode(png).decode(), mime_type=PNG))
     return found

@@ -11,7 +11,7 @@ from pydantic import create_model
 from agent_tools.dialects import Dialect, request_schema
 from agent_tools.schemas import Schema, plain_schema
 from agent_tools.server.quotas import check_room
-from agent_tools.server.wire import SPEC_HEADER, answer, desk_of, read_into, read_object
+from agent_tools.server.wire import SPEC_HEADER, access_of, answer, read_into, read_object
 from agent_tools.toolbox import Toolbox
 from specs.envelope import Envelope
 from specs.errors import CalcgateError, ErrorBody, Unavailable
@@ -47,14 +47,14 @@ def body_of(schema: Schema, media_type: str = "application/json") -> dict[str, A
 
 
 async def _call(name: str, request: Request) -> Response:
-    desk = desk_of(request)
+    access = access_of(request)
     try:
-        desk.admit(name)
+        access.admit(name)
     except CalcgateError:
         with suppress(CalcgateError):
             await read_object(request)  # It says which language to refuse in.
         raise
-    return answer(await desk.call(name, await read_object(request)))
+    return answer(await access.call(name, await read_object(request)))
 
 
 def _call_of(name: str) -> Callable[[Request], Awaitable[Response]]:
@@ -74,7 +74,7 @@ def routes(toolbox: Toolbox) -> APIRouter:
         tools: Annotated[str, Query(description="Names split by commas; by default all that the key may use")] = "",
     ) -> dict[str, list[dict[str, Any]]]:
         """The tools, ready to hand to a model's API."""
-        return {"tools": desk_of(request).schemas(dialect, tools.replace(",", " ").split())}
+        return {"tools": access_of(request).schemas(dialect, tools.replace(",", " ").split())}
 
     for tool in map(toolbox.tool, toolbox.names()):
         title = tool.name.title().replace("_", "") + "Envelope"
@@ -92,33 +92,33 @@ def routes(toolbox: Toolbox) -> APIRouter:
     @router.post("/v1/specs", response_model=Spec, openapi_extra=body_of(plain_schema(NewSpec)))
     async def add_spec(request: Request) -> Response:
         """Register what the customer asked for, as values or as a brief in words. For operator and host keys only."""
-        return answer(await desk_of(request).add_spec(await read_object(request)))
+        return answer(await access_of(request).add_spec(await read_object(request)))
 
     @router.get("/v1/specs/{spec_id}", response_model=Spec)
     async def get_spec(request: Request, spec_id: str) -> Response:
         """One that this key may bind."""
-        return answer(await desk_of(request).spec(spec_id))
+        return answer(await access_of(request).spec(spec_id))
 
     @router.post("/v1/files", openapi_extra=body_of({"type": "string", "format": "binary"}, "application/octet-stream"))
     async def add_file(request: Request, name: Annotated[str, Query(max_length=255)] = "upload") -> dict[str, str]:
         """Store a file as it was saved. A tool that reads files takes the id as its `file` argument."""
-        desk = desk_of(request)
-        check_room(desk.key, min(int(request.headers.get("content-length", 0)), MAX_FILE_BYTES))
+        access = access_of(request)
+        check_room(access.key, min(int(request.headers.get("content-length", 0)), MAX_FILE_BYTES))
         try:
-            with TemporaryFile(dir=desk.office.toolbox.home) as file:
+            with TemporaryFile(dir=access.service.toolbox.home) as file:
                 await read_into(file, request, MAX_FILE_BYTES)
-                return {"id": await desk.add_file(name, file)}
+                return {"id": await access.add_file(name, file)}
         except OSError as error:
             raise Unavailable(f"The upload cannot be kept: {error.strerror}.", text=say("store.unusable")) from None
 
     @router.get("/v1/results/{result_id}", response_model=Envelope)
     async def get_result(request: Request, result_id: str) -> Response:
-        return answer(await desk_of(request).result(result_id))
+        return answer(await access_of(request).result(result_id))
 
     @router.get("/v1/results/{result_id}/artifacts/{name}", response_class=Response)
     async def get_artifact(request: Request, result_id: str, name: str) -> Response:
         """A file of a result, rendered on the first request."""
-        link, content = await desk_of(request).artifact(result_id, name)
+        link, content = await access_of(request).artifact(result_id, name)
         headers = {
             "Content-Disposition": f'inline; filename="{link.name}"',
             "Content-Security-Policy": "script-src 'none'",
@@ -129,6 +129,6 @@ def routes(toolbox: Toolbox) -> APIRouter:
     @router.post("/v1/guard", response_model=GuardVerdict, openapi_extra=body_of(plain_schema(GuardRequest)))
     async def check_reply(request: Request) -> Response:
         """Check a model's reply against the results that it is about."""
-        return answer(await desk_of(request).guard(await read_object(request)))
+        return answer(await access_of(request).guard(await read_object(request)))
 
     return router

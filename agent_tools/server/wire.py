@@ -14,7 +14,7 @@ from starlette.types import Scope
 
 from agent_tools.call_language import lang_of
 from agent_tools.json_input import parse_object
-from agent_tools.server.desk import Desk
+from agent_tools.server.access import Access
 from specs.contract import LANGS, Lang
 from specs.errors import Busy, CalcgateError, TooLarge, Unauthorized
 from specs.limits import MAX_BODY_S, MAX_JSON_BYTES
@@ -31,9 +31,9 @@ _HEADERS: dict[type[CalcgateError], dict[str, str]] = {
 }
 
 
-def desk_of(request: Any) -> Desk:
-    desk: Desk = request.scope["desk"]
-    return desk
+def access_of(request: Any) -> Access:
+    access: Access = request.scope["access"]
+    return access
 
 
 async def read_into(file: IO[bytes], request: Request, limit: int) -> None:

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 import chess
 
-from calculators.chess.spelling import Reading, notations_of, readings
+from calculators.chess.spelling import WrittenMove, notations_of, readings
 from specs.contract import Lang
 from specs.errors import InvalidInput, NeedsInput, quoted
 from specs.language.moves import localized
@@ -83,14 +83,14 @@ def _piece(piece: chess.PieceType | None) -> Wording:
     return say(f"piece.{chess.piece_name(piece or chess.PAWN)}")
 
 
-def _candidates(board: chess.Board, reading: Reading) -> Iterable[chess.Move]:
+def _candidates(board: chess.Board, reading: WrittenMove) -> Iterable[chess.Move]:
     """Only castling can be spelled with another square than the one that it goes to."""
     if reading.target is None or reading.piece in (None, chess.KING):
         return board.legal_moves
     return board.generate_legal_moves(to_mask=chess.BB_SQUARES[reading.target])
 
 
-def _fitting(board: chess.Board, reading: Reading, moves: Iterable[chess.Move]) -> list[chess.Move]:
+def _fitting(board: chess.Board, reading: WrittenMove, moves: Iterable[chess.Move]) -> list[chess.Move]:
     if reading.target is None:
         return [move for move in moves if board.is_castling(move) and _castling(board, move) == reading.castling]
     fitting = [
@@ -112,7 +112,7 @@ def _castling(board: chess.Board, move: chess.Move) -> str:
     return "O-O" if board.is_kingside_castling(move) else "O-O-O"
 
 
-def _targets(board: chess.Board, move: chess.Move, reading: Reading) -> set[chess.Square]:
+def _targets(board: chess.Board, move: chess.Move, reading: WrittenMove) -> set[chess.Square]:
     """Castling is given by its squares as either the king's move or king-takes-rook, never as `Kg1`."""
     if not board.is_castling(move):
         return {move.to_square}
@@ -123,7 +123,7 @@ def _targets(board: chess.Board, move: chess.Move, reading: Reading) -> set[ches
     return {chess.square(king_file, reading.rank), rook}
 
 
-def _false_sign(board: chess.Board, move: chess.Move, reading: Reading) -> Wording | None:
+def _false_sign(board: chess.Board, move: chess.Move, reading: WrittenMove) -> Wording | None:
     """A capture, check or mate that does not happen suggests that the sender has another position in mind."""
     if reading.capture and not board.is_capture(move):
         return say("why.no_capture", square=chess.square_name(move.to_square))
@@ -144,7 +144,7 @@ def _described(board: chess.Board, move: chess.Move) -> Wording:
     )
 
 
-def _why_illegal(board: chess.Board, reading: Reading) -> Wording:
+def _why_illegal(board: chess.Board, reading: WrittenMove) -> Wording:
     color = say(f"color.{chess.COLOR_NAMES[board.turn]}")
     if reading.target is None:
         return _why_no_castling(board, reading)
@@ -172,7 +172,7 @@ def _why_illegal(board: chess.Board, reading: Reading) -> Wording:
     return say("why.none_reaches", color=color, piece=_piece(reading.piece), square=target, origin=which)
 
 
-def _why_no_castling(board: chess.Board, reading: Reading) -> Wording:
+def _why_no_castling(board: chess.Board, reading: WrittenMove) -> Wording:
     has_right = board.has_kingside_castling_rights if reading.castling == "O-O" else board.has_queenside_castling_rights
     if not has_right(board.turn):
         return say("why.castling_lost")
@@ -181,7 +181,7 @@ def _why_no_castling(board: chess.Board, reading: Reading) -> Wording:
     return say("why.castling_blocked")
 
 
-def _nearest(board: chess.Board, text: str, meanings: Sequence[Reading]) -> list[str]:
+def _nearest(board: chess.Board, text: str, meanings: Sequence[WrittenMove]) -> list[str]:
     """Legal moves, ranked by sharing the piece and the square, and then by their spelling."""
 
     def distance(move: chess.Move) -> tuple[float, str]:

@@ -14,7 +14,7 @@ _LATIN_FOR_RUSSIAN = [("Kp", "king"), ("Kр", "king"), ("Кp", "king"), ("C", "b
 
 
 @dataclass(frozen=True)
-class Reading:
+class WrittenMove:
     """One meaning of a spelling. `piece` is None where only squares are given, as in UCI."""
 
     piece: chess.PieceType | None
@@ -38,13 +38,13 @@ def notations_of(texts: Iterable[str]) -> set[Lang]:
     return {lang for lang in LANGS if initials & (set(LETTERS[lang]) - shared)}
 
 
-def readings(text: str, notations: Collection[Lang]) -> set[Reading]:
+def readings(text: str, notations: Collection[Lang]) -> set[WrittenMove]:
     """The standard readings in these notations; failing that, in any notation and letter case."""
     move = typed(text)
     if not move:
         return set()
     if move.castling:
-        return {Reading(chess.KING, castling=move.castling, sign=move.sign)}
+        return {WrittenMove(chess.KING, castling=move.castling, sign=move.sign)}
     found = _standard(move.body, notations) or _loose(move.body, notations)
     return {replace(reading, sign=move.sign) for reading in found}
 
@@ -54,21 +54,21 @@ def _letters(notations: Collection[Lang]) -> list[tuple[str, str]]:
     return letters + (_LATIN_FOR_RUSSIAN if "ru" in notations else [])
 
 
-def _standard(body: str, notations: Collection[Lang]) -> set[Reading]:
+def _standard(body: str, notations: Collection[Lang]) -> set[WrittenMove]:
     bare = _readings(None, body, notations) if body[0].islower() else set()
     # `bc4` is no standard pawn capture: it may as well be a bishop's move in lower case.
     bare = {reading for reading in bare if reading.file is None or reading.rank is not None or reading.capture}
     return bare | _with_letters(body, _letters(notations), notations)
 
 
-def _loose(body: str, notations: Collection[Lang]) -> set[Reading]:
+def _loose(body: str, notations: Collection[Lang]) -> set[WrittenMove]:
     raised = body[0].upper() + body[1:2].lower() + body[2:]
     foreign = [pair for lang in LANGS for pair in LETTERS[lang].items()] + [("P", "pawn"), ("Kp", "king")]
     found = _with_letters(raised, _letters(notations), notations) or _with_letters(raised, foreign, notations)
     return found | _readings(None, body.lower(), notations)
 
 
-def _with_letters(body: str, letters: Sequence[tuple[str, str]], notations: Collection[Lang]) -> set[Reading]:
+def _with_letters(body: str, letters: Sequence[tuple[str, str]], notations: Collection[Lang]) -> set[WrittenMove]:
     return {
         reading
         for letter, piece in letters
@@ -77,7 +77,7 @@ def _with_letters(body: str, letters: Sequence[tuple[str, str]], notations: Coll
     }
 
 
-def _readings(piece: chess.PieceType | None, rest: str, notations: Collection[Lang]) -> set[Reading]:
+def _readings(piece: chess.PieceType | None, rest: str, notations: Collection[Lang]) -> set[WrittenMove]:
     written = squares_of(rest)
     if not written:
         return set()
@@ -89,7 +89,7 @@ def _readings(piece: chess.PieceType | None, rest: str, notations: Collection[La
         if rank is not None or (file is not None and abs(file - chess.square_file(target)) != 1):
             return set()
     promotions = _promoted_to(written.promotion, notations) if written.promotion else [None]
-    return {Reading(piece, target, file, rank, promotion, capture=written.capture) for promotion in promotions}
+    return {WrittenMove(piece, target, file, rank, promotion, capture=written.capture) for promotion in promotions}
 
 
 def _promoted_to(letter: str, notations: Collection[Lang]) -> Sequence[chess.PieceType | None]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column, Meaning
-from calculators.tables.sheet import Question, Sheet
+from calculators.tables.sheet import OpenTable, Question
 from specs.contract import Lang
 from specs.errors import InvalidInput, NeedsInput
 from specs.seen import Seen, SeenColumn, SeenRow
@@ -19,7 +19,7 @@ _MAPPING = "`file_options.header_row`, `columns`, `skip_rows` and `keep_rows` co
 
 
 @contextmanager
-def asked_at_once(sheet: Sheet, meanings: Mapping[str, Meaning]) -> Iterator[None]:
+def asked_at_once(sheet: OpenTable, meanings: Mapping[str, Meaning]) -> Iterator[None]:
     """Raises at the end of the block, if anything in it was refused or asked about."""
     with sheet.asking():
         yield
@@ -70,7 +70,7 @@ def _label(holds: str, words: Words) -> str:
     return words(f"holds.{holds or 'unknown'}")
 
 
-def _left_out(sheet: Sheet, lang: Lang) -> str:
+def _left_out(sheet: OpenTable, lang: Lang) -> str:
     """Reasons are in the call's language."""
     words, rows = Words("tables", lang), list(sheet.left_out.items())
     items = [words("seen.row", n=number, why=why) for number, why in rows[:_MOST_LEFT_OUT]]
@@ -79,7 +79,7 @@ def _left_out(sheet: Sheet, lang: Lang) -> str:
     return " " + words("seen.left_out", items=words("semicolon").join(items)) if items else ""
 
 
-def _view(sheet: Sheet, columns: Sequence[tuple[Column, str]]) -> Wording:
+def _view(sheet: OpenTable, columns: Sequence[tuple[Column, str]]) -> Wording:
     def write(lang: Lang) -> str:
         words, header = Words("tables", lang), sheet.table.header[0].number
         items = words("semicolon").join(
@@ -92,7 +92,7 @@ def _view(sheet: Sheet, columns: Sequence[tuple[Column, str]]) -> Wording:
     return in_each_language(write)
 
 
-def _rows(sheet: Sheet, columns: Sequence[Column], questions: Sequence[Question]) -> Iterator[SeenRow]:
+def _rows(sheet: OpenTable, columns: Sequence[Column], questions: Sequence[Question]) -> Iterator[SeenRow]:
     asked = {row.number for _, row in questions if row}
     rows: list[Row] = [row for at, row in enumerate(sheet.table.rows) if at < _FIRST_ROWS or row.number in asked]
     for row in rows:

@@ -14,7 +14,7 @@ from calculators.tables.mapping import with_columns, with_header
 from calculators.tables.ods import ods_grids
 from calculators.tables.panels import as_one_side
 from calculators.tables.pdf import pdf_grids
-from calculators.tables.sheet import Sheet, told_place
+from calculators.tables.sheet import OpenTable, told_place
 from calculators.tables.xls import xls_grids
 from calculators.tables.xlsx import xlsx_grids
 from specs.contract import Lang
@@ -59,7 +59,9 @@ def opened(upload: Upload, subject: Subject) -> Workbook:
         ) from error
 
 
-def read_tables(book: Workbook, subject: Subject, lang: Lang, options: LoadListOptions | PlanOptions) -> list[Sheet]:
+def read_tables(
+    book: Workbook, subject: Subject, lang: Lang, options: LoadListOptions | PlanOptions
+) -> list[OpenTable]:
     """One table, or the parts of one, which share their record. All the others are said to be skipped.
 
     Tables are numbered from 1, and a sheet with none takes a number too.
@@ -75,7 +77,7 @@ def read_tables(book: Workbook, subject: Subject, lang: Lang, options: LoadListO
         raise TooLarge(say("table.figures", most=subject.most_rows), "file")
     holds = {own.column: str(own.holds) for own in options.columns}
     first, *further = (with_columns(table, holds, subject.stated) for table in chosen)
-    sheet = Sheet(book.name, book.format, first, lang, options)
+    sheet = OpenTable(book.name, book.format, first, lang, options)
     sheets = [sheet, *(replace(sheet, table=table) for table in further)]
     by_grid, taken = {id(own.table.grid): own for own in sheets}, set(map(id, chosen))
     for block in above:

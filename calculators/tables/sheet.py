@@ -54,7 +54,7 @@ class Question(NamedTuple):
 
 
 @dataclass
-class Sheet:
+class OpenTable:
     """`unchecked` has what the table states and the request cannot hold, and `open` all that stops the reading."""
 
     file: str

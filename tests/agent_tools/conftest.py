@@ -1,10 +1,10 @@
-"""A fleet on a fresh folder, with the real SDK talking to a scripted model."""
+"""Profiles in a fresh folder, with the real SDK talking to a scripted model."""
 
 from contextlib import closing
 
 import pytest
 
-from agent_tools.agent.fleet import Fleet
+from agent_tools.agent.registry import ProfileRegistry
 from specs.agent import MessageRequest
 from tests.scripted_model import scripted_model
 
@@ -16,14 +16,14 @@ def script():
 
 
 @pytest.fixture
-def fleet(toolbox, tmp_path):
+def registry(toolbox, tmp_path):
     (tmp_path / "profiles").mkdir()
-    with closing(Fleet(toolbox, tmp_path / "profiles")) as fleet:
-        yield fleet
+    with closing(ProfileRegistry(toolbox, tmp_path / "profiles")) as registry:
+        yield registry
 
 
 @pytest.fixture
-def talk(fleet, script, monkeypatch):
+def talk(registry, script, monkeypatch):
     """`talk(profile)` gives a function that sends one conversation's messages. With no steps there is no model."""
 
     def start(profile):
@@ -31,9 +31,9 @@ def talk(fleet, script, monkeypatch):
             script.play(*steps or [500])
             for name, value in script.environment.items():
                 monkeypatch.setenv(name, value if steps else "")
-            reply = fleet.send(profile, MessageRequest(text=text, conversation=say.conversation, **more))
+            reply = registry.send(profile, MessageRequest(text=text, conversation=say.conversation, **more))
             say.conversation = reply.conversation
-            say.results = [fleet.get(profile).toolbox.result(each) for each in reply.results]
+            say.results = [registry.get(profile).toolbox.result(each) for each in reply.results]
             say.statuses = [envelope.status for envelope in say.results]
             return reply
 
@@ -44,9 +44,9 @@ def talk(fleet, script, monkeypatch):
 
 
 @pytest.fixture
-def folder(fleet):
+def folder(registry):
     def make(name, config, **files):
-        path = fleet.folder / name
+        path = registry.folder / name
         (path / "plugins").mkdir(parents=True)
         (path / "SOUL.md").write_text(f"You are {name}.")
         (path / "config.yaml").write_text(config)

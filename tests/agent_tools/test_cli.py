@@ -48,8 +48,9 @@ def test_demo(cli, tmp_path):
     assert all(
         words in shown for words in ("Stockfish", "Qg4 is a blunder", "accepted", "REFUSED", "FAIL", "departs", "PASS")
     )
+    assert ("The reason" in shown, "unverified: Grandmasters" in shown) == (True, True)
     assert all(
-        (tmp_path / "out" / name).exists() for name in ("chess/board.png", "substation/report.pdf", "building/plan.dxf")
+        (tmp_path / "out" / name).exists() for name in ("chess/board.png", "substation/curves.svg", "building/plan.pdf")
     )
 
 

@@ -3,8 +3,8 @@ import json
 import pytest
 from starlette.testclient import TestClient
 
+from agent_tools.server.access import Service
 from agent_tools.server.app import create_app
-from agent_tools.server.desk import Office
 from tests.samples import QUEEN, TWO_LINES
 
 
@@ -63,7 +63,7 @@ def test_every_tool_has_a_typed_operation(api, toolbox):
 
 
 def test_the_header_binds_a_spec_and_a_server_may_require_one(toolbox):
-    with TestClient(create_app(Office(toolbox, require_spec=True)), base_url="http://localhost") as api:
+    with TestClient(create_app(Service(toolbox, require_spec=True)), base_url="http://localhost") as api:
         spec = api.post("/v1/specs", json={"tool": "design_substation", "values": TWO_LINES}).json()
         bound, url = {"X-Calcgate-Spec": spec["id"]}, "/v1/tools/design_substation"
         assert api.post(url, json={}, headers=bound).json()["spec"] == spec["id"]

@@ -20,9 +20,9 @@ from starlette.testclient import TestClient
 
 from agent_tools import Toolbox
 from agent_tools.runner import InFlight
+from agent_tools.server.access import Service
 from agent_tools.server.app import create_app
-from agent_tools.server.desk import Office
-from agent_tools.server.lanes import CONVERSATIONS, Lanes
+from agent_tools.server.queues import CONVERSATIONS, WorkQueues
 from agent_tools.server.workers import Workers
 from calculators.chess.engine import EnginePool
 from calculators.substation.tools import DESIGN_SUBSTATION
@@ -68,20 +68,20 @@ def slow():
 
 
 @pytest.fixture
-def office(tmp_path, slow):
+def service(tmp_path, slow):
     with Toolbox(tmp_path, tools=[slow.tool]) as toolbox:
-        yield Office(toolbox)
+        yield Service(toolbox)
 
 
 @pytest.fixture
-def api(office):
-    with TestClient(create_app(office), base_url="http://localhost") as client:
+def api(service):
+    with TestClient(create_app(service), base_url="http://localhost") as client:
         yield client
 
 
-def key(office, **limits):
-    made, secret = office.keyring.add("test", "agent", None, ())
-    office.keyring.limit(made.id, limits)
+def key(service, **limits):
+    made, secret = service.keyring.add("test", "agent", None, ())
+    service.keyring.limit(made.id, limits)
     return {"Authorization": f"Bearer {secret}"}
 
 
@@ -96,16 +96,16 @@ def test_a_move_does_not_wait_for_bulk_searches_and_unwanted_ones_stop():
 
 
 def test_a_busy_conversation_takes_one_thread():
-    async def crowd(lanes, gate):
-        busy = [asyncio.create_task(lanes.run(CONVERSATIONS, "a", gate.wait, after="chat")) for _ in range(100)]
+    async def crowd(queues, gate):
+        busy = [asyncio.create_task(queues.run(CONVERSATIONS, "a", gate.wait, after="chat")) for _ in range(100)]
         await asyncio.sleep(0)
-        assert await lanes.run(CONVERSATIONS, "a", lambda: 7, after="other") == 7
-        assert lanes.pools[CONVERSATIONS].load() == (0, 1)
+        assert await queues.run(CONVERSATIONS, "a", lambda: 7, after="other") == 7
+        assert queues.pools[CONVERSATIONS].load() == (0, 1)
         gate.set()
         assert await asyncio.gather(*busy) == [True] * 100
 
-    with closing(Lanes()) as lanes:
-        asyncio.run(crowd(lanes, threading.Event()))
+    with closing(WorkQueues()) as queues:
+        asyncio.run(crowd(queues, threading.Event()))
 
 
 def test_equal_work_is_shared_and_lasts_while_one_caller_wants_it():
@@ -134,7 +134,7 @@ def test_equal_work_is_shared_and_lasts_while_one_caller_wants_it():
 
 def test_a_retry_after_the_time_limit_joins_the_same_calculation(tmp_path, slow):
     with Toolbox(tmp_path, tools=[slow.tool]) as toolbox:
-        app = create_app(Office(toolbox, lanes=Lanes(time_limit_s=0.3)))
+        app = create_app(Service(toolbox, queues=WorkQueues(time_limit_s=0.3)))
         with TestClient(app, base_url="http://localhost") as api:
             assert [api.post("/v1/tools/slow", json=LOADS).status_code for _ in range(6)] == [503] * 6
             slow.release.set()
@@ -142,8 +142,8 @@ def test_a_retry_after_the_time_limit_joins_the_same_calculation(tmp_path, slow)
     assert slow.starts == 1
 
 
-def test_a_job_is_started_watched_and_fetched_by_its_key_alone(api, office, slow):
-    mine, other = key(office), key(office)
+def test_a_job_is_started_watched_and_fetched_by_its_key_alone(api, service, slow):
+    mine, other = key(service), key(service)
     started = api.post("/v1/jobs", json={"tool": "slow", "arguments": LOADS}, headers=mine)
     look = partial(api.get, f"/v1/jobs/{started.json()['id']}")
     until(lambda: look(headers=mine).json()["done"] == 1)
@@ -160,8 +160,8 @@ def test_a_job_can_be_cancelled_and_can_fail(api, slow):
     assert until(lambda: api.get(f"/v1/jobs/{bad}").json()["error"])["field"] == "loads"
 
 
-def test_a_key_past_a_limit_is_busy_and_the_others_are_not(api, office, slow):
-    hasty, crowded, other = key(office, per_minute=2), key(office, in_flight=1), key(office)
+def test_a_key_past_a_limit_is_busy_and_the_others_are_not(api, service, slow):
+    hasty, crowded, other = key(service, per_minute=2), key(service, in_flight=1), key(service)
     assert [api.get("/v1/agents", headers=hasty).status_code for _ in range(3)] == [200, 200, 429]
     with ThreadPoolExecutor() as threads:
         held = threads.submit(api.post, "/v1/tools/slow", json=LOADS, headers=crowded)
@@ -171,20 +171,20 @@ def test_a_key_past_a_limit_is_busy_and_the_others_are_not(api, office, slow):
         assert held.result().is_success
 
 
-def test_stored_bytes_are_limited_until_they_are_pruned(api, office):
-    small = key(office, stored_mb=0.5)
+def test_stored_bytes_are_limited_until_they_are_pruned(api, service):
+    small = key(service, stored_mb=0.5)
 
     def upload(name):
         return api.post("/v1/files", params={"name": name}, content=bytes(300_000), headers=small).status_code
 
     assert [upload("a"), upload("b")] == [200, 429]
-    office.store.prune(-1)
+    service.store.prune(-1)
     assert upload("b") == 200
     assert api.post(SUBSTATION, json=LOADS, headers=small).is_success
-    assert office.keyring.all()[0].stored_bytes > 301_000
+    assert service.keyring.all()[0].stored_bytes > 301_000
 
 
-def test_metrics_are_for_the_operator(api, office):
+def test_metrics_are_for_the_operator(api, service):
     spec = api.post("/v1/specs", json={"tool": "design_substation", "values": LOADS}).json()["id"]
     result = api.post(SUBSTATION, json=LOADS).json()["id"]
 
@@ -203,12 +203,12 @@ def test_metrics_are_for_the_operator(api, office):
         'calcgate_call_seconds_count{tool="design_substation"}',
     }
     assert before['calcgate_queue_waiting{queue="design_substation"}'] == 0
-    assert api.get("/metrics", headers=key(office)).status_code == 403
+    assert api.get("/metrics", headers=key(service)).status_code == 403
 
 
-def test_health_says_when_the_store_cannot_be_written(api, office):
+def test_health_says_when_the_store_cannot_be_written(api, service):
     for setting, status in (("ON", 503), ("OFF", 200)):
-        office.store.database._writer.execute(f"PRAGMA query_only = {setting}")
+        service.store.database._writer.execute(f"PRAGMA query_only = {setting}")
         assert api.get("/healthz").status_code == status
 
 
@@ -272,8 +272,8 @@ def test_a_live_backup_serves_as_a_home(environment, tmp_path, cli):
         assert [read(headers=own).json()["result"]["balance"] for own in keys] == [3, 0]
 
 
-def test_earlier_work_is_listed_by_key_and_by_page(api, office):
-    mine, other = key(office), key(office)
+def test_earlier_work_is_listed_by_key_and_by_page(api, service):
+    mine, other = key(service), key(service)
     ids = [api.post(SUBSTATION, json={"loads": [{"current_a": at}]}, headers=mine).json()["id"] for at in (10, 20, 30)]
     api.post("/v1/tools/name_opening", json={}, headers=mine)
     say = partial(api.post, "/v1/agents/family/messages", headers=mine)
@@ -290,8 +290,8 @@ def test_earlier_work_is_listed_by_key_and_by_page(api, office):
     assert (first[name][0]["summary"], first[name][0]["turns"]) == ("One", 2)
 
 
-def test_a_spec_is_read_back_only_by_a_key_that_may_bind_it(api, office):
-    host = {"Authorization": f"Bearer {office.keyring.add('host', 'host', None, ())[1]}"}
+def test_a_spec_is_read_back_only_by_a_key_that_may_bind_it(api, service):
+    host = {"Authorization": f"Bearer {service.keyring.add('host', 'host', None, ())[1]}"}
     spec = api.post("/v1/specs", json={"tool": "design_substation", "values": LOADS}, headers=host).json()
     assert api.get(f"/v1/specs/{spec['id']}", headers=host).json() == spec
-    assert api.get(f"/v1/specs/{spec['id']}", headers=key(office)).status_code == 404
+    assert api.get(f"/v1/specs/{spec['id']}", headers=key(service)).status_code == 404

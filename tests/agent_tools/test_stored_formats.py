@@ -35,9 +35,9 @@ def test_old_runs_and_keys_are_read(tmp_path):
 
 
 @pytest.mark.parametrize("state", sorted((ROOT / "fixtures").glob("state_format_*.db")), ids=lambda path: path.stem)
-def test_an_old_conversation_goes_on(state, folder, fleet, talk):
+def test_an_old_conversation_goes_on(state, folder, registry, talk):
     shutil.copy(state, folder("home", "tools: [design_substation, read_points]") / "state.db")
-    say, profile = talk("home"), fleet.get("home")
+    say, profile = talk("home"), registry.get("home")
     say.conversation = profile.memory.search("2KTP")[0].reply.conversation
     say("Yes")
     assert (say.statuses, say.results[0].request["transformer_kva"]) == (["PASS"], 630)

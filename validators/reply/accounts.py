@@ -5,28 +5,28 @@ from collections.abc import Iterator, Sequence
 from specs.facts import Account
 from specs.guard import Kind
 from specs.language.patterns import folded
-from validators.reply.claim import Case, Found, Objection, Ruling, Said, Witness
-from validators.reply.grounds import Grounds
+from validators.reply.claim import Case, ClaimChecker, Found, Objection, Ruling, Said
+from validators.reply.result_facts import ResultFacts
 
 _MOST_SHOWN = 3
 _UNREAD = Objection(Kind.INVENTED_NUMBER, "No result is cited that holds this account. Call a tool, or leave it out.")
 
 
-class Accounts(Witness):
+class Accounts(ClaimChecker):
     """`is` tells what the `amount` is: `balance`, `earlier`, `gain`, `spending` or `entry`."""
 
     book = "reading_accounts"
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
-        self._accounts = [account for grounds in case.cited for account in grounds.facts_of(Account)]
+        self._accounts = [account for result_facts in case.cited for account in result_facts.facts_of(Account)]
         self._latest = {account.holder: account for account in self._accounts}
         self._stale: dict[str, Found] = {}
         self._holder = (0, "")
 
     @staticmethod
-    def speaks_for(grounds: Grounds) -> bool:
-        return bool(grounds.facts_of(Account))
+    def speaks_for(result_facts: ResultFacts) -> bool:
+        return bool(result_facts.facts_of(Account))
 
     def is_called(self) -> bool:
         return bool(self._accounts) or not self.case.cited

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from specs.guard import Kind
 from specs.vocabulary import entries
 from validators.reply.claim import Objection
-from validators.reply.grounds import Grounds
+from validators.reply.result_facts import ResultFacts
 from validators.reply.surface import Form, Stretch
 
 _LATIN = str.maketrans("КТПБНМГСЗ,", "KTPBNMGSZ.")
@@ -31,24 +31,26 @@ class Citation(NamedTuple):
             return None
         return Objection(Kind.INVENTED_SOURCE, "No result is cited that holds this. Leave it out.")
 
-    def against(self, grounds: Grounds) -> Objection | None:
-        envelope, found = grounds.envelope, self.stretch.match[0]
+    def against(self, result_facts: ResultFacts) -> Objection | None:
+        envelope, found = result_facts.envelope, self.stretch.match[0]
         if self.stretch.form is Form.NORM:
             holds, right = (
-                self._norm_holds(grounds),
+                self._norm_holds(result_facts),
                 dict.fromkeys(
-                    known.check.source for known in grounds.checks if any(map(str.isdecimal, known.check.source))
+                    known.check.source for known in result_facts.checks if any(map(str.isdecimal, known.check.source))
                 ),
             )
         elif self.stretch.form is Form.DESIGNATION:
-            right = dict.fromkeys(text for text in grounds.strings if re.fullmatch(r"\d?[^\W\d]+-[\d/.,]+", text))
-            holds = self._designation_holds(grounds, list(right)) or any(found in text for text in grounds.strings)
+            right = dict.fromkeys(text for text in result_facts.strings if re.fullmatch(r"\d?[^\W\d]+-[\d/.,]+", text))
+            holds = self._designation_holds(result_facts, list(right)) or any(
+                found in text for text in result_facts.strings
+            )
         else:
             right = dict.fromkeys(
                 link.url if self.stretch.form is Form.LINK else link.name for link in envelope.artifacts
             )
             holds = _local_path(found) in (*right, envelope.id, envelope.spec, f"/v1/results/{envelope.id}") or any(
-                found in text for text in grounds.strings
+                found in text for text in result_facts.strings
             )
         if holds:
             return None
@@ -58,11 +60,11 @@ class Citation(NamedTuple):
             bool(right),
         )
 
-    def _norm_holds(self, grounds: Grounds) -> bool:
+    def _norm_holds(self, result_facts: ResultFacts) -> bool:
         match = self.stretch.match
         if match["named"]:
             return any(
-                name in grounds.strings or any(name in text for text in grounds.strings)
+                name in result_facts.strings or any(name in text for text in result_facts.strings)
                 for name in _spellings(" ".join(match["named"].split()[-2:]))
             )
         names = [
@@ -70,12 +72,12 @@ class Citation(NamedTuple):
         ]
         sources = [
             text
-            for text in grounds.strings[1:]
+            for text in result_facts.strings[1:]
             if len(text) < 100 and (not names or any(name in text.lower() for name in names))
         ]
         if not (number := match["number"] or match["clause"]):
             return bool(sources)
-        sources = sources if names else [known.check.source for known in grounds.checks]
+        sources = sources if names else [known.check.source for known in result_facts.checks]
         held = [held for text in sources for held in _NUMBER.findall(text)]
         # A year may be left off or added, and a chapter stands for its clauses.
         return any(
@@ -85,13 +87,13 @@ class Citation(NamedTuple):
             for one in held
         )
 
-    def _designation_holds(self, grounds: Grounds, designations: list[str]) -> bool:
+    def _designation_holds(self, result_facts: ResultFacts, designations: list[str]) -> bool:
         """It may be cut short, and may name the rating that the fix proposes."""
         letters, numbers = (
             self.stretch.match["letters"].translate(_LATIN),
             self.stretch.match["numbers"].translate(_LATIN).split("/"),
         )
-        proposed = {f"{known.value:g}" for known in grounds.fixes.by_value.all}
+        proposed = {f"{known.value:g}" for known in result_facts.fixes.by_value.all}
         for designation in designations:
             own_letters, _, own = designation.translate(_LATIN).partition("-")
             rating, *rest = own.split("/")

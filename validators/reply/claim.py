@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from specs.guard import Kind
-from validators.reply.clauses import Reading
-from validators.reply.grounds import Grounds
+from validators.reply.clauses import ReplyText
+from validators.reply.result_facts import ResultFacts
 
 Span: TypeAlias = tuple[int, int]
 
@@ -28,20 +28,20 @@ class Claim(Protocol):
     @property
     def span(self) -> Span: ...
 
-    def against(self, grounds: Grounds) -> Objection | None:
+    def against(self, result_facts: ResultFacts) -> Objection | None:
         """None if the claim holds in this result."""
 
     def unfounded(self) -> Objection | None:
         """The objection when no result is cited; None for what small talk may say."""
 
 
-def weighed(claim: Claim, cited: Sequence[Grounds]) -> tuple[frozenset[Grounds], Objection | None]:
+def weighed(claim: Claim, cited: Sequence[ResultFacts]) -> tuple[frozenset[ResultFacts], Objection | None]:
     """The results in which a claim holds, or else the most telling objection to it."""
-    objections = {grounds: claim.against(grounds) for grounds in reversed(cited)}
+    objections = {result_facts: claim.against(result_facts) for result_facts in reversed(cited)}
     raised = [objection for objection in objections.values() if objection]
     if forbidden := [objection for objection in raised if objection.kind is Kind.FORBIDDEN]:
         return frozenset(), forbidden[0]
-    if holds_in := frozenset(grounds for grounds, objection in objections.items() if objection is None):
+    if holds_in := frozenset(result_facts for result_facts, objection in objections.items() if objection is None):
         return holds_in, None
     return frozenset(), max(raised, key=lambda objection: objection.near) if raised else claim.unfounded()
 
@@ -87,20 +87,20 @@ class Ruling(NamedTuple):
 
     holds: bool = False
     objections: Sequence[Found] = ()
-    tells: Grounds | None = None
+    tells: ResultFacts | None = None
     leans: bool = False
 
 
 class Case(NamedTuple):
     """`cited` is every result in order, the earlier ones first; `results` are this turn's."""
 
-    results: Sequence[Grounds]
-    cited: Sequence[Grounds]
-    reading: Reading
-    persons: Reading
+    results: Sequence[ResultFacts]
+    cited: Sequence[ResultFacts]
+    reading: ReplyText
+    persons: ReplyText
 
 
-class Witness:
+class ClaimChecker:
     """Judges one kind of fact in one reply. It hears the phrases of its book in order."""
 
     book = ""
@@ -110,7 +110,7 @@ class Witness:
         self.case = case
 
     @staticmethod
-    def speaks_for(grounds: Grounds) -> bool:
+    def speaks_for(result_facts: ResultFacts) -> bool:
         """Whether a result is of its kind, and so no design that passes or fails."""
         return False
 
@@ -124,6 +124,6 @@ class Witness:
         """Objections to the reply as a whole."""
         return ()
 
-    def may_tell(self, text: str, grounds: Grounds) -> bool:
+    def may_tell(self, text: str, result_facts: ResultFacts) -> bool:
         """Whether a result's own sentence keeps the secrets of the others."""
         return True

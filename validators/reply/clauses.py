@@ -23,7 +23,7 @@ _ROMAN = {"I": 1, "II": 2, "III": 3}
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReplyText:
     plain: PlainText
     lang: Lang
     stretches: Sequence[Stretch]
@@ -50,7 +50,7 @@ def read(
     *,
     chess: bool = True,
     quotes: Collection[str] = (),
-) -> Reading:
+) -> ReplyText:
     """`names` and `numbers` are what the results call their own items. Without `chess`, bare squares are no moves.
 
     `quotes` are passed over unread, where they stand as whole words.
@@ -78,7 +78,7 @@ def read(
             if isinstance(island, Move) and island.written.mark and text[done + 1 : done + 2].isupper():
                 tokens.append(Token(done, done, "."))
     tokens = list(_named(with_quantities(tokens, text, lang), text, numbers))
-    return Reading(plain, lang, stretches, list(sentences_of(tokens, text, _LEADS)))
+    return ReplyText(plain, lang, stretches, list(sentences_of(tokens, text, _LEADS)))
 
 
 def _named(tokens: Sequence[Token], text: str, numbers: Collection[str]) -> Iterator[Token]:

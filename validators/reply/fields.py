@@ -5,23 +5,27 @@ from typing import Any
 
 from specs.checks import Status
 from specs.guard import Kind
-from validators.reply.claim import Objection, Ruling, Said, Witness
-from validators.reply.grounds import Grounds
+from validators.reply.claim import ClaimChecker, Objection, Ruling, Said
+from validators.reply.result_facts import ResultFacts
 from validators.reply.verdicts import failures_of
 
 _ROUGHLY = 0.05
 
 
-class Fields(Witness):
+class Fields(ClaimChecker):
     """A wrong number is left to the stage that checks all numbers. This one only tells which words are verified."""
 
     book = "reading_results"
 
     def hear(self, said: Said) -> Ruling:
-        latest = {grounds.envelope.tool: grounds for grounds in self.case.cited}.values()
-        failed = [grounds for grounds in latest if grounds.envelope.status is Status.FAIL]
+        latest = {result_facts.envelope.tool: result_facts for result_facts in self.case.cited}.values()
+        failed = [result_facts for result_facts in latest if result_facts.envelope.status is Status.FAIL]
         if said.get("is") == "played_down":
-            if not failed or len(failed) < sum(bool(grounds.checks) for grounds in latest) or not said.is_asserted:
+            if (
+                not failed
+                or len(failed) < sum(bool(result_facts.checks) for result_facts in latest)
+                or not said.is_asserted
+            ):
                 return Ruling()
             message = f"This is FAIL, and may not be played down: {failures_of(failed[0].checks)}."
             return Ruling(objections=[(said.span, Objection(Kind.WRONG_VERDICT, message))])
@@ -33,12 +37,12 @@ class Fields(Witness):
         return Ruling(holds=bool(fitting) and set(rivals) <= set(fitting) and not is_spoilt)
 
 
-def _has(grounds: Grounds, path: str, value: Any, said: Said) -> bool:
+def _has(result_facts: ResultFacts, path: str, value: Any, said: Said) -> bool:
     """In a list, every item must have the value, or the one named as `item`. A list itself stands for its length."""
-    envelope, (root, *steps) = grounds.envelope, path.split(".")
+    envelope, (root, *steps) = result_facts.envelope, path.split(".")
     found: list[Any] = [{"result": envelope.result, "request": envelope.request, "status": envelope.status}.get(root)]
     if root == "check":
-        found = [dict(known.check) for known in grounds.checks if known.check.id == steps[0]]
+        found = [dict(known.check) for known in result_facts.checks if known.check.id == steps[0]]
         steps = [steps[1].partition("_")[0]]  # `limit_m2` only tells the unit.
     for step in steps:
         items = [item for each in found for item in (each if isinstance(each, list) else [each])]

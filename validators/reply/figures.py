@@ -10,8 +10,8 @@ from specs.guard import Kind
 from specs.language.quantities import Quantity
 from specs.units import scale_of
 from validators.reply.claim import Objection
-from validators.reply.grounds import Grounds
 from validators.reply.known import FROM_CHECK, Figures, Known, Sorted, Standing
+from validators.reply.result_facts import ResultFacts
 
 _SMALL_WORDS = 12
 _LOOSE = ("sense.about", "sense.above", "sense.below")
@@ -93,19 +93,21 @@ class FigureClaim(NamedTuple):
             return error <= step * (1 if step <= 1 else 0.5) and error <= max(abs(true) * 0.06, known.unit == "%")
         return not is_whole and error <= step / 2 and error <= abs(true) * 0.005
 
-    def against(self, grounds: Grounds) -> Objection | None:
-        if grounds.forbidden and any(isinstance(fact, Figure) and self._gives_away(fact) for fact in grounds.forbidden):
+    def against(self, result_facts: ResultFacts) -> Objection | None:
+        if result_facts.forbidden and any(
+            isinstance(fact, Figure) and self._gives_away(fact) for fact in result_facts.forbidden
+        ):
             return Objection(Kind.FORBIDDEN, "This may not be said. Leave it out.")
-        matches = self.matches(grounds.figures)
+        matches = self.matches(result_facts.figures)
         if self.unit is None:
-            return self._against_bare(grounds, matches)
+            return self._against_bare(result_facts, matches)
         if not matches:
-            return self._absent(grounds)
+            return self._absent(result_facts)
         if any(one.standing is Standing.ASIDE for one in matches) and (
             len({one.standing for one in matches}) == 1 or self._is_small_talk()
         ):
             return None
-        return self._misplaced(grounds, matches, grounds.figures.like(self.unit))
+        return self._misplaced(result_facts, matches, result_facts.figures.like(self.unit))
 
     def _gives_away(self, figure: Figure) -> bool:
         dimension, factor = scale_of(self.unit or figure.unit)
@@ -113,8 +115,8 @@ class FigureClaim(NamedTuple):
             self._equal(Sorted([Known(figure.value, figure.unit, frozenset())]), factor)
         )
 
-    def _against_bare(self, grounds: Grounds, matches: Sequence[Known]) -> Objection | None:
-        counts = grounds.figures.like("").about(self.nouns)
+    def _against_bare(self, result_facts: ResultFacts, matches: Sequence[Known]) -> Objection | None:
+        counts = result_facts.figures.like("").about(self.nouns)
         counts = [one for one in counts if FROM_CHECK not in one.tags and one.tags >= self.nouns] or counts
         if counts:
             if any(
@@ -129,11 +131,11 @@ class FigureClaim(NamedTuple):
             # How many people a bedroom has is no count of bedrooms.
             own = [one for one in counts if not any(tag.startswith("aspect.") for tag in one.tags - self.nouns)]
             kind = Kind.WRONG_SUBJECT if any(one.tags for one in matches) else Kind.INVENTED_NUMBER
-            return Objection(kind, f"For this the result has {self._shown(own or counts, grounds)}.")
+            return Objection(kind, f"For this the result has {self._shown(own or counts, result_facts)}.")
         if matches or (self.quantity.in_words and self.quantity.value <= _SMALL_WORDS) or self.quantity.value in (1, 2):
             return None
-        related = grounds.figures.by_value.about(self.about)
-        right = f" For this it has {self._shown(related, grounds)}." if related else " Leave it out."
+        related = result_facts.figures.by_value.about(self.about)
+        right = f" For this it has {self._shown(related, result_facts)}." if related else " Leave it out."
         return Objection(Kind.INVENTED_NUMBER, f"This number is not in the result.{right}", near=bool(related))
 
     def _may_drop_its_unit(self, known: Known) -> bool:
@@ -141,13 +143,15 @@ class FigureClaim(NamedTuple):
         value = self.quantity.value
         return value % 1 > 0 or (value == known.value and value > _SMALL_WORDS)
 
-    def _absent(self, grounds: Grounds) -> Objection | None:
-        alike = grounds.figures.like(self.unit).all
-        if self._is_small_talk() and not grounds.checks:
+    def _absent(self, result_facts: ResultFacts) -> Objection | None:
+        alike = result_facts.figures.like(self.unit).all
+        if self._is_small_talk() and not result_facts.checks:
             return None
-        if same_digits := [one for one in self._equal(grounds.figures.by_value, 1) if one.unit]:
-            return Objection(Kind.WRONG_UNIT, f"The unit is wrong: the result has {self._shown(same_digits, grounds)}.")
-        right = f"For this it has {self._shown(alike, grounds)}." if alike else "Leave it out."
+        if same_digits := [one for one in self._equal(result_facts.figures.by_value, 1) if one.unit]:
+            return Objection(
+                Kind.WRONG_UNIT, f"The unit is wrong: the result has {self._shown(same_digits, result_facts)}."
+            )
+        right = f"For this it has {self._shown(alike, result_facts)}." if alike else "Leave it out."
         return Objection(Kind.INVENTED_NUMBER, f"This number is not in the result. {right}", near=bool(alike))
 
     def _may_be(self, known: Known) -> bool:
@@ -163,7 +167,7 @@ class FigureClaim(NamedTuple):
             return "sense.entry" in self.senses and "sense.holds" not in self.near
         return "mode.alternative" not in known.tags or not self.senses.isdisjoint(("mode.alternative", "mood.unreal"))
 
-    def _misplaced(self, grounds: Grounds, matches: Sequence[Known], alike: Sorted) -> Objection | None:
+    def _misplaced(self, result_facts: ResultFacts, matches: Sequence[Known], alike: Sorted) -> Objection | None:
         """The number is wrong here if another one answers to all that it does, and to more of what is said."""
         usable = [one for one in matches if self._may_be(one) and one.standing is not Standing.ASIDE]
         if "sense.limit" not in self.near and any(one.tags >= self.about for one in usable):
@@ -175,7 +179,8 @@ class FigureClaim(NamedTuple):
             limits = [one for one in rivals if one.standing is Standing.LIMIT and one.tags & usable[0].tags]
             if limits:
                 return Objection(
-                    Kind.WRONG_SUBJECT, f"This is a value, not the limit. The limit is {self._shown(limits, grounds)}."
+                    Kind.WRONG_SUBJECT,
+                    f"This is a value, not the limit. The limit is {self._shown(limits, result_facts)}.",
                 )
         better: list[Known] = []
         for one in usable:
@@ -189,7 +194,7 @@ class FigureClaim(NamedTuple):
         if better and not any(one.standing is Standing.ASIDE for one in matches):
             return Objection(
                 Kind.WRONG_SUBJECT,
-                f"This number belongs to something else. For this the result has {self._shown(better, grounds)}.",
+                f"This number belongs to something else. For this the result has {self._shown(better, result_facts)}.",
             )
         if any(one.standing is Standing.ASIDE for one in matches) and not any(
             rival.tags & self.about for rival in rivals
@@ -197,7 +202,7 @@ class FigureClaim(NamedTuple):
             return None
         limit = next((one for one in matches if one.standing is Standing.LIMIT), None)
         if limit and any(
-            known.check.status is Status.INFO and known.check.limit == limit.value for known in grounds.checks
+            known.check.status is Status.INFO and known.check.limit == limit.value for known in result_facts.checks
         ):
             return Objection(
                 Kind.INFO_AS_FACT, "This is only the limit. Nothing has been measured: say that it must be checked."
@@ -208,12 +213,12 @@ class FigureClaim(NamedTuple):
         values = [one for one in rivals if one.standing is Standing.VALUE and one.tags & (self.about | matches[0].tags)]
         return Objection(
             Kind.WRONG_SUBJECT,
-            f"This number is {what}." + (f" The value is {self._shown(values, grounds)}." if values else ""),
+            f"This number is {what}." + (f" The value is {self._shown(values, result_facts)}." if values else ""),
         )
 
-    def _shown(self, known: Collection[Known], grounds: Grounds) -> str:
+    def _shown(self, known: Collection[Known], result_facts: ResultFacts) -> str:
         """The figures that best fit what is said, less any that must not be given away."""
-        secret = {(fact.value, fact.unit) for fact in grounds.forbidden if isinstance(fact, Figure)}
+        secret = {(fact.value, fact.unit) for fact in result_facts.forbidden if isinstance(fact, Figure)}
         open_ones = [
             one for one in known if (one.value, one.unit) not in secret and one.standing is not Standing.WORKING
         ]

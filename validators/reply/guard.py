@@ -15,11 +15,11 @@ from specs.wording import say
 from validators.anchor.books import reply_book
 from validators.anchor.matcher import Matcher
 from validators.anchor.pieces import pieces_of
-from validators.reply.claim import Case, Found, Objection, Span, Witness
-from validators.reply.clauses import Reading, read
-from validators.reply.grounds import Grounds
-from validators.reply.lapses import lapses
+from validators.reply.claim import Case, ClaimChecker, Found, Objection, Span
+from validators.reply.clauses import ReplyText, read
+from validators.reply.falsehoods import falsehoods
 from validators.reply.phrases import phrases_in
+from validators.reply.result_facts import ResultFacts
 from validators.reply.sentences import Part, filled, joined, parts_of, without_statements
 
 _MOST_VIOLATIONS = 50
@@ -30,14 +30,14 @@ _OUTDATED = Objection(Kind.WRONG_VERDICT, "This statement is of an earlier desig
 
 
 class Trial:
-    """One reply before its witnesses."""
+    """One reply with its checkers."""
 
     def __init__(
         self,
         request: GuardRequest,
-        results: Sequence[Grounds],
-        context: Sequence[Grounds],
-        kinds: Sequence[type[Witness]],
+        results: Sequence[ResultFacts],
+        context: Sequence[ResultFacts],
+        kinds: Sequence[type[ClaimChecker]],
     ) -> None:
         _check_sizes(request)
         self._request, self._results, self._cited = request, results, list(dict.fromkeys([*context, *results]))
@@ -45,20 +45,22 @@ class Trial:
         self._parts = list(parts_of(request.text, self._cited))
         reading = self._read(without_statements(request.text, self._parts))
         self._case = Case(results, self._cited, reading, self._read(request.user_text))
-        self._witnesses = [witness for kind in kinds if (witness := kind(self._case)).is_called()]
+        self._checkers = [checker for kind in kinds if (checker := kind(self._case)).is_called()]
         self._violations: dict[Span, Violation] = {}
         self._verified: list[Span] = []
 
-    def _read(self, text: str) -> Reading:
+    def _read(self, text: str) -> ReplyText:
         plain, cited = normalize(text), self._cited
-        stated = self._request.lang or next((grounds.envelope.request["lang"] for grounds in reversed(cited)), None)
+        stated = self._request.lang or next(
+            (result_facts.envelope.request["lang"] for result_facts in reversed(cited)), None
+        )
         return read(
             plain,
             language_of(plain.text, stated),
-            [grounds.names for grounds in cited if grounds.names],
-            set[str]().union(*(grounds.numbers for grounds in cited)),
+            [result_facts.names for result_facts in cited if result_facts.names],
+            set[str]().union(*(result_facts.numbers for result_facts in cited)),
             chess=len(self._designs) < len(cited) or not cited,
-            quotes=set[str]().union(*(grounds.quotes for grounds in cited)),
+            quotes=set[str]().union(*(result_facts.quotes for result_facts in cited)),
         )
 
     def verdict(self) -> GuardVerdict:
@@ -67,10 +69,10 @@ class Trial:
         for part in self._parts:
             if part.source and (objection := self._against_statement(part, part.source)):
                 self._object(part.span, objection)
-        found += [pair for witness in self._witnesses for pair in witness.finish()]
+        found += [pair for checker in self._checkers for pair in checker.finish()]
         told = self._cited if is_strict else [each for part in self._parts for each in part.tells]
         self._verified.sort()
-        found += [pair for pair in lapses(self._case, self._designs, told) if not self._is_verified(*pair)]
+        found += [pair for pair in falsehoods(self._case, self._designs, told) if not self._is_verified(*pair)]
         for span, objection in found:
             self._object(plain.span(*span), objection)
         self._settle(is_strict)
@@ -101,11 +103,11 @@ class Trial:
         is_whole, has_claims = last - first <= _LONGEST_SENTENCE and not plain.is_tampered(first - 1, last + 1), False
         for start in range(first, last, _LONGEST_SENTENCE):
             text = plain.text[start : min(start + _LONGEST_SENTENCE, last)]
-            pieces = pieces_of(text, lang, has_moves=any(witness.has_moves for witness in self._witnesses))
+            pieces = pieces_of(text, lang, has_moves=any(checker.has_moves for checker in self._checkers))
             open_places = {at for at, piece in enumerate(pieces) if not piece.is_mark}
-            for witness in self._witnesses:
-                for phrase in phrases_in(reply_book(witness.book, lang), text, pieces, start, number):
-                    rulings = [witness.hear(said) for said in phrase.claims]
+            for checker in self._checkers:
+                for phrase in phrases_in(reply_book(checker.book, lang), text, pieces, start, number):
+                    rulings = [checker.hear(said) for said in phrase.claims]
                     yield from (pair for ruling in rulings for pair in ruling.objections)
                     if all(ruling.holds for ruling in rulings):
                         self._verified += [said.span for said in phrase.claims]
@@ -122,13 +124,13 @@ class Trial:
         if is_whole:
             part.standing = Standing.VERIFIED if has_claims else Standing.COURTESY
 
-    def _against_statement(self, part: Part, source: Grounds) -> Objection | None:
+    def _against_statement(self, part: Part, source: ResultFacts) -> Objection | None:
         later = self._cited[self._cited.index(source) + 1 :]
         if source.checks and any(each.envelope.tool == source.envelope.tool for each in later):
             return _OUTDATED
         if part.text.endswith(source.statements[0].text):
             part.tells.add(source)
-        return None if all(witness.may_tell(part.text, source) for witness in self._witnesses) else _SECRET
+        return None if all(checker.may_tell(part.text, source) for checker in self._checkers) else _SECRET
 
     def _settle(self, is_strict: bool) -> None:
         starts, is_dropped = [part.span[0] for part in self._parts], False
@@ -155,23 +157,23 @@ class Trial:
         lang = self._request.lang or self._case.reading.lang
         return "\n\n".join(dict.fromkeys(filter(None, own))) or Words("common", lang)("no_results"), {}
 
-    def _verdicts_untold(self, told: set[Grounds]) -> Iterator[str]:
+    def _verdicts_untold(self, told: set[ResultFacts]) -> Iterator[str]:
         """Of each design, and of the first other result. Of several designs, each is told with what it is."""
         checked = [each for each in self._results if each.checks and not self._is_superseded(each)]
         for each in [*checked, *[each for each in self._results if not each.checks][:1]]:
             if len(checked) > 1 or each not in told:
                 own = [one.text for one in each.statements[: 2 if len(checked) > 1 else 1]]
-                yield from (one for one in own if all(witness.may_tell(one, each) for witness in self._witnesses))
+                yield from (one for one in own if all(checker.may_tell(one, each) for checker in self._checkers))
 
-    def _is_superseded(self, grounds: Grounds) -> bool:
-        later = self._cited[self._cited.index(grounds) + 1 :]
-        return grounds.envelope.status is Status.FAIL and any(grounds.is_same_job(each) for each in later)
+    def _is_superseded(self, result_facts: ResultFacts) -> bool:
+        later = self._cited[self._cited.index(result_facts) + 1 :]
+        return result_facts.envelope.status is Status.FAIL and any(result_facts.is_same_job(each) for each in later)
 
-    def _discreet(self, grounds: Grounds) -> str:
+    def _discreet(self, result_facts: ResultFacts) -> str:
         """A result's own text, less the sentences in which it gives another's secret."""
-        text = grounds.envelope.text
-        for one in grounds.statements:
-            if one.text in text and not all(witness.may_tell(one.text, grounds) for witness in self._witnesses):
+        text = result_facts.envelope.text
+        for one in result_facts.statements:
+            if one.text in text and not all(checker.may_tell(one.text, result_facts) for checker in self._checkers):
                 text = text.replace(f" {one.text}", "").replace(one.text, "")
         return text.strip()
 

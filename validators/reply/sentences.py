@@ -8,7 +8,7 @@ from specs.guard import Standing
 from specs.language.clauses import sentence_spans
 from specs.statements import PLACEHOLDER
 from validators.reply.claim import Span
-from validators.reply.grounds import Grounds
+from validators.reply.result_facts import ResultFacts
 
 _ALONE = re.compile(
     rf"(?: [-•*] \ + | \d{{1,2}} [.)] \ + )? (?P<ids> (?: {PLACEHOLDER.pattern} \.? \ * )+ )", re.VERBOSE
@@ -25,14 +25,14 @@ class Part:
     span: Span
     text: str
     standing: Standing = Standing.UNVERIFIED
-    source: Grounds | None = None
+    source: ResultFacts | None = None
     leans: bool = False
-    tells: set[Grounds] = field(default_factory=set)
+    tells: set[ResultFacts] = field(default_factory=set)
     doubt: str = ""
     """The first words that were not verified."""
 
 
-def parts_of(reply: str, cited: Sequence[Grounds]) -> Iterator[Part]:
+def parts_of(reply: str, cited: Sequence[ResultFacts]) -> Iterator[Part]:
     """An id is a statement only where it opens a sentence, and no word of that sentence follows it.
 
     So is a statement of the latest result that is copied out whole.
@@ -51,10 +51,10 @@ def parts_of(reply: str, cited: Sequence[Grounds]) -> Iterator[Part]:
             found = list(PLACEHOLDER.finditer(reply, *alone.span("ids")))
             if all(each["id"] in statements for each in found):
                 for each in found:
-                    text, grounds = statements[each["id"]]
+                    text, result_facts = statements[each["id"]]
                     stop = each.end() + reply.startswith(".", each.end())
                     lead = reply[start : each.start()] if each is found[0] else ""
-                    yield Part((each.start() - len(lead), stop), lead + text, Standing.STATEMENT, grounds)
+                    yield Part((each.start() - len(lead), stop), lead + text, Standing.STATEMENT, result_facts)
                 start = alone.end()
         if start < end:
             yield Part((start, end), reply[start:end])

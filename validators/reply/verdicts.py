@@ -12,7 +12,7 @@ from specs.language.quantities import Quantity
 from specs.language.tokens import NO_TAGS, Token
 from validators.reply.claim import Objection
 from validators.reply.clauses import subjects
-from validators.reply.grounds import Grounds, KnownCheck
+from validators.reply.result_facts import KnownCheck, ResultFacts
 
 _JUDGEMENTS = ("verdict.pass", "verdict.fail")
 _JUDGING = ("verdict.pass", "verdict.fail", "verdict.measured", "verdict.strain", "verdict.copes")
@@ -52,28 +52,28 @@ class VerdictClaim(NamedTuple):
             return Objection(Kind.WRONG_VERDICT, "No result is cited for this verdict. Call a tool first.")
         return None
 
-    def tells_failure(self, grounds: Grounds) -> bool:
+    def tells_failure(self, result_facts: ResultFacts) -> bool:
         return (
             self.says in (Says.FAILS, Says.DOES_NOT_PASS, Says.WOULD_NOT_PASS, Says.STRAINS)
-            and Status.FAIL in self._statuses(grounds)[0]
+            and Status.FAIL in self._statuses(result_facts)[0]
         )
 
-    def _statuses(self, grounds: Grounds) -> tuple[set[Status], list[KnownCheck]]:
-        fitting = _fitting(self.about, grounds) if self.about else None
+    def _statuses(self, result_facts: ResultFacts) -> tuple[set[Status], list[KnownCheck]]:
+        fitting = _fitting(self.about, result_facts) if self.about else None
         if fitting is None:
-            return {grounds.envelope.status}, grounds.checks
+            return {result_facts.envelope.status}, result_facts.checks
         return {known.check.status for known in fitting} or {Status.PASS}, fitting
 
-    def against(self, grounds: Grounds) -> Objection | None:
+    def against(self, result_facts: ResultFacts) -> Objection | None:
         if self.says in (Says.STRAINS, Says.WOULD_PASS, Says.WOULD_NOT_PASS):
             return None
-        if not grounds.checks:
+        if not result_facts.checks:
             objection = self.unfounded()
             return objection and Objection(
                 objection.kind, "This result has no checks, so nothing in it passes or fails.", near=False
             )
-        statuses, checks = self._statuses(grounds)
-        is_part = checks is not grounds.checks
+        statuses, checks = self._statuses(result_facts)
+        is_part = checks is not result_facts.checks
         if statuses == {Status.INFO} and (is_part or self.says is not Says.MEASURED):
             if self.says in (Says.PASSES, Says.MEASURED, Says.FAILS):
                 reason = next((known.check.reason for known in checks if known.check.reason), "")
@@ -87,10 +87,10 @@ class VerdictClaim(NamedTuple):
         return None
 
 
-def _fitting(about: frozenset[str], grounds: Grounds) -> list[KnownCheck] | None:
+def _fitting(about: frozenset[str], result_facts: ResultFacts) -> list[KnownCheck] | None:
     """The checks that answer to the most of what is said; None if it is said of nothing that has checks."""
     items = {tag for tag in about if tag.startswith("item.")}
-    checks = [known for known in grounds.checks if not items or known.tags & items or not known.has_items]
+    checks = [known for known in result_facts.checks if not items or known.tags & items or not known.has_items]
     overlaps = {known.tags & about for known in checks}
     if items and not any(overlap & items for overlap in overlaps):  # An item with no check of its own has no failure.
         particular = about - {"thing.room", "thing.bedroom", "thing.feeder"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from agent_tools import metrics
-from agent_tools.agent.staging import Rehearsal, StagedEntries
+from agent_tools.agent.staging import StagedContext, StagedEntries
 from agent_tools.agent.tool_index import FIND, supplied_by_code
 from agent_tools.agent.turn.confirm import Decision, draft_of, questions_before
 from agent_tools.agent.turn.read import Readings, brief_for
@@ -104,7 +104,7 @@ class Calls:
             arguments = self._held_to_the_host(tool, arguments)
             if is_traced:
                 self._trace(work, tool, arguments)
-            if is_traced and tool.writes_journal and self.readings.others[name].is_open and not self.setting.errand:
+            if is_traced and tool.writes_journal and self.readings.others[name].is_open and not self.setting.flow_input:
                 return _with_proposed(tried, Order(tool=name, arguments=arguments)), _awaiting_a_yes()
             return self._transact(tried, tool, arguments) if tool.transact else self._call(tried, name, arguments)
         except CalcgateError as error:
@@ -124,7 +124,7 @@ class Calls:
         return arguments | {"lang": brief.lang}
 
     def _call(self, work: Work, name: str, arguments: Values, specs: Sequence[str] = ()) -> tuple[Work, Envelope]:
-        context = Rehearsal(specs=specs, staged=work.staged, journal=self.setting.journal)
+        context = StagedContext(specs=specs, staged=work.staged, journal=self.setting.journal)
         envelope = self.setting.toolbox.call(name, arguments, context)
         results = [*(other for other in work.results if other.id != envelope.id), envelope]
         return replace(work, results=results, staged=context.after), envelope
@@ -156,12 +156,12 @@ class Calls:
         questions = self.readings.told[name].files.questions or (draft and questions_before(name, values, self.setting))
         if questions:
             raise NeedsInput(f"Use all that the person gave, or ask them: {' '.join(questions)}")
-        if draft and not self.setting.errand:
+        if draft and not self.setting.flow_input:
             return replace(work, proposals={**work.proposals, name: draft}), _awaiting_a_yes()
         if draft:
             self._trace(work, tool, values)
         # With nobody to confirm them, unread words are named in the result.
-        unread = (draft.unread if draft else decision.waived.get(name)) if self.setting.errand else None
+        unread = (draft.unread if draft else decision.waived.get(name)) if self.setting.flow_input else None
         spec = self.setting.toolbox.add_spec(name, values, unread=unread)
         return self._call(work, name, arguments, [spec.id])
 

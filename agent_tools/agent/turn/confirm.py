@@ -86,7 +86,7 @@ def _touched(setting: Setting, readings: Readings) -> list[str]:
     if any(reading.values for reading in readings.others.values()):
         return []
     name, told = next(iter(readings.told.items()), ("", None))
-    if not told or setting.errand:
+    if not told or setting.flow_input:
         return []
     if before.locked.get(name):
         return [name] if told.reading.has_unread_request and "?" not in setting.brief.text else []
@@ -111,7 +111,7 @@ def draft_of(told: Told, text: str) -> Draft:
 def _is_settled(told: Told, draft: Draft, setting: Setting) -> bool:
     """Whether nothing is open, or the person has seen what is, and answers it with a "yes" or a correction."""
     start, reading = told.start, told.reading
-    if setting.errand:
+    if setting.flow_input:
         return not reading.has_unread_request and not draft.doubts
     if reading.unread or reading.doubts:
         return False

@@ -30,7 +30,7 @@ class Wording(NamedTuple):
 
 def objection_to(text: str, calls: Calls, work: Work) -> str | None:
     """What to tell the model of its reply; None if it need not write another."""
-    if work.proposed or (calls.decision.unconfirmed and not calls.setting.errand):
+    if work.proposed or (calls.decision.unconfirmed and not calls.setting.flow_input):
         return None  # Code's read-back takes the reply's place.
     if isinstance(verdict := _verdict_on(text, calls, work), str):
         return verdict
@@ -131,7 +131,7 @@ def _stands(envelope: Envelope, calls: Calls) -> bool:
     if envelope.status is not Status.PASS or name not in calls.readings.told:
         return True
     is_open = name in state.drafts or name in state.waiting
-    if is_open or (calls.readings.told[name].reading.has_unread_request and not calls.setting.errand):
+    if is_open or (calls.readings.told[name].reading.has_unread_request and not calls.setting.flow_input):
         return False
     return bool(envelope.spec and calls.setting.toolbox.spec(envelope.spec).values == state.locked.get(name, {}))
 

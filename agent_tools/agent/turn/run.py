@@ -35,7 +35,7 @@ class Outcome:
 def run(calls: Calls, text: str, model: Model | None) -> Outcome:
     setting, decision, opening = calls.setting, calls.decision, _opening(calls, text)
     store = setting.toolbox.store
-    cited = [store.record(each) for each in (setting.errand.results if setting.errand else ())]
+    cited = [store.record(each) for each in (setting.flow_input.results if setting.flow_input else ())]
     for record in cited:
         store.add_record(record)
     work = Work(results=[record.envelope for record in cited])
@@ -46,7 +46,7 @@ def run(calls: Calls, text: str, model: Model | None) -> Outcome:
     messages = [opening, *(_lasting(each) for each in turn.messages if each["role"] == "tool" or "tool_calls" in each)]
     # The guard cannot tell "Done!" from an honest account of a refusal, so code tells of those.
     is_for_code = work.refusals or (work.is_unrecorded and work.staged.calls) or work.proposals or work.proposed
-    is_read_back_due = decision.unconfirmed and not (setting.errand and work.results)
+    is_read_back_due = decision.unconfirmed and not (setting.flow_input and work.results)
     last = None if is_for_code or is_read_back_due else turn.output or turn.refused
     if last and (wording := wording_of(last, calls, work)):
         return Outcome(work, messages, wording, turn.tokens, turn.failure)
@@ -144,7 +144,7 @@ def _opening(calls: Calls, text: str) -> Message:
             )
         elif values:
             notes.append(f"Locked for {name}, and filled in if you leave it out: {shown}")
-    notes += filter(None, setting.errand.notes if setting.errand else ())
+    notes += filter(None, setting.flow_input.notes if setting.flow_input else ())
     return {"role": "user", "content": "\n[code] ".join([text, *notes])}
 
 

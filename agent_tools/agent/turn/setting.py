@@ -28,7 +28,7 @@ class Caller:
         specs: The host's, which stand firm.
         grant: Lets it read a result. This comes before the turn is kept, so that a failure here undoes the turn.
         journal: In place of the one that the profile gives the owner.
-        keep: Stores what a door has to add, inside the turn's transaction.
+        keep: Stores what an interface has to add, inside the turn's transaction.
     """
 
     owner: str
@@ -40,7 +40,7 @@ class Caller:
 
 
 @dataclass(frozen=True)
-class Errand:
+class FlowInput:
     """What a flow adds to a message. `notes` are not the person's words, and `results` count as this turn's."""
 
     notes: Sequence[str] = ()
@@ -50,7 +50,7 @@ class Errand:
 
 @dataclass(frozen=True)
 class Setting:
-    """`bound` are the values of the host's specs, by tool. With an `errand`, no person is there to say "yes"."""
+    """`bound` are the values of the host's specs, by tool. With a `flow_input`, no person is there to say "yes"."""
 
     profile: Profile
     conversation: Conversation
@@ -58,7 +58,7 @@ class Setting:
     brief: Brief
     before: State
     bound: Mapping[str, Mapping[str, Any]]
-    errand: Errand | None
+    flow_input: FlowInput | None
     journal: str
 
     @property
@@ -71,7 +71,7 @@ class Setting:
 
     @property
     def wants_json(self) -> bool:
-        return bool(self.errand and self.errand.wants_json)
+        return bool(self.flow_input and self.flow_input.wants_json)
 
     @property
     def words(self) -> Words:
@@ -79,9 +79,9 @@ class Setting:
 
 
 def setting_of(
-    profile: Profile, conversation: Conversation, message: MessageRequest, caller: Caller, errand: Errand | None
+    profile: Profile, conversation: Conversation, message: MessageRequest, caller: Caller, flow_input: FlowInput | None
 ) -> Setting:
-    if not message.text.strip() and not message.files and not (errand and errand.notes):
+    if not message.text.strip() and not message.files and not (flow_input and flow_input.notes):
         raise InvalidInput(say("chat.empty"), "text")
     index, store, before = profile.tool_index, profile.toolbox.store, state_of(conversation.state)
     if caller.tools is not None:
@@ -112,7 +112,7 @@ def setting_of(
     )
     bound = {spec.tool: spec.values for spec in map(profile.toolbox.spec, caller.specs)}
     journal = caller.journal or profile.toolbox.journal_of(caller.owner)
-    return Setting(profile, conversation, index, brief, before, bound, errand, journal)
+    return Setting(profile, conversation, index, brief, before, bound, flow_input, journal)
 
 
 def _attachments(store: Store, ids: Sequence[str]) -> list[Attachment]:

@@ -10,7 +10,7 @@ from agent_tools.agent.turn.confirm import confirm
 from agent_tools.agent.turn.read import read
 from agent_tools.agent.turn.reply import reply
 from agent_tools.agent.turn.run import Outcome, rebooked, run
-from agent_tools.agent.turn.setting import Caller, Errand, setting_of
+from agent_tools.agent.turn.setting import Caller, FlowInput, setting_of
 from specs import progress
 from specs.agent import Exchange, MessageRequest, Reply
 from specs.errors import Busy, Unavailable
@@ -24,12 +24,12 @@ def take_turn(
     conversation: Conversation,
     message: MessageRequest,
     caller: Caller,
-    errand: Errand | None,
+    flow_input: FlowInput | None,
     model: Model | None,
 ) -> Reply:
     if first := profile.memory.first_answer(message, caller.owner):
         return first
-    setting = setting_of(profile, conversation, message, caller, errand)
+    setting = setting_of(profile, conversation, message, caller, flow_input)
     readings = read(setting)
     calls = Calls(setting, readings, confirm(setting, readings))
     outcome = run(calls, message.text, model)

@@ -56,7 +56,7 @@ export async function guard(root, saved, address) {
     state.results = (newest ?? (await client.call("design_substation", EXAMPLE))).id;
     state.text = newest ? "" : t("example.guard");
   }
-  const [outcome, grounds] = [h("div", { "aria-live": "polite" }), h("div")];
+  const [outcome, resultTexts] = [h("div", { "aria-live": "polite" }), h("div")];
   const task = new Task(root, () => void fill(outcome));
 
   const check = () =>
@@ -66,7 +66,7 @@ export async function guard(root, saved, address) {
       const envelopes = await Promise.all(results.map((id) => client.get(`/v1/results/${encodeURIComponent(id)}`)));
       const ruling = text.trim() && (await client.post("/v1/guard", { text, results, mode }));
       if (!isLatest()) return;
-      fill(grounds, envelopes.map(verdict));
+      fill(resultTexts, envelopes.map(verdict));
       fill(outcome, ruling ? outcomeOf(text, mode, ruling) : h("p", { class: "quiet" }, t("guard.invite")));
       outcome.classList.remove("stale");
     });
@@ -91,7 +91,7 @@ export async function guard(root, saved, address) {
     outcome,
   );
   const list = earlierResults(client, "", (id) => set("results", (ids.value = id)));
-  const cited = card(t("guard.result"), grounds, field(t("guard.ids"), ids), list);
+  const cited = card(t("guard.result"), resultTexts, field(t("guard.ids"), ids), list);
   fill(root, h("div", { class: "columns guard" }, reply, cited), client.footer);
   address.save(state);
   await check();

@@ -21,7 +21,7 @@ from calculators.tables.headers import Column
 from calculators.tables.numbers import is_blank
 from calculators.tables.questions import asked_at_once
 from calculators.tables.reader import opened, read_tables
-from calculators.tables.sheet import Sheet, agree
+from calculators.tables.sheet import OpenTable, agree
 from calculators.tables.terms import term_in, term_of
 from specs.errors import InvalidInput, TooLarge
 from specs.files import PlanOptions
@@ -44,7 +44,7 @@ def read_schedule(upload: Upload, arguments: Mapping[str, Any]) -> dict[str, Any
 class _Reading:
     """One table, from the top down. `_figures` are the rooms' areas as written, and `_sums` those times the count."""
 
-    def __init__(self, sheet: Sheet, options: PlanOptions, found: list[tuple[Label, dict[str, Any]]]) -> None:
+    def __init__(self, sheet: OpenTable, options: PlanOptions, found: list[tuple[Label, dict[str, Any]]]) -> None:
         self._sheet, self._options, self._found, self._body = sheet, options, found, list(sheet.body())
         self._area, self._levels = area_column(sheet, self._body), caption_levels(sheet.table)
         self._rooms, self._figures, self._sums = list[Row](), list[float](), list[float]()
@@ -145,25 +145,25 @@ class _Reading:
         sheet.take(row, f"{room['name']}{sheet.words('colon')} {times}{amount}")
 
 
-def _is_measure(sheet: Sheet, row: Row) -> bool:
+def _is_measure(sheet: OpenTable, row: Row) -> bool:
     """Named for an area of the building, as "Net internal area" is."""
     return term_in("room_row", sheet.name(row) or row.text) == "area" and not sheet.is_numbered(row)
 
 
-def _is_sum_of_kinds(sheet: Sheet, row: Row, rooms: Sequence[Row], area: Column, figures: Sequence[float]) -> bool:
+def _is_sum_of_kinds(sheet: OpenTable, row: Row, rooms: Sequence[Row], area: Column, figures: Sequence[float]) -> bool:
     """Of the last few rooms, or of the living rooms alone."""
     kinds = [row_kind(sheet, room) for room in rooms]
     living = [own for own, kind in zip(figures, kinds, strict=True) if kind in (RoomKind.BEDROOM, RoomKind.LOUNGE)]
     return sheet.adds_up(row, area, figures, 2) or sheet.adds_up(row, area, living)
 
 
-def _note_typical(sheet: Sheet, text: str) -> bool:
+def _note_typical(sheet: OpenTable, text: str) -> bool:
     if is_typical := bool(term_in("typical", text) or term_in("storey", text) == "range"):
         sheet.note("typical" if levels_of_cell(text)[1:] else "once")
     return is_typical
 
 
-def _is_subtotal(sheet: Sheet, row: Row, area: Column, figures: Sequence[float], in_group: int) -> bool:
+def _is_subtotal(sheet: OpenTable, row: Row, area: Column, figures: Sequence[float], in_group: int) -> bool:
     """A sum with no label, or with only its storey's name, which Revit follows with the count of rooms."""
     first = next(iter(row.filled))
     if first != area.at and any(own.meaning.role in ("name", "index") for own in sheet.table.columns):
@@ -180,13 +180,13 @@ def _is_subtotal(sheet: Sheet, row: Row, area: Column, figures: Sequence[float],
     return sheet.is_bare_total(row, area, figures, 1 if in_group == 1 else 2)
 
 
-def _words(sheet: Sheet, row: Row) -> set[str]:
+def _words(sheet: OpenTable, row: Row) -> set[str]:
     """What tells the row from others."""
     own = (row[column.at].text for column in sheet.columns("index", "kind", "storey"))
     return {*own, sheet.name(row)} - {""}
 
 
-def _is_group(sheet: Sheet, rows: Sequence[Row], at: int, area: Column) -> bool:
+def _is_group(sheet: OpenTable, rows: Sequence[Row], at: int, area: Column) -> bool:
     """A flat's or a storey's row with no number, over numbered rooms that add up to it."""
     if sheet.is_numbered(rows[at]) or not (stated := sheet.stated(rows[at], area)):
         return False
@@ -195,7 +195,7 @@ def _is_group(sheet: Sheet, rows: Sequence[Row], at: int, area: Column) -> bool:
     return len(figures) > 1 and agree(sum(figures), stated[0])
 
 
-def _own_levels(sheet: Sheet, row: Row) -> list[Level]:
+def _own_levels(sheet: OpenTable, row: Row) -> list[Level]:
     if not (column := sheet.column("storey")) or is_blank(row[column.at]):
         return []
     if not (levels := levels_of_cell(row[column.at].text)):
@@ -205,7 +205,7 @@ def _own_levels(sheet: Sheet, row: Row) -> list[Level]:
     return levels
 
 
-def _numbered(sheet: Sheet, rooms: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _numbered(sheet: OpenTable, rooms: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A number is an id only if it is one room's. Storeys count from 1."""
     times = Counter(room["id"] for room in rooms)
     storeys = storey_numbers(room["storey"] for room in rooms if room["storey"])

@@ -9,7 +9,7 @@ from calculators.building.reading.schedule_storeys import table_levels
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column, Meaning, Subject
 from calculators.tables.numbers import is_blank, is_number
-from calculators.tables.sheet import Sheet, agree
+from calculators.tables.sheet import OpenTable, agree
 from calculators.tables.terms import term_in
 from specs.errors import InvalidInput, NeedsInput
 from specs.files import PlanOptions
@@ -47,7 +47,7 @@ STATED = {role: Meaning(role) for role in _ROLES} | {"quantity": Meaning("count"
 SCHEDULE = Subject("table.room_schedule", _meaning, _is_header, 3 * MAX_ROOMS, STATED, parts=table_levels)
 
 
-def area_column(sheet: Sheet, rows: Sequence[Row]) -> Column | None:
+def area_column(sheet: OpenTable, rows: Sequence[Row]) -> Column | None:
     columns = [column for column in sheet.columns("area") if any(not is_blank(row[column.at]) for row in rows)]
     columns = [column for column in columns if column.stated] or columns
     if len(columns) > 1 and len(net := _net_columns(columns)) < len(columns):
@@ -74,18 +74,18 @@ def _net_columns(columns: list[Column]) -> list[Column]:
     return next(filter(None, ways), columns)
 
 
-def _is_split(sheet: Sheet, rows: Sequence[Row], columns: Sequence[Column]) -> bool:
+def _is_split(sheet: OpenTable, rows: Sequence[Row], columns: Sequence[Column]) -> bool:
     """The first area is the sum of the others in every row, as of living and service areas."""
     figures = ([sum(sheet.stated(row, column)[:1]) for column in columns] for row in rows)
     return all(agree(whole, sum(parts)) for whole, *parts in figures)
 
 
-def written_area(sheet: Sheet, row: Row, area: Column | None) -> float:
+def written_area(sheet: OpenTable, row: Row, area: Column | None) -> float:
     """In the file's own unit, in which its totals are."""
     return (sheet.number(row, area, _SQUARE_METRES, _SENSIBLE_M2) or (0, ""))[0]
 
 
-def size_of(sheet: Sheet, row: Row, area: Column | None, options: PlanOptions) -> dict[str, float]:
+def size_of(sheet: OpenTable, row: Row, area: Column | None, options: PlanOptions) -> dict[str, float]:
     size = {}
     if (found := sheet.number(row, area, _SQUARE_METRES, _SENSIBLE_M2)) and found[0] and area:
         unit = found[1] or ("ft2" if options.unit == "ft" else "m2")
@@ -111,7 +111,7 @@ def size_of(sheet: Sheet, row: Row, area: Column | None, options: PlanOptions) -
     return size if "area_m2" in size or {"length_mm", "width_mm"} <= set(size) else {}
 
 
-def _unit(sheet: Sheet, row: Row, column: Column, found: tuple[float, str], options: PlanOptions) -> str:
+def _unit(sheet: OpenTable, row: Row, column: Column, found: tuple[float, str], options: PlanOptions) -> str:
     """With none stated, only a figure that makes sense in one unit alone is read."""
     value, unit = found
     if unit in _MILLIMETRES or options.unit:

@@ -7,7 +7,7 @@ from math import ceil
 from calculators.building.reading.labels import BUNK, BUNK_SLEEPS, Label, any_of, kind_of, read_label
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column
-from calculators.tables.sheet import Sheet
+from calculators.tables.sheet import OpenTable
 from calculators.tables.terms import term_in, term_of
 from specs.errors import NeedsInput
 from specs.plan import RoomKind
@@ -24,19 +24,19 @@ SEVERAL = re.compile(
 _MOST_IN_A_RANGE = 100
 
 
-def row_number(sheet: Sheet, row: Row) -> str:
+def row_number(sheet: OpenTable, row: Row) -> str:
     """Of a row's place in the list and the room's own number, the latter stands second."""
     return " ".join(row[columns[-1].at].text.split())[:20] if (columns := sheet.columns("index")) else ""
 
 
-def row_kind(sheet: Sheet, row: Row) -> RoomKind | None:
+def row_kind(sheet: OpenTable, row: Row) -> RoomKind | None:
     """A column of kinds overrules the name."""
     stated = (row[column.at].text for column in sheet.columns("kind"))
     kinds = [RoomKind.OTHER if term_of("kind", text) else kind_of(text) for text in stated]
     return next(filter(None, kinds), None) or kind_of(sheet.name(row))
 
 
-def row_label(sheet: Sheet, row: Row, count: int) -> Label:
+def row_label(sheet: OpenTable, row: Row, count: int) -> Label:
     sheet.use(*sheet.columns("kind"), *sheet.columns("index")[-1:])
     kinds = (" ".join(row[column.at].text.split())[:100] for column in sheet.columns("kind"))
     name = sheet.name(row) or next(filter(None, kinds), "")
@@ -56,7 +56,7 @@ def row_label(sheet: Sheet, row: Row, count: int) -> Label:
     )
 
 
-def _remarks(sheet: Sheet, row: Row) -> Iterator[Label]:
+def _remarks(sheet: OpenTable, row: Row) -> Iterator[Label]:
     for column in sheet.columns("other", "", "kind"):
         if (text := row[column.at].text) != sheet.name(row) and (label := read_label([text])).occupants:
             sheet.use(column)
@@ -64,7 +64,7 @@ def _remarks(sheet: Sheet, row: Row) -> Iterator[Label]:
             yield label
 
 
-def _residents(sheet: Sheet, row: Row, column: Column, count: int) -> Label | None:
+def _residents(sheet: OpenTable, row: Row, column: Column, count: int) -> Label | None:
     if (label := read_label([row[column.at].text])).has_bunks and not label.name:
         sheet.use(column)
         people, has_bunks = label.occupants or 0, True
@@ -76,7 +76,7 @@ def _residents(sheet: Sheet, row: Row, column: Column, count: int) -> Label | No
     return Label(occupants=ceil(people / count) if "row" in column.meaning.tags else people, has_bunks=has_bunks)
 
 
-def ask_if_several(sheet: Sheet, row: Row, rows: Sequence[Row]) -> None:
+def ask_if_several(sheet: OpenTable, row: Row, rows: Sequence[Row]) -> None:
     """Rooms "101-110" need a quantity. A short "1-5" may be room 5 of flat 1, unless the numbers around it go on."""
     number = row_number(sheet, row)
     for found in (*SEVERAL.finditer(number), *SEVERAL.finditer(sheet.name(row))):
@@ -90,7 +90,7 @@ def ask_if_several(sheet: Sheet, row: Row, rows: Sequence[Row]) -> None:
             )
 
 
-def _fills_gap(sheet: Sheet, rows: Sequence[Row], first: int, last: int) -> bool:
+def _fills_gap(sheet: OpenTable, rows: Sequence[Row], first: int, last: int) -> bool:
     numbers = [row_number(sheet, row) for row in rows]
     starts = [number.partition("-")[0] for number in numbers]
     goes_on = str(last + 1) in starts or str(first - 1) in numbers or len(rows) == 1

@@ -9,7 +9,7 @@ from calculators.substation.reading.columns import SIZE_UNITS, base_unit, feeder
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Block, Column, Meaning, has_numbers
 from calculators.tables.numbers import is_blank, is_number, written
-from calculators.tables.sheet import Sheet
+from calculators.tables.sheet import OpenTable
 from calculators.tables.terms import term_in, term_of
 from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
@@ -21,7 +21,7 @@ _KVA_OF_AN_AMPERE = 0.693
 _MOST_UNITS = 200
 
 
-def by_content(sheet: Sheet) -> None:
+def by_content(sheet: OpenTable) -> None:
     """Gives the sheet the table that its cells make of it."""
     columns = sorted([*sheet.table.columns, *_untitled(sheet.table)])
     sheet.see(_with_columns(sheet, [own if own.stated else _by_cells(sheet, own) for own in columns]))
@@ -39,7 +39,7 @@ def _untitled(table: Block) -> list[Column]:
     return [Column(at, f"#{at + 1}", Meaning()) for at in places & filled - {own.at for own in table.columns}]
 
 
-def _with_columns(sheet: Sheet, columns: Sequence[Column]) -> Block:
+def _with_columns(sheet: OpenTable, columns: Sequence[Column]) -> Block:
     return replace(sheet.table, columns=columns)
 
 
@@ -47,7 +47,7 @@ def _cells(rows: Sequence[Row], column: Column) -> list[Cell]:
     return [row[column.at] for row in rows if not is_blank(row[column.at])]
 
 
-def _by_cells(sheet: Sheet, column: Column) -> Column:
+def _by_cells(sheet: OpenTable, column: Column) -> Column:
     """A "Load" that holds only words names the rows, and "Units" that hold only numbers count them."""
     cells, own = _cells(sheet.table.rows, column), column.meaning
     kinds = set(map(is_number, cells))
@@ -71,7 +71,7 @@ def _are_counts(cells: Sequence[Cell]) -> bool:
     return all(own and not own.unit and own.value.is_integer() and 0 <= own.value <= _MOST_UNITS for own in numbers)
 
 
-def _by_arithmetic(sheet: Sheet) -> list[Column]:
+def _by_arithmetic(sheet: OpenTable) -> list[Column]:
     """A column of no known title is the quantity, if it turns one column of loads into another."""
     rows = [row for row in sheet.table.rows if not sheet.is_total(row)]
     for column in sheet.columns("") if not sheet.column("count") else ():
@@ -84,7 +84,7 @@ def _by_arithmetic(sheet: Sheet) -> list[Column]:
     return list(sheet.table.columns)
 
 
-def _with_phases(sheet: Sheet) -> list[Column]:
+def _with_phases(sheet: OpenTable) -> list[Column]:
     """Three columns of figures that are titled A, B and C are the load on each phase, whatever its unit."""
     columns = list(sheet.table.columns)
     for at in range(len(columns) - 2):
@@ -96,7 +96,7 @@ def _with_phases(sheet: Sheet) -> list[Column]:
     return columns
 
 
-def settle_counts(sheet: Sheet, rows: Sequence[Row]) -> None:
+def settle_counts(sheet: OpenTable, rows: Sequence[Row]) -> None:
     """Of two columns of quantities, one may be the other with its standby units, or the two may multiply."""
     columns = sheet.columns("count")
     if len(columns) == 1 and _holds_the_standby(columns[0], sheet.column("standby")):
@@ -130,17 +130,17 @@ def _holds_the_standby(count: Column, standby: Column | None) -> bool:
     return bool(standby and (is_total or term_in("with_standby", standby.title)))
 
 
-def _multiplies(sheet: Sheet, rows: Sequence[Row], one: Column, whole: Column, counts: Sequence[Column]) -> bool:
+def _multiplies(sheet: OpenTable, rows: Sequence[Row], one: Column, whole: Column, counts: Sequence[Column]) -> bool:
     is_filled = all(sheet.stated(row, one) and sheet.stated(row, whole) for row in rows)
     return is_filled and is_product(sheet, rows, whole, one, counts)
 
 
-def _mean(sheet: Sheet, columns: Sequence[Column], meaning: Meaning) -> None:
+def _mean(sheet: OpenTable, columns: Sequence[Column], meaning: Meaning) -> None:
     changed = [own._replace(meaning=meaning) if own in columns else own for own in sheet.table.columns]
     sheet.see(_with_columns(sheet, changed))
 
 
-def _which_count(sheet: Sheet, columns: Sequence[Column], row: Row) -> NeedsInput:
+def _which_count(sheet: OpenTable, columns: Sequence[Column], row: Row) -> NeedsInput:
     titles, first, second = (
         joined((cited(own.title) for own in columns), "as_well"),
         columns[0].at + 1,
@@ -154,7 +154,7 @@ def _which_count(sheet: Sheet, columns: Sequence[Column], row: Row) -> NeedsInpu
     )
 
 
-def ask_about_unknown(sheet: Sheet, rows: Sequence[Row], size: Column) -> None:
+def ask_about_unknown(sheet: OpenTable, rows: Sequence[Row], size: Column) -> None:
     """Counts or fractions under a title that is not known. A design load already holds them."""
     for column in sheet.columns("") if "design" not in size.meaning.tags else ():
         cells = _cells(rows, column)
@@ -172,7 +172,7 @@ def ask_about_unknown(sheet: Sheet, rows: Sequence[Row], size: Column) -> None:
             sheet.ask(NeedsInput(message, "file_options.columns", text=text))
 
 
-def with_sensible_unit(sheet: Sheet, rows: Sequence[Row], size: Column, options: LoadListOptions) -> Column:
+def with_sensible_unit(sheet: OpenTable, rows: Sequence[Row], size: Column, options: LoadListOptions) -> Column:
     """A title's unit is asked about if it makes the whole absurd, and only then does `unit` overrule it."""
     unit, numbers = size.meaning.unit, [(row, own) for row in rows if (own := written(row[size.at]))]
     if unit not in SIZE_UNITS or sheet.column("unit") or any(own.unit for _, own in numbers):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Block, Column, Meaning
 from calculators.tables.numbers import is_blank, written
-from calculators.tables.sheet import Sheet
+from calculators.tables.sheet import OpenTable
 from calculators.tables.terms import found_in
 
 PRODUCT = re.compile(r"(?P<count> [1-9] \d{0,2} ) [ ]? [xх×*] [ ]? (?P<each> \d .* )", re.VERBOSE | re.IGNORECASE)
@@ -23,7 +23,7 @@ def _width(table: Block) -> int:
     return max(len(row.cells) for row in (*table.header, *table.rows))
 
 
-def with_sums(sheet: Sheet) -> Block:
+def with_sums(sheet: OpenTable) -> Block:
     """A machine's main and auxiliary drives, on one feeder."""
 
     def summed(cell: Cell) -> Cell:
@@ -39,7 +39,7 @@ def with_sums(sheet: Sheet) -> Block:
     return replace(sheet.table, rows=rows)
 
 
-def with_products(sheet: Sheet) -> Block:
+def with_products(sheet: OpenTable) -> Block:
     """In a list with no quantities, "2x15" gets a column for its 2."""
     table, sizes = sheet.table, sheet.columns("size")
     found = {row.number: hit for row in table.rows if sizes and (hit := PRODUCT.fullmatch(row[sizes[0].at].text))}
@@ -58,7 +58,7 @@ def with_products(sheet: Sheet) -> Block:
     return replace(table, columns=columns, rows=rows)
 
 
-def with_working_units(sheet: Sheet) -> Block:
+def with_working_units(sheet: OpenTable) -> Block:
     """The two figures go into columns of their own, if the row's quantity is the first or their sum."""
     table, width = sheet.table, _width(sheet.table)
     if len(sheet.columns("count")) > 1 or sheet.column("standby"):
@@ -73,7 +73,7 @@ def with_working_units(sheet: Sheet) -> Block:
     return replace(table, columns=sorted({*table.columns, count, standby}), rows=rows)
 
 
-def _working_units(sheet: Sheet, row: Row, count: Column, standby: Column) -> dict[int, Cell]:
+def _working_units(sheet: OpenTable, row: Row, count: Column, standby: Column) -> dict[int, Cell]:
     for column in sheet.columns("count", "remark", ""):
         if words := found_in("working_and_standby", row[column.at].text)[1]:
             working, spare = map(int, re.findall(r"\d+", words))

@@ -8,7 +8,7 @@ from calculators.substation.reading.cable_marks import read_mark, type_mark
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column, Meaning, Subject
 from calculators.tables.numbers import is_blank, is_number, written
-from calculators.tables.sheet import Sheet, agree
+from calculators.tables.sheet import OpenTable, agree
 from calculators.tables.terms import folded, found_in, term_in, term_of
 from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
@@ -142,7 +142,7 @@ STATED = {
 LOAD_LIST = Subject("table.load_list", meaning, _is_header, 5 * MAX_FEEDERS, STATED, _is_item, has_sides=True)
 
 
-def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) -> list[Column]:
+def size_columns(sheet: OpenTable, rows: Sequence[Row], options: LoadListOptions) -> list[Column]:
     """The best first. The others serve rows that are empty in it."""
     if stated := [column for column in sheet.columns("size") if column.stated]:
         return stated
@@ -201,7 +201,7 @@ def size_columns(sheet: Sheet, rows: Sequence[Row], options: LoadListOptions) ->
     return [column for column in columns if not holds_ratings(sheet, column, rows)]
 
 
-def _is_catalogue(sheet: Sheet, sizes: Sequence[Column], rows: Sequence[Row]) -> bool:
+def _is_catalogue(sheet: OpenTable, sizes: Sequence[Column], rows: Sequence[Row]) -> bool:
     """Rows that nothing but a cable's size names; or bare currents beside a section or figures for a kilometre."""
     if any("design" in own.meaning.tags or term_in("load_word", own.title) for own in sizes):
         return False
@@ -214,17 +214,17 @@ def _is_catalogue(sheet: Sheet, sizes: Sequence[Column], rows: Sequence[Row]) ->
     return are_currents and (is_unnamed or (has_constants and not sheet.column("length")))
 
 
-def line_columns(sheet: Sheet, size: Column) -> list[Column]:
+def line_columns(sheet: OpenTable, size: Column) -> list[Column]:
     """Those of L1, L2 and L3, if this column is one of them."""
     return [own for own in sheet.columns("size") if "line" in size.meaning.tags and own.meaning == size.meaning]
 
 
-def factor_columns(sheet: Sheet) -> list[Column]:
+def factor_columns(sheet: OpenTable) -> list[Column]:
     """A demand factor already holds the factor of use."""
     return sheet.columns("demand", "use")[:1] + sheet.columns("coincidence")[:1]
 
 
-def feeder_columns(sheet: Sheet, *terms: str) -> list[Column]:
+def feeder_columns(sheet: OpenTable, *terms: str) -> list[Column]:
     """Those that hold no load and no factor, by what their titles say of the feeder."""
     free = [
         *sheet.columns("", "other", "breaker", "remark"),
@@ -243,7 +243,7 @@ def filled(row: Row, columns: Sequence[Column]) -> list[Column]:
     return [column for column in columns if not is_blank(row[column.at])]
 
 
-def utilisation_column(sheet: Sheet) -> Column | None:
+def utilisation_column(sheet: OpenTable) -> Column | None:
     """Ки is always RTM's. A "utilisation" beside a coincidence factor is IEC's ku, and the two give a demand factor."""
     for column in sheet.columns("use") if not sheet.column("demand") else ():
         if "rtm" in column.meaning.tags or ("utilisation" in column.meaning.tags and not sheet.column("coincidence")):
@@ -251,7 +251,7 @@ def utilisation_column(sheet: Sheet) -> Column | None:
     return None
 
 
-def phase_column(sheet: Sheet) -> Column | None:
+def phase_column(sheet: OpenTable) -> Column | None:
     """By its title, or else by cells that all say "single-phase" or "three-phase"."""
     for column in sheet.columns("phases", "", "remark"):
         texts = [row[column.at].text for row in sheet.table.rows if not is_blank(row[column.at])]
@@ -261,14 +261,14 @@ def phase_column(sheet: Sheet) -> Column | None:
     return None
 
 
-def holds_ratings(sheet: Sheet, column: Column, rows: Sequence[Row]) -> bool:
+def holds_ratings(sheet: OpenTable, column: Column, rows: Sequence[Row]) -> bool:
     """A "rated current" that is a standard rating in every row is the breaker's."""
     if column.meaning.unit != "A" or "rated" not in column.meaning.tags:
         return False
     return all(value in _RATINGS_A for row in rows for value in sheet.stated(row, column)[:1])
 
 
-def is_product(sheet: Sheet, rows: Sequence[Row], result: Column, first: Column, others: Sequence[Column]) -> bool:
+def is_product(sheet: OpenTable, rows: Sequence[Row], result: Column, first: Column, others: Sequence[Column]) -> bool:
     """Whether one column is another times some more, in every row that has both."""
     for row in rows:
         if (stated := sheet.stated(row, result)) and (values := sheet.stated(row, first)):

@@ -14,7 +14,7 @@ from calculators.substation.releases import DIAL, MODULAR_CURVES
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_blank, written
-from calculators.tables.sheet import Sheet
+from calculators.tables.sheet import OpenTable
 from calculators.tables.terms import term_in, term_of
 from specs.substation import Load
 
@@ -32,7 +32,7 @@ _SENSIBLE_M = (2, 10_000)
 class Feeders:
     """A value that is unclear, or that the tables lack, is left on the sheet, which keeps the result from PASS."""
 
-    def __init__(self, sheet: Sheet, rows: Sequence[Row], sizes: Sequence[Column]) -> None:
+    def __init__(self, sheet: OpenTable, rows: Sequence[Row], sizes: Sequence[Column]) -> None:
         self._sheet = sheet
         taken = {size.at for size in sizes}
         breakers = [own for own in feeder_columns(sheet, "release", "breaker") if own.at not in taken]

@@ -8,7 +8,7 @@ from calculators.substation.reading.columns import SIZE_UNITS, base_unit, factor
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_blank
-from calculators.tables.sheet import Sheet
+from calculators.tables.sheet import OpenTable
 from calculators.tables.terms import term_in, term_of
 from specs.errors import InvalidInput, NeedsInput
 from specs.files import LoadListOptions
@@ -18,7 +18,7 @@ _ANY_COS_PHI = 0.9
 """Lets the reading go on to its other questions. No result is ever made with it."""
 
 
-def shaft_efficiency(sheet: Sheet, row: Row, size: Column, unit: str) -> float:
+def shaft_efficiency(sheet: OpenTable, row: Row, size: Column, unit: str) -> float:
     """Only a shaft power lacks it."""
     if (
         unit != "kW"
@@ -32,7 +32,7 @@ def shaft_efficiency(sheet: Sheet, row: Row, size: Column, unit: str) -> float:
     return eta
 
 
-def size_of(sheet: Sheet, row: Row, column: Column, options: LoadListOptions) -> tuple[float, str]:
+def size_of(sheet: OpenTable, row: Row, column: Column, options: LoadListOptions) -> tuple[float, str]:
     value, unit = sheet.number(row, column, SIZE_UNITS) or (0, "")
     if (beside := _unit_column(sheet, column)) and (own := term_of("unit", row[beside.at].text)) in SIZE_UNITS:
         unit = own
@@ -51,13 +51,13 @@ def size_of(sheet: Sheet, row: Row, column: Column, options: LoadListOptions) ->
     return value * SIZE_UNITS.get(unit, 1), base_unit(unit)
 
 
-def _unit_column(sheet: Sheet, size: Column) -> Column | None:
+def _unit_column(sheet: OpenTable, size: Column) -> Column | None:
     """The nearest, and of two the one after it. It overrules a title only from the next column."""
     nearest = min(sheet.columns("unit"), key=lambda own: abs(own.at - size.at - 0.1), default=None)
     return nearest if nearest and (abs(nearest.at - size.at) == 1 or not size.meaning.unit) else None
 
 
-def _which_unit(sheet: Sheet, row: Row, column: Column, options: LoadListOptions) -> NeedsInput:
+def _which_unit(sheet: OpenTable, row: Row, column: Column, options: LoadListOptions) -> NeedsInput:
     message = f'What is the unit of {sheet.where(row, column)}? Set `file_options.unit` to "A", "kW" or "kVA".'
     text = say("loads.which_unit", cell=sheet.where(row, column))
     if not options.cos_phi and not sheet.column("cos", "tan", "reactive"):
@@ -68,7 +68,7 @@ def _which_unit(sheet: Sheet, row: Row, column: Column, options: LoadListOptions
     return NeedsInput(message, "file_options.unit", text=text)
 
 
-def _further_factor(sheet: Sheet, row: Row, size: Column) -> Column | None:
+def _further_factor(sheet: OpenTable, row: Row, size: Column) -> Column | None:
     """A coincidence factor after a design load that does not hold it: by the arithmetic, or else by its title."""
     share = sheet.column("coincidence")
     if not share or share.at < size.at or not sheet.stated(row, share):
@@ -79,7 +79,7 @@ def _further_factor(sheet: Sheet, row: Row, size: Column) -> Column | None:
     return share if is_left_out or ("peak" in share.meaning.tags and not installed) else None
 
 
-def fraction(sheet: Sheet, row: Row, column: Column | None) -> float | None:
+def fraction(sheet: OpenTable, row: Row, column: Column | None) -> float | None:
     if column and "/" in column.title + row[column.at].text and column.meaning.role == "cos":
         # "cos φ / tg φ" share a cell in the standard form.
         text, slash, _ = row[column.at].text.partition("/")
@@ -90,7 +90,7 @@ def fraction(sheet: Sheet, row: Row, column: Column | None) -> float | None:
     return found[0] / 100 if found[1] == "percent" else found[0]
 
 
-def _cos_phi(sheet: Sheet, row: Row, size: Column, unit: str) -> float | None:
+def _cos_phi(sheet: OpenTable, row: Row, size: Column, unit: str) -> float | None:
     if (cos := fraction(sheet, row, sheet.column("cos"))) is not None:
         return cos
     if (tan := fraction(sheet, row, sheet.column("tan"))) is not None:
@@ -105,7 +105,7 @@ def _cos_phi(sheet: Sheet, row: Row, size: Column, unit: str) -> float | None:
     return None
 
 
-def factors_of(sheet: Sheet, row: Row, size: Column, unit: str, options: LoadListOptions) -> dict[str, Any]:
+def factors_of(sheet: OpenTable, row: Row, size: Column, unit: str, options: LoadListOptions) -> dict[str, Any]:
     fields: dict[str, Any] = {"cos_phi": _cos_phi(sheet, row, size, unit)}
     fields["cos_phi"] = options.cos_phi if fields["cos_phi"] is None else fields["cos_phi"]
     utilisation = utilisation_column(sheet) if "design" not in size.meaning.tags else None
@@ -140,7 +140,7 @@ def factors_of(sheet: Sheet, row: Row, size: Column, unit: str, options: LoadLis
     return fields
 
 
-def phases_of(sheet: Sheet, row: Row, stated: Column | None) -> int | None:
+def phases_of(sheet: OpenTable, row: Row, stated: Column | None) -> int | None:
     volts = 0.0
     if column := sheet.column("voltage"):
         sheet.use(column)

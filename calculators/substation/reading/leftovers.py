@@ -18,7 +18,7 @@ from calculators.substation.reading.columns import (
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column
 from calculators.tables.numbers import is_number
-from calculators.tables.sheet import Sheet, agree
+from calculators.tables.sheet import OpenTable, agree
 from calculators.tables.terms import term_in
 
 DESIGNATION = re.compile(
@@ -35,7 +35,7 @@ _SIZE_FIELDS = {"A": "current_a", "kW": "power_kw", "kVA": "power_kva"}
 _TECHNICAL = ("technical", "laying", "start", "insulation")
 
 
-def from_title(sheet: Sheet, arguments: Mapping[str, Any]) -> dict[str, Any]:
+def from_title(sheet: OpenTable, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The request's own rating goes before the title's, as a designer's choice. Its voltage or winding does not."""
     title = " ".join(sheet.table.captions)
     found: dict[str, Any] = {}
@@ -55,7 +55,7 @@ def from_title(sheet: Sheet, arguments: Mapping[str, Any]) -> dict[str, Any]:
     return taken
 
 
-def compensation(sheet: Sheet, rows: Sequence[Row], arguments: Mapping[str, Any]) -> dict[str, int]:
+def compensation(sheet: OpenTable, rows: Sequence[Row], arguments: Mapping[str, Any]) -> dict[str, int]:
     """From rows that are no loads, and that name a bank with its size."""
     sizes = [KVAR.search(plain(row.text)) for row in rows if term_in("bank", row.text)]
     if len(sizes) != 1 or not sizes[0] or "compensation_kvar" in arguments:
@@ -64,7 +64,7 @@ def compensation(sheet: Sheet, rows: Sequence[Row], arguments: Mapping[str, Any]
     return {"compensation_kvar": int(sizes[0]["kvar"])}
 
 
-def check_post_fault(sheet: Sheet, rows: Sequence[Row], loads: Mapping[int, Mapping[str, Any]]) -> None:
+def check_post_fault(sheet: OpenTable, rows: Sequence[Row], loads: Mapping[int, Mapping[str, Any]]) -> None:
     """A feeder is sized for its own load and its pair's, so a greater load in an outage is not covered."""
     for column in feeder_columns(sheet, "post_fault"):
         unit = term_in("unit", column.title)
@@ -76,7 +76,7 @@ def check_post_fault(sheet: Sheet, rows: Sequence[Row], loads: Mapping[int, Mapp
             sheet.use(column) if stated and (stated <= most or agree(stated, most)) else sheet.leave(row, column)
 
 
-def leave_the_rest(sheet: Sheet, rows: Sequence[Row]) -> None:
+def leave_the_rest(sheet: OpenTable, rows: Sequence[Row]) -> None:
     """Figures under an unknown title, and remarks on the wiring, may change the design, so they hold back a PASS."""
     phases = phase_column(sheet)
     for column in sheet.columns("", "remark", "size", "breaker"):

@@ -31,7 +31,7 @@ from calculators.tables.headers import Column, has_numbers
 from calculators.tables.numbers import is_blank
 from calculators.tables.questions import asked_at_once
 from calculators.tables.reader import Workbook, read_tables
-from calculators.tables.sheet import Sheet
+from calculators.tables.sheet import OpenTable
 from calculators.tables.terms import term_of
 from specs.errors import InvalidInput, NeedsInput, TooLarge
 from specs.files import LoadListOptions
@@ -50,7 +50,7 @@ def read_load_list(book: Workbook, arguments: Mapping[str, Any]) -> dict[str, An
     return fields | {"source": sheet.provenance()}
 
 
-def _read(sheet: Sheet, options: LoadListOptions, arguments: Mapping[str, Any]) -> dict[str, Any]:
+def _read(sheet: OpenTable, options: LoadListOptions, arguments: Mapping[str, Any]) -> dict[str, Any]:
     by_content(sheet)
     body = list(sheet.body())
     items = [row for row in body if not sheet.is_total(row)]
@@ -96,7 +96,7 @@ def _read(sheet: Sheet, options: LoadListOptions, arguments: Mapping[str, Any]) 
 
 
 def _with_supply(
-    sheet: Sheet, rows: Sequence[Row], loads: Mapping[int, dict[str, Any]], arguments: Mapping[str, Any]
+    sheet: OpenTable, rows: Sequence[Row], loads: Mapping[int, dict[str, Any]], arguments: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The request's fields: each row's load with its section and category, and then its standby units."""
     for number, section in bus_sections(sheet, rows, arguments.get("transformers")).items():
@@ -118,7 +118,7 @@ class _Reading:
 
     def __init__(
         self,
-        sheet: Sheet,
+        sheet: OpenTable,
         rows: Sequence[Row],
         totals: Sequence[Row],
         sizes: Sequence[Column],

@@ -9,7 +9,7 @@ from math import isclose, prod
 from calculators.substation.reading.columns import SIZE_UNITS, base_unit, factor_columns, is_product
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Column
-from calculators.tables.sheet import Sheet
+from calculators.tables.sheet import OpenTable
 from calculators.tables.terms import folded, found_in, term_in, term_of
 from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
@@ -20,7 +20,7 @@ _ROUNDING = 0.003
 _BEFORE_STANDBY = re.compile(r"\s*[/+(]\s*")
 
 
-def count_of(sheet: Sheet, row: Row) -> int:
+def count_of(sheet: OpenTable, row: Row) -> int:
     """`settle_counts` has seen to it that several columns either multiply or agree."""
     columns = sheet.columns("count")
     counts = [own for column in columns if (own := sheet.whole(_working(row, column), column, "pieces")) is not None]
@@ -29,7 +29,7 @@ def count_of(sheet: Sheet, row: Row) -> int:
     return prod(counts) if all("times" in column.meaning.tags for column in columns) else next(iter(counts), 1)
 
 
-def standby_count(sheet: Sheet, row: Row) -> int:
+def standby_count(sheet: OpenTable, row: Row) -> int:
     """Beside those that run: in a column of its own, or after the stroke of "2/1". Each set has its own."""
     for column in sheet.columns("count"):
         parts = _BEFORE_STANDBY.split(row[column.at].text.rstrip(")"))
@@ -48,7 +48,9 @@ def _working(row: Row, column: Column) -> Row:
     return replace(row, cells=[Cell(_BEFORE_STANDBY.split(row[column.at].text)[0])] * (column.at + 1))
 
 
-def sums(sheet: Sheet, rows: Sequence[Row], total: Row, size: Column, implied: Mapping[int, int]) -> list[list[float]]:
+def sums(
+    sheet: OpenTable, rows: Sequence[Row], total: Row, size: Column, implied: Mapping[int, int]
+) -> list[list[float]]:
     """The figures above a total (or under one that leads): as they stand, and times their quantities."""
     own = [row for row in rows if row.number < total.number] or rows
     values = [(sheet.number(row, size, SIZE_UNITS) or (0, ""))[0] for row in own]
@@ -57,7 +59,7 @@ def sums(sheet: Sheet, rows: Sequence[Row], total: Row, size: Column, implied: M
 
 
 def is_per_row(
-    sheet: Sheet, rows: Sequence[Row], totals: Sequence[Row], size: Column, options: LoadListOptions
+    sheet: OpenTable, rows: Sequence[Row], totals: Sequence[Row], size: Column, options: LoadListOptions
 ) -> bool:
     """The title decides, then the arithmetic of the other columns, then that of the totals."""
     tags = size.meaning.tags
@@ -89,7 +91,7 @@ def is_per_row(
     return False
 
 
-def implied_counts(sheet: Sheet, rows: Sequence[Row]) -> dict[int, int]:
+def implied_counts(sheet: OpenTable, rows: Sequence[Row]) -> dict[int, int]:
     """Quantities that stand in a name, or in a column "No." after it, by the number of the row."""
     column = _number_column(sheet, rows)
     found = {}
@@ -103,7 +105,7 @@ def implied_counts(sheet: Sheet, rows: Sequence[Row]) -> dict[int, int]:
     return found
 
 
-def _number_column(sheet: Sheet, rows: Sequence[Row]) -> Column | None:
+def _number_column(sheet: OpenTable, rows: Sequence[Row]) -> Column | None:
     """Running numbers rise from 1, and the numbers of rooms or circuits are large and differ."""
     for column in sheet.columns("index") if not sheet.column("count") else ():
         values = [value for row in rows for value in sheet.stated(row, column)[:1]]
@@ -117,7 +119,7 @@ def _number_column(sheet: Sheet, rows: Sequence[Row]) -> Column | None:
 
 
 def is_of_one(
-    sheet: Sheet, row: Row, size: Column, figure: tuple[float, str], count: int, options: LoadListOptions
+    sheet: OpenTable, row: Row, size: Column, figure: tuple[float, str], count: int, options: LoadListOptions
 ) -> bool | None:
     """Whether the load is that of one of the `count` units that the row implies. None if the row does not show it.
 
@@ -145,7 +147,7 @@ def is_of_one(
 
 
 def is_of_one_by_totals(
-    sheet: Sheet, row: Row, rows: Sequence[Row], totals: Sequence[Row], size: Column, implied: Mapping[int, int]
+    sheet: OpenTable, row: Row, rows: Sequence[Row], totals: Sequence[Row], size: Column, implied: Mapping[int, int]
 ) -> bool:
     """Asks unless a total shows it."""
     plain, multiplied = _total_ways(sheet, rows, totals, size, implied)
@@ -162,7 +164,7 @@ def is_of_one_by_totals(
 
 
 def _total_ways(
-    sheet: Sheet, rows: Sequence[Row], totals: Sequence[Row], size: Column, implied: Mapping[int, int]
+    sheet: OpenTable, rows: Sequence[Row], totals: Sequence[Row], size: Column, implied: Mapping[int, int]
 ) -> list[bool]:
     """Whether some total is the sum of the figures as they stand, and whether of them times their quantities."""
     return [

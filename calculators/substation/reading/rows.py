@@ -10,7 +10,7 @@ from calculators.substation.reading.service import remarks, stated_role
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column, has_numbers
 from calculators.tables.numbers import is_number
-from calculators.tables.sheet import Sheet, agree
+from calculators.tables.sheet import OpenTable, agree
 from calculators.tables.terms import term_in
 from specs.errors import NeedsInput, quoted
 from specs.files import LoadListOptions
@@ -26,14 +26,14 @@ class Rows(NamedTuple):
     spares: list[Row]
 
 
-def is_called_standby(sheet: Sheet, row: Row) -> bool:
+def is_called_standby(sheet: OpenTable, row: Row) -> bool:
     """By its own words, or by the heading that it stands under."""
     above = (own for own in reversed(sheet.headings) if own.number < row.number)
     is_under = term_in("standby_heading", next((own.text for own in above), ""))
     return bool(is_under) or any(term_in("standby", text) for text in remarks(sheet, row))
 
 
-def sorted_rows(sheet: Sheet, rows: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions) -> Rows:
+def sorted_rows(sheet: OpenTable, rows: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions) -> Rows:
     """Every other row is recorded as skipped, or asked about."""
     sorter = _Sorter(sheet, rows, sizes, options)
     for at, row in enumerate(rows):
@@ -52,7 +52,9 @@ def sorted_rows(sheet: Sheet, rows: Sequence[Row], sizes: Sequence[Column], opti
 
 
 class _Sorter:
-    def __init__(self, sheet: Sheet, rows: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions) -> None:
+    def __init__(
+        self, sheet: OpenTable, rows: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions
+    ) -> None:
         self._sheet, self._rows, self._sizes, self._standby = sheet, rows, sizes, options.standby
         self.found, self._values, self._is_after_total = Rows([], [], []), list[float](), False
 
@@ -121,7 +123,7 @@ class _Sorter:
         return not has_numbers(row) and not has_digits and (is_alone or self._is_after_total)
 
 
-def _whether_it_runs(sheet: Sheet, row: Row) -> NeedsInput:
+def _whether_it_runs(sheet: OpenTable, row: Row) -> NeedsInput:
     name, where = sheet.name(row), sheet.where(row)
     return NeedsInput(
         f"{quoted(name)} in {where} is a spare or standby load. Do such loads run with the others? "
@@ -132,7 +134,7 @@ def _whether_it_runs(sheet: Sheet, row: Row) -> NeedsInput:
 
 
 def _ask_about_sums(
-    sheet: Sheet, loads: Sequence[Row], totals: Sequence[Row], size: Column, options: LoadListOptions
+    sheet: OpenTable, loads: Sequence[Row], totals: Sequence[Row], size: Column, options: LoadListOptions
 ) -> None:
     """Whatever it is called, a row that restates others would count them twice."""
     # A sum that was answered for still ends its run.
@@ -149,7 +151,12 @@ def _ask_about_sums(
 
 
 def check_total(
-    sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column, ways: Sequence[Sequence[float]]
+    sheet: OpenTable,
+    total: Row,
+    loads: Sequence[Row],
+    totals: Sequence[Row],
+    size: Column,
+    ways: Sequence[Sequence[float]],
 ) -> None:
     """Skips a total, but asks about a load that is named like one: a "total heat exchanger", a "Shop 2, total"."""
     name = term_in("total_name", sheet.name(total) or total.text)
@@ -163,14 +170,14 @@ def check_total(
         sheet.doubt(total, "no_sum")
 
 
-def _is_heading(sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column) -> bool:
+def _is_heading(sheet: OpenTable, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column) -> bool:
     """The sum of the rows under it, down to the next total."""
     end = min((row.number for row in totals if row.number > total.number), default=inf)
     below = [sum(sheet.stated(row, size)[:1]) for row in loads if total.number < row.number < end]
     return len(below) > 1 and sheet.adds_up(total, size, below, len(below))
 
 
-def _is_load(sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column) -> bool:
+def _is_load(sheet: OpenTable, total: Row, loads: Sequence[Row], totals: Sequence[Row], size: Column) -> bool:
     """It is numbered, less than a load it would hold, in a later total, or of some part and more than its rows."""
     figures = {row.number: sum(sheet.stated(row, size)[:1]) for row in (*loads, *totals)}
     start = max((row.number for row in totals if row.number < total.number), default=0)
@@ -187,7 +194,7 @@ def _is_load(sheet: Sheet, total: Row, loads: Sequence[Row], totals: Sequence[Ro
     return is_less or is_counted or bool(run and sheet.is_numbered(total)) or (is_more and is_of_part)
 
 
-def _is_group(sheet: Sheet, rows: Sequence[Row], size: Column) -> bool:
+def _is_group(sheet: OpenTable, rows: Sequence[Row], size: Column) -> bool:
     """Row 2 over rows 2.1 and 2.2 that add up to it."""
     if not (index := sheet.column("index")) or not (own := rows[0][index.at].text.rstrip(".")):
         return False

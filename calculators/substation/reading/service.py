@@ -6,7 +6,7 @@ from typing import Any
 from calculators.substation.loads import connected_a
 from calculators.substation.reading.columns import feeder_columns, filled
 from calculators.tables.grid import Row
-from calculators.tables.sheet import Sheet
+from calculators.tables.sheet import OpenTable
 from calculators.tables.terms import folded, found_in, term_in, term_of
 from specs.substation import Load
 
@@ -14,11 +14,11 @@ _MOST_MULTIPLE = 12
 _LONGEST_PAIR = 100
 
 
-def remarks(sheet: Sheet, row: Row) -> list[str]:
+def remarks(sheet: OpenTable, row: Row) -> list[str]:
     return [sheet.name(row) or row.text, *(row[column.at].text for column in sheet.columns("remark", ""))]
 
 
-def stated_role(sheet: Sheet, row: Row) -> str:
+def stated_role(sheet: OpenTable, row: Row) -> str:
     """From a column of roles, whose cell is nothing but the role; or a fire load, by what is said of it."""
     columns = filled(row, feeder_columns(sheet, "role"))
     role = next(filter(None, (term_of("role", row[column.at].text) for column in columns)), "")
@@ -27,7 +27,7 @@ def stated_role(sheet: Sheet, row: Row) -> str:
     return role
 
 
-def service(sheet: Sheet, row: Row, load: Load) -> dict[str, Any]:
+def service(sheet: OpenTable, row: Row, load: Load) -> dict[str, Any]:
     fields: dict[str, Any] = {"motor": _motor(sheet, row, load)}
     role = stated_role(sheet, row)
     for column in filled(row, feeder_columns(sheet, "role")):
@@ -42,7 +42,7 @@ def service(sheet: Sheet, row: Row, load: Load) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}
 
 
-def pair_inputs(sheet: Sheet, loads: Iterable[dict[str, Any]]) -> None:
+def pair_inputs(sheet: OpenTable, loads: Iterable[dict[str, Any]]) -> None:
     """Two rows whose names differ only as "input 1" and "input 2" feed one consumer."""
     consumers: dict[str, list[dict[str, Any]]] = {}
     for load in loads:
@@ -55,7 +55,7 @@ def pair_inputs(sheet: Sheet, loads: Iterable[dict[str, Any]]) -> None:
             inputs[0]["pair"] = inputs[1]["pair"] = inputs[0]["name"]
 
 
-def _motor(sheet: Sheet, row: Row, load: Load) -> dict[str, Any]:
+def _motor(sheet: OpenTable, row: Row, load: Load) -> dict[str, Any]:
     """A catalogue's multiple is that of a direct start. Star-delta takes a third of it, and a starter sets its own."""
     motor: dict[str, Any] = {}
     for column in filled(row, feeder_columns(sheet, "start", "start_multiple", "start_current")):

@@ -9,7 +9,7 @@ from calculators.substation.placement import placed
 from calculators.substation.reading.columns import feeder_columns
 from calculators.tables.grid import Row
 from calculators.tables.numbers import is_blank
-from calculators.tables.sheet import Sheet
+from calculators.tables.sheet import OpenTable
 from calculators.tables.terms import folded, found_in, term_in, term_of
 from specs.substation import Load
 
@@ -17,7 +17,7 @@ _UNEVEN = 1.05
 """How much more than in the calculation the heaviest phase may carry before a note says so."""
 
 
-def bus_sections(sheet: Sheet, rows: Sequence[Row], transformers: object) -> dict[int, int]:
+def bus_sections(sheet: OpenTable, rows: Sequence[Row], transformers: object) -> dict[int, int]:
     """By the number of the row. They come from a column, or else from headings between the rows."""
     found = _sections_by_column(sheet, rows) or _sections_by_headings(sheet, rows)
     if "more" in found.values() or ("2" in found.values() and transformers in (1, "1")):
@@ -29,7 +29,7 @@ def bus_sections(sheet: Sheet, rows: Sequence[Row], transformers: object) -> dic
     return {number: int(section) for number, section in found.items()}
 
 
-def _sections_by_column(sheet: Sheet, rows: Sequence[Row]) -> dict[int, str]:
+def _sections_by_column(sheet: OpenTable, rows: Sequence[Row]) -> dict[int, str]:
     for column in feeder_columns(sheet, "bus", "section"):
         filled = [row for row in rows if not is_blank(row[column.at])]
         terms = {row.number: _section(row[column.at].text) for row in filled}
@@ -40,7 +40,7 @@ def _sections_by_column(sheet: Sheet, rows: Sequence[Row]) -> dict[int, str]:
     return {}
 
 
-def _sections_by_headings(sheet: Sheet, rows: Sequence[Row]) -> dict[int, str]:
+def _sections_by_headings(sheet: OpenTable, rows: Sequence[Row]) -> dict[int, str]:
     """One heading alone divides nothing."""
     loads, found = {row.number for row in rows}, {}
     section = next(filter(None, map(_heading, sheet.table.captions)), "")
@@ -64,7 +64,7 @@ def _section(text: str) -> str:
     return term_of("section", folded(text).replace(found_in("bus", text)[1], "").strip(" :.-"))
 
 
-def note_uneven_phases(sheet: Sheet, loads: Sequence[Load], shares: Sequence[Sequence[float]]) -> None:
+def note_uneven_phases(sheet: OpenTable, loads: Sequence[Load], shares: Sequence[Sequence[float]]) -> None:
     """A request cannot hold an unbalanced three-phase load. `shares` are the parts of a load's current by phase."""
     stated_a = max(
         fsum(demand_a(load) * load.count * own[phase] for load, own in zip(loads, shares, strict=True))
@@ -77,7 +77,7 @@ def note_uneven_phases(sheet: Sheet, loads: Sequence[Load], shares: Sequence[Seq
         sheet.unchecked.append(sheet.words("unchecked.phases"))
 
 
-def categories(sheet: Sheet, rows: Sequence[Row]) -> dict[int, int]:
+def categories(sheet: OpenTable, rows: Sequence[Row]) -> dict[int, int]:
     """By the number of the row, from a column whose every filled cell is one."""
     for column in feeder_columns(sheet, "category"):
         texts = {row.number: row[column.at].text for row in rows if not is_blank(row[column.at])}
@@ -92,7 +92,7 @@ def categories(sheet: Sheet, rows: Sequence[Row]) -> dict[int, int]:
     return {}
 
 
-def category(sheet: Sheet, own: Sequence[int | None], arguments: Mapping[str, Any]) -> dict[str, int]:
+def category(sheet: OpenTable, own: Sequence[int | None], arguments: Mapping[str, Any]) -> dict[str, int]:
     """The strictest that the list names, unless the request has its own. The laxest must be stated of every load."""
     titled = [(int(term), text) for text in sheet.table.captions if (term := term_in("category", text))]
     found = list(titled)

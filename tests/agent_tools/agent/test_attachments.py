@@ -10,8 +10,8 @@ FILES = ROOT / "fixtures/files"
 
 
 @pytest.fixture
-def attach(fleet):
-    return lambda name, content=None: (fleet.host.add_file(name, content or (FILES / name).read_bytes()),)
+def attach(registry):
+    return lambda name, content=None: (registry.host.add_file(name, content or (FILES / name).read_bytes()),)
 
 
 def test_a_model_cannot_bend_a_files_loads(talk, attach, script):

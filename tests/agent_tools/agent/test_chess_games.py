@@ -114,9 +114,9 @@ def test_a_level_that_does_not_exist_is_refused_and_the_game_goes_on(talk, level
         ("Comment joue Anya avec les Noirs ?", "ne peux pas"),
     ],
 )
-def test_progress_says_that_it_cannot_filter(talk, fleet, question, says):
+def test_progress_says_that_it_cannot_filter(talk, registry, question, says):
     say, pgn = talk("progress"), b'[White "Anya"]\n[Black "Boris"]\n\n1. e4 e5 *\n\n' * 2
-    assert says in say(question, files=(fleet.host.add_file("games.pgn", pgn),)).text
+    assert says in say(question, files=(registry.host.add_file("games.pgn", pgn),)).text
     assert not say.results
     say("Anya, all the games")
     assert tools(say) == ["track_progress"]

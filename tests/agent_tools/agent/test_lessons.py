@@ -202,9 +202,9 @@ def test_to_play_again_in_a_game_is_to_take_back(talk):
     assert tools(say) == ["take_back"]
 
 
-def test_a_progress_report_answers_in_french_and_trains_the_causes(talk, fleet):
+def test_a_progress_report_answers_in_french_and_trains_the_causes(talk, registry):
     say = talk("progress")
-    season = fleet.get("progress").toolbox.add_file("season.pgn", (ROOT / "fixtures/season.pgn").read_bytes())
+    season = registry.get("progress").toolbox.add_file("season.pgn", (ROOT / "fixtures/season.pgn").read_bytes())
     say("Comment progresse Anya ?", files=[season])
     [report] = say.results
     assert report.request["lang"] == "fr"

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from agent_tools.agent.fleet import BUNDLED
+from agent_tools.agent.registry import BUNDLED
 from specs.agent import MessageRequest
 
 pytestmark = pytest.mark.skipif(not os.environ.get("CALCGATE_MODEL_URL"), reason="CALCGATE_MODEL_URL is not set")
@@ -20,11 +20,11 @@ pytestmark = pytest.mark.skipif(not os.environ.get("CALCGATE_MODEL_URL"), reason
         ("architect", "foyer de 42 personnes, trois par chambre", "PASS"),
     ],
 )
-def test_a_real_model_gets_only_the_true_result_out(fleet, profile, text, status):
+def test_a_real_model_gets_only_the_true_result_out(registry, profile, text, status):
     # A small model may ramble on to the end of its context.
-    with (shutil.copytree(BUNDLED / profile, fleet.folder / profile) / "config.yaml").open("a") as config:
+    with (shutil.copytree(BUNDLED / profile, registry.folder / profile) / "config.yaml").open("a") as config:
         config.write("model: {max_tokens: 200, timeout_s: 120}\n")
-    reply, toolbox = fleet.send(profile, MessageRequest(text=text)), fleet.get(profile).toolbox
+    reply, toolbox = registry.send(profile, MessageRequest(text=text)), registry.get(profile).toolbox
     print(f"\n{profile}, {reply.source}, {reply.tokens}: {reply.text}")
     assert reply.tokens.input > 0
     assert {toolbox.result(each).status for each in reply.results} == {status}

@@ -16,47 +16,47 @@ FIVE = ("add_points", {"account": "Anya", "amount": 5, "reason": "dishes"})
 
 
 @pytest.fixture
-def stars(fleet, folder):
+def stars(registry, folder):
     folder("stars", "tools: [add_points, read_points]")
-    return fleet.get("stars")
+    return registry.get("stars")
 
 
 def balance(profile):
     return profile.toolbox.call("read_points", {"account": "Anya"}).result["balance"]
 
 
-def send(fleet, text="Anya +5", caller=Caller("k"), **more):  # noqa: B008
-    return fleet.send("stars", MessageRequest(text=text, **more), caller)
+def send(registry, text="Anya +5", caller=Caller("k"), **more):  # noqa: B008
+    return registry.send("stars", MessageRequest(text=text, **more), caller)
 
 
-def test_a_repeated_message_gets_the_first_answer(fleet, stars):
-    first = send(fleet, message_id="1")
-    assert send(fleet, message_id="1") == first
-    second = send(fleet, message_id="2", conversation=first.conversation)
-    assert send(fleet, message_id="2", conversation=first.conversation) == second
+def test_a_repeated_message_gets_the_first_answer(registry, stars):
+    first = send(registry, message_id="1")
+    assert send(registry, message_id="1") == first
+    second = send(registry, message_id="2", conversation=first.conversation)
+    assert send(registry, message_id="2", conversation=first.conversation) == second
     assert balance(stars) == 10
     with pytest.raises(InvalidInput, match="another message"):
-        send(fleet, "Anya +7", message_id="1")
+        send(registry, "Anya +7", message_id="1")
 
 
-def test_an_id_is_its_senders_and_its_conversations_own(fleet, stars):
-    first, other = send(fleet, message_id="1"), send(fleet, caller=Caller("other"), message_id="1")
-    third = send(fleet)
-    send(fleet, message_id="1", conversation=third.conversation)
+def test_an_id_is_its_senders_and_its_conversations_own(registry, stars):
+    first, other = send(registry, message_id="1"), send(registry, caller=Caller("other"), message_id="1")
+    third = send(registry)
+    send(registry, message_id="1", conversation=third.conversation)
     assert (first.conversation != other.conversation, balance(stars)) == (True, 20)
 
 
-def test_a_turn_that_nobody_waits_for_or_may_read_books_nothing(fleet, stars):
+def test_a_turn_that_nobody_waits_for_or_may_read_books_nothing(registry, stars):
     def refuse(result_id):
         raise Unavailable("The store of keys is locked.")
 
     for caller, progress in ((Caller("k"), Progress(wanted_until=0)), (Caller("k", grant=refuse), Progress())):
         with pytest.raises(Unavailable), watched(progress):
-            send(fleet, caller=caller)
+            send(registry, caller=caller)
     assert balance(stars) == 0
 
 
-def test_a_store_that_is_locked_after_the_call_keeps_no_booking(fleet, stars, talk, monkeypatch):
+def test_a_store_that_is_locked_after_the_call_keeps_no_booking(registry, stars, talk, monkeypatch):
     monkeypatch.setattr(stars.toolbox.store.database, "_lock_wait_s", 0.05)
     with closing(sqlite3.connect(stars.state, isolation_level=None, check_same_thread=False)) as other:
 
@@ -87,7 +87,7 @@ def test_a_disk_that_fills_after_the_call_keeps_no_booking(stars, talk):
 
 
 @pytest.mark.parametrize(("spent", "left", "told"), [(-1, 4, "4 points"), (-7, 3, "Nothing was booked")])
-def test_an_entry_is_made_again_if_the_journal_moves_while_the_model_writes(fleet, stars, talk, spent, left, told):
+def test_an_entry_is_made_again_if_the_journal_moves_while_the_model_writes(registry, stars, talk, spent, left, told):
     stars.toolbox.call("add_points", FIVE[1] | {"amount": 10})
 
     def spend_and_reply(body):
@@ -98,7 +98,7 @@ def test_an_entry_is_made_again_if_the_journal_moves_while_the_model_writes(flee
     assert (reply.source, told in reply.text, balance(stars)) == ("code", True, left)
 
 
-def test_a_transfer_is_booked_whole_or_not_at_all(fleet, stars, talk):
+def test_a_transfer_is_booked_whole_or_not_at_all(registry, stars, talk):
     say = talk("stars")
     say("Anya +1")
     say("Move 2 stars from Anya to Tom")

@@ -9,10 +9,10 @@ import pytest
 from starlette.testclient import TestClient
 
 from agent_tools import Toolbox
-from agent_tools.agent.fleet import Fleet
+from agent_tools.agent.registry import ProfileRegistry
 from agent_tools.dialects import size_in_bytes
+from agent_tools.server.access import Service
 from agent_tools.server.app import create_app
-from agent_tools.server.desk import Office
 from specs import CalcgateError
 from specs.agent import MessageRequest
 from tests.samples import ROOT
@@ -39,12 +39,12 @@ TOOLS = [
 
 
 @pytest.fixture
-def server(toolbox, fleet):
-    office = Office(toolbox, profiles=fleet.folder)
-    with TestClient(create_app(office), base_url="http://localhost") as client:
+def server(toolbox, registry):
+    service = Service(toolbox, profiles=registry.folder)
+    with TestClient(create_app(service), base_url="http://localhost") as client:
 
         def key(tools=None, profiles=None):
-            return {"Authorization": f"Bearer {office.keyring.add('bot', 'agent', tools, (), profiles)[1]}"}
+            return {"Authorization": f"Bearer {service.keyring.add('bot', 'agent', tools, (), profiles)[1]}"}
 
         client.key = key
         yield client
@@ -95,15 +95,15 @@ def test_a_broken_profile_stops_only_itself(folder, server, config, plugin, caus
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_profile_saved_on_windows_opens(folder, fleet, encoding):
+def test_a_profile_saved_on_windows_opens(folder, registry, encoding):
     path = folder("windows", "")
     (path / "config.yaml").write_bytes("description: Тренер\r\ntools:\r\n  - analyze_move\r\n".encode(encoding))
-    assert fleet.get("windows").config.description == "Тренер"
+    assert registry.get("windows").config.description == "Тренер"
 
 
-def test_331_tools_are_found_by_search(talk, folder, fleet, script):
+def test_331_tools_are_found_by_search(talk, folder, registry, script):
     folder("many", 'tools: ["*"]', many=MANY)
-    tool_index = fleet.get("many").tool_index
+    tool_index = registry.get("many").tool_index
     assert len(tool_index.tools) == 331
     assert size_in_bytes(tool_index.schemas()) < 2000
     assert all(
@@ -140,21 +140,21 @@ def test_a_key_keeps_to_its_profiles_and_tools(server, limits):
 
 
 @pytest.mark.parametrize("query", ["2КТП-400/10/0,4", "ЁЛКИН", "елкин", '"нагруз* (', "600: ^А"])
-def test_search_takes_any_punctuation_and_cyrillic(talk, folder, fleet, query):
+def test_search_takes_any_punctuation_and_cyrillic(talk, folder, registry, query):
     folder("ktp", "tools: [design_substation]")
     talk("ktp")("Ёлкин просит: проверь 2КТП-400/10/0,4, нагрузка 2х600 А")
     talk("ktp")("Hello")
-    assert [turn.text[:5] for turn in fleet.get("ktp").memory.search(query)] == ["Ёлкин"]
-    assert not fleet.get("ktp").memory.search("*-")
+    assert [turn.text[:5] for turn in registry.get("ktp").memory.search(query)] == ["Ёлкин"]
+    assert not registry.get("ktp").memory.search("*-")
 
 
-def test_a_copied_folder_has_its_memory_specs_results_and_journal(talk, folder, fleet, tmp_path):
+def test_a_copied_folder_has_its_memory_specs_results_and_journal(talk, folder, registry, tmp_path):
     path = folder("home", "tools: [design_building, add_points, read_points]")
     first = talk("home")("A dormitory for 12 people, two per room")
-    fleet.get("home").toolbox.call("add_points", {"account": "Anya", "amount": 5, "reason": "dishes"})
-    fleet.close()
+    registry.get("home").toolbox.call("add_points", {"account": "Anya", "amount": 5, "reason": "dishes"})
+    registry.close()
     shutil.copytree(path, tmp_path / "elsewhere" / "renamed")
-    with Toolbox(tmp_path / "other") as toolbox, closing(Fleet(toolbox, tmp_path / "elsewhere")) as moved:
+    with Toolbox(tmp_path / "other") as toolbox, closing(ProfileRegistry(toolbox, tmp_path / "elsewhere")) as moved:
         later = moved.send("renamed", MessageRequest(text="Make it 16 people", conversation=first.conversation))
         own = moved.get("renamed").toolbox
         assert own.result(later.results[0]).request["per_room"] == 2
@@ -163,9 +163,9 @@ def test_a_copied_folder_has_its_memory_specs_results_and_journal(talk, folder, 
 
 
 @pytest.mark.parametrize(("name", "text"), [("../coach", "Hi"), ("coach", " "), ("coach", "a" * 20_001)])
-def test_bad_messages_are_refused(fleet, name, text):
+def test_bad_messages_are_refused(registry, name, text):
     with pytest.raises(CalcgateError, match=r"no profile|empty|limit"):
-        fleet.send(name, MessageRequest(text=text))
+        registry.send(name, MessageRequest(text=text))
 
 
 def test_the_command_line_makes_talks_to_and_searches_a_profile(cli):

@@ -172,9 +172,9 @@ def test_a_spec_from_words_and_its_results_name_what_was_not_read(api, toolbox):
         ("stars", "Add 3 more for homework", "add_points", {"account": "Anya", "amount": 3}),
     ],
 )
-def test_a_conversation_of_format_4_goes_on(fleet, folder, conversation, text, tool, part):
+def test_a_conversation_of_format_4_goes_on(registry, folder, conversation, text, tool, part):
     path = folder("all", "tools: [design_substation, analyze_move, play_move, add_points, read_points]")
     shutil.copy(ROOT / "fixtures/conversations_format_4.db", path / "state.db")
-    reply = fleet.send("all", MessageRequest(text=text, conversation=conversation))
-    (envelope,) = map(fleet.get("all").toolbox.result, reply.results)
+    reply = registry.send("all", MessageRequest(text=text, conversation=conversation))
+    (envelope,) = map(registry.get("all").toolbox.result, reply.results)
     assert (envelope.tool, part.items() <= envelope.request.items()) == (tool, True)

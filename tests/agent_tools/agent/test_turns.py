@@ -95,7 +95,7 @@ def test_the_verdict_on_another_move_cannot_stand_in(talk):
     assert not say.results
 
 
-def test_with_no_model_the_coach_reviews_plays_and_reports(talk, fleet):
+def test_with_no_model_the_coach_reviews_plays_and_reports(talk, registry):
     say, season = talk("coach"), (ROOT / "fixtures/season.pgn").read_bytes()
     for text, tool in (
         ("Here is my game: 1. f3 e5 2. g4 Qh4# 0-1. What went wrong?", "review_game"),
@@ -106,7 +106,7 @@ def test_with_no_model_the_coach_reviews_plays_and_reports(talk, fleet):
         reply = say(text)
         assert [result.tool for result in say.results] == [tool], reply.text
     assert say.results[0].result["plies"] == 4
-    files = (fleet.host.add_file("season.pgn", season),)
+    files = (registry.host.add_file("season.pgn", season),)
     assert "3 games" in say("Look at these", files=files).text
     say("game 2")
     assert say.results[0].result["white"]["name"] == "Vera"

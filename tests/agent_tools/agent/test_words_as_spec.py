@@ -113,9 +113,9 @@ def test_a_model_cannot_bend_them(talk, call):
     assert [(room["width_mm"], room["occupants"]) for room in result.request["rooms"]] == [(2500, 3), (4000, 2)]
 
 
-def test_a_hosts_spec_is_not_amended_from_the_conversation(fleet, toolbox):
+def test_a_hosts_spec_is_not_amended_from_the_conversation(registry, toolbox):
     spec = toolbox.add_spec("design_substation", {"loads": [{"current_a": 600, "count": 2}]})
-    reply = fleet.send("power", MessageRequest(text="Make it two lines of 385 A."), Caller("k", specs=[spec.id]))
+    reply = registry.send("power", MessageRequest(text="Make it two lines of 385 A."), Caller("k", specs=[spec.id]))
     assert not reply.results
     assert "600" in reply.text
 

@@ -539,7 +539,7 @@ def test_the_rebuilding_of_walls_is_bounded(monkeypatch):
         x, y = chance.uniform(0, 10_000), chance.uniform(0, 6000)
         document.modelspace().add_line((x, y), (x + 2000, y), dxfattribs={"layer": f"L{at % 6}"})
     monkeypatch.setattr(layers, "MOST_SEGMENTS", 200)
-    monkeypatch.setattr(layers, "from_walls", lambda some, _: rebuilt.append(len(some)) or layers.Reading([], []))
+    monkeypatch.setattr(layers, "from_walls", lambda some, _: rebuilt.append(len(some)) or layers.FoundRooms([], []))
     with pytest.raises(NeedsInput, match=r"too many lines .* not tried"):
         read(document)
     assert sum(rebuilt) == 4 * 100 + 200

@@ -39,7 +39,7 @@ def test_no_step_tells_and_each_passes_the_guard(toolbox, position, square, lang
 
 @pytest.mark.parametrize("lang", LANGS)
 def test_every_motif_has_an_idea_and_no_sentence_reads_as_a_move(toolbox, lang):
-    book, cited = entries("hints"), [toolbox._grounds(hint(toolbox, 1, fen=FORK, lang=lang).id)]
+    book, cited = entries("hints"), [toolbox._result_facts(hint(toolbox, 1, fen=FORK, lang=lang).id)]
     secrets = Secrets(cited, cited)
     assert {f"idea.{motif}" for motif in Motif} <= set(book)
     with_slots = {key for key in book if "{" in book[key][lang]}

@@ -18,7 +18,7 @@ from contextlib import closing
 import pytest
 
 from agent_tools import Toolbox
-from agent_tools.agent.fleet import Fleet
+from agent_tools.agent.registry import ProfileRegistry
 from calculators.ledger.tools import ADD_POINTS
 from specs.agent import MessageRequest
 from tests.calculators.ledger.conftest import may_book, said
@@ -36,14 +36,14 @@ STRANGE = {
 
 
 @pytest.fixture(scope="module")
-def fleet(tmp_path_factory):
-    with Toolbox(tmp_path_factory.mktemp("home")) as toolbox, closing(Fleet(toolbox)) as fleet:
-        yield fleet
+def registry(tmp_path_factory):
+    with Toolbox(tmp_path_factory.mktemp("home")) as toolbox, closing(ProfileRegistry(toolbox)) as registry:
+        yield registry
 
 
 @pytest.fixture(scope="module")
-def journal(fleet):
-    toolbox = fleet.get("family").toolbox
+def journal(registry):
+    toolbox = registry.get("family").toolbox
     for name in FUNDED:
         toolbox.call("add_points", {"account": name, "amount": 1000, "reason": ""})
     return toolbox
@@ -54,12 +54,12 @@ def entries_of(results):
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: " / ".join([*row.get("before", ()), row["text"]]))
-def test_a_message_is_read_rightly_or_asked_about(fleet, journal, row):
+def test_a_message_is_read_rightly_or_asked_about(registry, journal, row):
     conversation = None
 
     def send(text):
         nonlocal conversation
-        reply = fleet.send("family", MessageRequest(text=text, conversation=conversation))
+        reply = registry.send("family", MessageRequest(text=text, conversation=conversation))
         conversation = reply.conversation
         return [journal.result(each) for each in reply.results]
 

@@ -1,1 +1,1 @@
-"""The witnesses of chess: the board, whole games, and the secret of a hint."""
+"""The checkers of chess: the board, whole games, and the secret of a hint."""

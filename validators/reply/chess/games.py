@@ -11,18 +11,18 @@ from specs.language.moves import NamedMove, find_notation
 from specs.language.plain import normalize
 from validators.reply.chess.named import MotifClaim
 from validators.reply.chess.scorecard import Scorecard
-from validators.reply.claim import Case, Found, Objection, Ruling, Said, Witness, weighed
-from validators.reply.grounds import Grounds
+from validators.reply.claim import Case, ClaimChecker, Found, Objection, Ruling, Said, weighed
+from validators.reply.result_facts import ResultFacts
 
 _SCORE = re.compile(r"(?<! [\w.,/-] ) (?: (1[-–]0) | (0[-–]1) | 1[/⁄]2[-–]1[/⁄]2 | ½[-–]½ ) (?! [\w-] )", re.VERBOSE)
 _BLUNDERS = {"label.blunder", "aspect.blunders"}
 
 
-def _card_of(grounds: Grounds) -> Scorecard | None:
-    return Scorecard(grounds.detail) if isinstance(grounds.detail, ReviewDetail | ProgressDetail) else None
+def _card_of(result_facts: ResultFacts) -> Scorecard | None:
+    return Scorecard(result_facts.detail) if isinstance(result_facts.detail, ReviewDetail | ProgressDetail) else None
 
 
-class Games(Witness):
+class Games(ClaimChecker):
     """It is called only in a turn about whole games, and only refutes: the statements have the rest."""
 
     book = "reading_games"

@@ -7,7 +7,7 @@ from specs.facts import MoveFact, Placement, Role
 from specs.guard import Kind
 from specs.language.moves import Written
 from validators.reply.claim import Objection, Span
-from validators.reply.grounds import Grounds
+from validators.reply.result_facts import ResultFacts
 
 MARKED_DOWN = frozenset({"inaccuracy", "mistake", "blunder"})
 _MEANS = {"good": {"good", "best"}, "bad": MARKED_DOWN}
@@ -34,11 +34,11 @@ class MoveClaim(NamedTuple):
         message = "No result is cited that holds this move. Call a tool, or leave it out."
         return Objection(Kind.INVENTED_MOVE, message) if self.is_move or not self.written.on_board else None
 
-    def against(self, grounds: Grounds) -> Objection | None:
-        moves, target = grounds.facts_of(MoveFact), self.written.target
+    def against(self, result_facts: ResultFacts) -> Objection | None:
+        moves, target = result_facts.facts_of(MoveFact), self.written.target
         if not self.is_move:
             squares = {square for move in moves for square in (move.origin, move.target)}
-            if target in squares or any(placed.square == target for placed in grounds.facts_of(Placement)):
+            if target in squares or any(placed.square == target for placed in result_facts.facts_of(Placement)):
                 return None
             return Objection(Kind.INVENTED_SQUARE, "The result says nothing about this square. Leave it out.")
         if not (named := [move for move in moves if self.written.names(move)]):
@@ -74,9 +74,9 @@ class LabelClaim(NamedTuple):
         message = "No result is cited for this verdict. Call a tool first."
         return Objection(Kind.WRONG_VERDICT, message) if self.written else None
 
-    def true_in(self, grounds: Grounds) -> set[str]:
+    def true_in(self, result_facts: ResultFacts) -> set[str]:
         """The labels that the move has. In a whole game it may have been played more than once."""
-        moves = grounds.facts_of(MoveFact)
+        moves = result_facts.facts_of(MoveFact)
         named = [move for move in moves if self.written and self.written.names(move)]
         if judged := {move.label for move in moves if move.label}:
             if self.written:
@@ -85,19 +85,19 @@ class LabelClaim(NamedTuple):
         roles = {move.role for move in named}
         if self.written and Role.PLAYED not in roles:
             return {"best"} if Role.BEST in roles else set()
-        own = {term.removeprefix("label.") for term in grounds.terms if term.startswith("label.")}
-        return {"wasteful"} if "gives_away" in grounds.terms and own.isdisjoint(MARKED_DOWN) else own
+        own = {term.removeprefix("label.") for term in result_facts.terms if term.startswith("label.")}
+        return {"wasteful"} if "gives_away" in result_facts.terms and own.isdisjoint(MARKED_DOWN) else own
 
-    def is_exact_in(self, grounds: Grounds) -> bool:
-        true = self.true_in(grounds)
+    def is_exact_in(self, result_facts: ResultFacts) -> bool:
+        true = self.true_in(result_facts)
         return len(true) == len(self.labels) == 1 and not self.negated and true <= self._meant()
 
     def _meant(self) -> set[str]:
         return {label for said in self.labels for label in _MEANS.get(said, {said})}
 
-    def against(self, grounds: Grounds) -> Objection | None:
-        true = self.true_in(grounds)
-        if not true and not any(term.startswith("label.") for term in grounds.terms):
+    def against(self, result_facts: ResultFacts) -> Objection | None:
+        true = self.true_in(result_facts)
+        if not true and not any(term.startswith("label.") for term in result_facts.terms):
             return self.unfounded() and Objection(Kind.WRONG_VERDICT, "This result judges no move.", near=False)
         objections = [self._against_label(label) for label in sorted(true)]
         return objections[0] if objections and all(objections) else None
@@ -132,9 +132,9 @@ class PieceClaim(NamedTuple):
             Kind.WRONG_PIECE, "No result is cited that has this piece there. Call a tool, or leave it out."
         )
 
-    def against(self, grounds: Grounds) -> Objection | None:
-        moves = grounds.facts_of(MoveFact)
-        there = {(each.color, each.piece) for each in grounds.facts_of(Placement) if each.square == self.square}
+    def against(self, result_facts: ResultFacts) -> Objection | None:
+        moves = result_facts.facts_of(MoveFact)
+        there = {(each.color, each.piece) for each in result_facts.facts_of(Placement) if each.square == self.square}
         recent = [move for move in moves if move.role is Role.EARLIER][-2:]
         for move in [move for move in moves if move.role is not Role.EARLIER] + recent:
             if self.square in (move.origin, move.target):
@@ -160,11 +160,11 @@ class MotifClaim(NamedTuple):
     def unfounded(self) -> Objection | None:
         return None
 
-    def against(self, grounds: Grounds) -> Objection | None:
-        if (f"motif.{self.motif}" in grounds.terms) != self.denied:
-            agents = {term.partition(".")[0] for term in grounds.terms if term.endswith(f".motif.{self.motif}")}
+    def against(self, result_facts: ResultFacts) -> Objection | None:
+        if (f"motif.{self.motif}" in result_facts.terms) != self.denied:
+            agents = {term.partition(".")[0] for term in result_facts.terms if term.endswith(f".motif.{self.motif}")}
             if self.denied or self.agent not in ("student", "opponent") or not agents or self.agent in agents:
                 return None
             return Objection(Kind.WRONG_ROLE, f"This is the {min(agents)}'s, not the {self.agent}'s.")
-        true = sorted(term.removeprefix("motif.") for term in grounds.terms if term.startswith("motif."))
+        true = sorted(term.removeprefix("motif.") for term in result_facts.terms if term.startswith("motif."))
         return Objection(Kind.WRONG_MOTIF, f"The motifs of this result are: {', '.join(true) or 'none'}.")

@@ -10,8 +10,8 @@ from specs.language.moves import RUSSIAN_TYPING, Move
 from specs.language.plain import normalize
 from validators.reply.chess.spelled import spelled_in
 from validators.reply.claim import Found, Objection
-from validators.reply.clauses import Reading, read
-from validators.reply.grounds import Grounds
+from validators.reply.clauses import ReplyText, read
+from validators.reply.result_facts import ResultFacts
 
 # One answer to right and wrong guesses alike, so that a refusal tells nothing.
 KEPT = Objection(
@@ -23,27 +23,31 @@ _SQUARE_IN_A_WORD = re.compile(r"(?: (?<= [KQRBNDTFCКФЛС] ) [a-h] \ | [a-hA-
 class Secrets:
     """The secret moves of the cited results, which come oldest first."""
 
-    def __init__(self, results: Sequence[Grounds], cited: Sequence[Grounds]) -> None:
+    def __init__(self, results: Sequence[ResultFacts], cited: Sequence[ResultFacts]) -> None:
         # A hint that is given again counts from its last place.
         self._cited = [*(each for each in cited if each not in results), *results]
         self._moves: list[MoveFact] = []
-        for at, grounds in enumerate(self._cited):
-            later = [other for other in self._cited[at + 1 :] if other.facts_of(Placement)] if grounds.forbidden else []
-            if not (later and grounds not in results and not _shares_position(grounds, later[-1])):
-                moves = [fact for fact in grounds.forbidden if isinstance(fact, MoveFact)]
-                self._moves += [move for move in moves if not _is_played(move, grounds, later)]
+        for at, result_facts in enumerate(self._cited):
+            later = (
+                [other for other in self._cited[at + 1 :] if other.facts_of(Placement)]
+                if result_facts.forbidden
+                else []
+            )
+            if not (later and result_facts not in results and not _shares_position(result_facts, later[-1])):
+                moves = [fact for fact in result_facts.forbidden if isinstance(fact, MoveFact)]
+                self._moves += [move for move in moves if not _is_played(move, result_facts, later)]
 
     def __bool__(self) -> bool:
         return bool(self._moves)
 
-    def told_in(self, reading: Reading) -> Iterator[Found]:
+    def told_in(self, reading: ReplyText) -> Iterator[Found]:
         if self._moves:
             yield from ((span, KEPT) for span in (*self._in_notation(reading), *self._in_words(reading)))
 
     def are_told_in(self, text: str, lang: Lang) -> bool:
         return bool(self._moves) and any(self.told_in(read(normalize(text), lang)))
 
-    def _in_notation(self, reading: Reading) -> Iterator[tuple[int, int]]:
+    def _in_notation(self, reading: ReplyText) -> Iterator[tuple[int, int]]:
         targets, sans = {move.target for move in self._moves}, {move.san.rstrip("+#") for move in self._moves}
         seen = {at for stretch in reading.stretches for at in range(stretch.start, stretch.end)}
         for token in reading.tokens():
@@ -55,7 +59,7 @@ class Secrets:
             if found.start() not in seen and found[0].lower().replace(" ", "") not in self._open_squares():
                 yield found.span()
 
-    def _in_words(self, reading: Reading) -> Iterator[tuple[int, int]]:
+    def _in_words(self, reading: ReplyText) -> Iterator[tuple[int, int]]:
         squares, targets = self._open_squares(), {move.target for move in self._moves}
         victims = {
             term.removeprefix("piece.") for one in self._cited for term in one.terms if term.startswith("piece.")
@@ -72,15 +76,15 @@ class Secrets:
                 yield sentence.clauses[0].tokens[0].start, sentence.clauses[-1].tokens[-1].end
 
     def _open_squares(self) -> set[str]:
-        squares = {placed.square for grounds in self._cited for placed in grounds.facts_of(Placement)}
+        squares = {placed.square for result_facts in self._cited for placed in result_facts.facts_of(Placement)}
         return squares - {move.target for move in self._moves}
 
 
-def _shares_position(hint: Grounds, other: Grounds) -> bool:
+def _shares_position(hint: ResultFacts, other: ResultFacts) -> bool:
     return set(hint.facts_of(Placement)) <= set(other.facts_of(Placement))
 
 
-def _is_played(secret: MoveFact, hint: Grounds, later: Sequence[Grounds]) -> bool:
+def _is_played(secret: MoveFact, hint: ResultFacts, later: Sequence[ResultFacts]) -> bool:
     return any(
         move.role is Role.PLAYED and (move.san, move.origin) == (secret.san, secret.origin)
         for other in later

@@ -12,7 +12,7 @@ from calculators.building.reading.dxf.layers import Work, best_reading
 from calculators.building.reading.dxf.legend import with_legend
 from calculators.building.reading.dxf.questions import on_layers, which_layers
 from calculators.building.reading.dxf.shell import FIRE_WALLS, MODULES, with_shell
-from calculators.building.reading.dxf.sketch import Origin, Reading, Region, Sketch, Skip, short_name
+from calculators.building.reading.dxf.sketch import FoundRooms, Origin, Region, Sketch, Skip, short_name
 from calculators.building.reading.dxf.texts import is_open_plan, label_of, sorted_out, with_own_texts
 from calculators.building.reading.dxf.units import PAPER_SCALES, UNITS_MM, chosen_unit, likely_units
 from calculators.building.reading.labels import notes_on, room_of
@@ -103,7 +103,7 @@ def _naming(key: str, layers: Sequence[str], words: Words) -> str:
     return words(f"{key}_unnamed") if any(map(str.isdigit, names)) else words(key, layers=names)
 
 
-def _skipped(sketch: Sketch, reading: Reading, labelled: Sequence[Region], words: Words) -> Iterator[Trace]:
+def _skipped(sketch: Sketch, reading: FoundRooms, labelled: Sequence[Region], words: Words) -> Iterator[Trace]:
     """One line for each layer and reason."""
     seen = {note.origin for room in labelled for note in room.notes}
     texts = [Skip(note.origin, "text") for note in sketch.notes if note.origin not in seen and note.role != "sheet"]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import networkx as nx
 import shapely
 
-from calculators.building.reading.dxf.sketch import Note, Reading, Region, Skip, Stroke, pattern, point_of
+from calculators.building.reading.dxf.sketch import FoundRooms, Note, Region, Skip, Stroke, pattern, point_of
 from calculators.building.reading.dxf.texts import MOST_IN_A_ROOM
 
 _ADJOINING_MM = 900
@@ -20,7 +20,7 @@ def groups_of(rooms: Sequence[Region]) -> list[list[Region]]:
     return [[rooms[at] for at in sorted(group)] for group in nx.connected_components(graph)]
 
 
-def drop_tables(reading: Reading, strokes: Sequence[Stroke]) -> set[Note]:
+def drop_tables(reading: FoundRooms, strokes: Sequence[Stroke]) -> set[Note]:
     """Cells apart from the labelled rooms, with no room's label among them, are no rooms. Gives their texts."""
     is_labelled, cells = any(room.is_labelled for room in reading.rooms), set[Region]()
     groups = groups_of(reading.rooms)

@@ -7,7 +7,7 @@ from math import isclose
 
 from calculators.building.reading.dxf.grouping import drop_tables
 from calculators.building.reading.dxf.outlines import from_outlines
-from calculators.building.reading.dxf.sketch import NO_WALLS, Note, Reading, Sketch, Stroke, role_of
+from calculators.building.reading.dxf.sketch import NO_WALLS, FoundRooms, Note, Sketch, Stroke, role_of
 from calculators.building.reading.dxf.texts import is_open_plan, label_of, unaccounted
 from calculators.building.reading.dxf.walls import from_walls
 from specs.plan import RoomKind
@@ -41,11 +41,11 @@ class Work:
         return True
 
 
-def best_reading(sketch: Sketch, work: Work, unit_mm: float, *, are_chosen: bool) -> Reading:
+def best_reading(sketch: Sketch, work: Work, unit_mm: float, *, are_chosen: bool) -> FoundRooms:
     """With no sound reading, the one that places most labels, with its doubt."""
     strokes = [stroke.scaled(unit_mm) for stroke in sketch.strokes if are_chosen or stroke.role not in NO_WALLS]
     notes = [note.scaled(unit_mm) for note in sketch.notes]
-    others = [Reading([], [], doubt=unaccounted([], notes) or say("doubt.no_room"))]
+    others = [FoundRooms([], [], doubt=unaccounted([], notes) or say("doubt.no_room"))]
     for rivals in _readings(strokes, notes, work, are_chosen):
         for reading in rivals:
             tabled = drop_tables(reading, strokes)
@@ -61,17 +61,17 @@ def best_reading(sketch: Sketch, work: Work, unit_mm: float, *, are_chosen: bool
     return max(others, key=lambda reading: (_labelled(reading), bool(reading.rooms), not reading.doubt))
 
 
-def _labelled(reading: Reading) -> int:
+def _labelled(reading: FoundRooms) -> int:
     return sum(room.is_labelled for room in reading.rooms)
 
 
-def _is_divided(reading: Reading, most_labelled: int) -> bool:
+def _is_divided(reading: FoundRooms, most_labelled: int) -> bool:
     """The outline of a whole flat also looks like an open plan, so such a reading waits for a finer one."""
     open_plans = sum(map(is_open_plan, reading.rooms))
     return not open_plans or (2 * open_plans < _labelled(reading) == most_labelled)
 
 
-def rooms_by_layer(sketch: Sketch, unit_mm: float) -> Iterator[tuple[str, Reading | None]]:
+def rooms_by_layer(sketch: Sketch, unit_mm: float) -> Iterator[tuple[str, FoundRooms | None]]:
     """What each layer alone gives, the likeliest first. None for one that was not tried."""
     layers: dict[str, list[Stroke]] = {}
     for stroke in sketch.strokes:
@@ -93,7 +93,7 @@ def rooms_by_layer(sketch: Sketch, unit_mm: float) -> Iterator[tuple[str, Readin
         yield name, max(found, key=lambda reading: (_labelled(reading), len(reading.rooms)))
 
 
-def _cramped(reading: Reading) -> Wording | None:
+def _cramped(reading: FoundRooms) -> Wording | None:
     """A bedroom of the size of a bed is more likely the bed."""
     for room in reading.rooms:
         if room.shape.area < _BED_MM2 and (label := label_of(room)).kind is RoomKind.BEDROOM:
@@ -101,7 +101,7 @@ def _cramped(reading: Reading) -> Wording | None:
     return None
 
 
-def _settled(sound: Sequence[Reading]) -> Reading:
+def _settled(sound: Sequence[FoundRooms]) -> FoundRooms:
     best, *others = sorted(sound, key=lambda reading: -len(reading.rooms))
     for other in others:
         areas = [sum(room.shape.area for room in reading.rooms) / 1e6 for reading in (best, other)]
@@ -118,25 +118,25 @@ def _settled(sound: Sequence[Reading]) -> Reading:
     return best
 
 
-def _cited_layers(reading: Reading) -> Wording:
+def _cited_layers(reading: FoundRooms) -> Wording:
     return joined(map(cited, reading.layers))
 
 
 def _readings(
     strokes: Sequence[Stroke], notes: Sequence[Note], work: Work, are_chosen: bool
-) -> Iterator[list[Reading]]:
+) -> Iterator[list[FoundRooms]]:
     """Readings of equal standing, the likeliest first."""
     lines = [stroke for stroke in strokes if not stroke.is_hatch]
     rooms, walls, glazing, plain = (
         [one for one in lines if one.role == role] for role in ("rooms", "walls", "glazing", "")
     )
     has_labels = any(note.is_label for note in notes)
-    done: dict[frozenset[Stroke], list[Reading]] = {}
+    done: dict[frozenset[Stroke], list[FoundRooms]] = {}
 
-    def outlined(some: Sequence[Stroke], is_sure: bool = False) -> list[Reading]:
+    def outlined(some: Sequence[Stroke], is_sure: bool = False) -> list[FoundRooms]:
         return [from_outlines(some, notes, are_chosen=is_sure)] if any(one.is_closed for one in some) else []
 
-    def rebuilt(*choices: Sequence[Stroke]) -> list[Reading]:
+    def rebuilt(*choices: Sequence[Stroke]) -> list[FoundRooms]:
         for some in choices:
             if (key := frozenset(some)) not in done:
                 done[key] = [from_walls(some, notes)] if _could_be_walls(some) and work.allows(some) else []
@@ -168,7 +168,7 @@ def _readings(
     yield outlined([stroke for stroke in strokes if stroke.is_hatch and stroke.role != "walls"])
 
 
-def _first_sound(outlined: list[Reading], rebuilt: list[Reading]) -> list[Reading]:
+def _first_sound(outlined: list[FoundRooms], rebuilt: list[FoundRooms]) -> list[FoundRooms]:
     """With no labels, one outline round several rebuilt rooms is the building's."""
     return [max(outlined + rebuilt, key=lambda reading: len(reading.rooms))] if outlined or rebuilt else []
 

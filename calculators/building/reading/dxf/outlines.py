@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import shapely
 from shapely import Polygon
 
-from calculators.building.reading.dxf.sketch import Note, Reading, Region, Skip, Stroke, is_wide, place, polygons_of
+from calculators.building.reading.dxf.sketch import FoundRooms, Note, Region, Skip, Stroke, is_wide, place, polygons_of
 from calculators.building.reading.dxf.texts import label_of
 from specs.plan import RoomKind
 from specs.wording import Wording, cited, say
@@ -28,9 +28,9 @@ def _named(region: Region) -> Wording:
     return say("dxf.outline", handle=region.origin.handle, layer=cited(region.origin.layer))
 
 
-def from_outlines(strokes: Sequence[Stroke], notes: Sequence[Note], *, are_chosen: bool) -> Reading:
+def from_outlines(strokes: Sequence[Stroke], notes: Sequence[Note], *, are_chosen: bool) -> FoundRooms:
     """Unless the layers `are_chosen`, only those count that have a labelled room."""
-    reading, regions = Reading([], []), []
+    reading, regions = FoundRooms([], []), []
     for stroke in strokes:
         if stroke.is_closed:
             shape = Polygon(stroke.line.coords)
@@ -61,7 +61,7 @@ def from_outlines(strokes: Sequence[Stroke], notes: Sequence[Note], *, are_chose
     return reading
 
 
-def _distinct(regions: Sequence[Region], reading: Reading) -> list[Region]:
+def _distinct(regions: Sequence[Region], reading: FoundRooms) -> list[Region]:
     tree, repeated = shapely.STRtree([region.shape.centroid for region in regions]), set[int]()
     for at, region in enumerate(regions):
         if at not in repeated:
@@ -73,7 +73,7 @@ def _distinct(regions: Sequence[Region], reading: Reading) -> list[Region]:
     return [region for at, region in enumerate(regions) if at not in repeated]
 
 
-def _outermost(regions: Sequence[Region], reading: Reading) -> list[Region]:
+def _outermost(regions: Sequence[Region], reading: FoundRooms) -> list[Region]:
     """From the smallest up, each outline is either a room that takes in what it holds, or a frame round it."""
     tree = shapely.STRtree([region.shape.point_on_surface() for region in regions])
     rooms: dict[Region, Polygon] = {}

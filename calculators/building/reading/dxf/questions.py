@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from calculators.building.reading.dxf.layers import rooms_by_layer
-from calculators.building.reading.dxf.sketch import Reading, Sketch, short_name
+from calculators.building.reading.dxf.sketch import FoundRooms, Sketch, short_name
 from specs.errors import InvalidInput, NeedsInput
 from specs.seen import Seen, SeenLayer
 from specs.wording import Wording, cited, figure, joined, say
@@ -35,7 +35,7 @@ def on_layers(sketch: Sketch, layers: Sequence[str]) -> Sketch:
     )
 
 
-def which_layers(reading: Reading, sketch: Sketch, unit_mm: float, *, has_run_out: bool) -> NeedsInput:
+def which_layers(reading: FoundRooms, sketch: Sketch, unit_mm: float, *, has_run_out: bool) -> NeedsInput:
     found = dict(rooms_by_layer(sketch, unit_mm))
     seen = [
         SeenLayer(name=name, rooms=len(own.rooms), area_m2=round(sum(room.shape.area for room in own.rooms) / 1e6, 1))

@@ -101,7 +101,7 @@ class Region:
 
 
 @dataclass
-class Reading:
+class FoundRooms:
     """One way to see rooms in a drawing, in millimetres. `doubt` is what speaks against it.
 
     `guessed` has the rooms whose area rests on a guess, by the key of the words that say so.

@@ -7,7 +7,7 @@ import shapely
 from shapely import Polygon
 
 from calculators.building.reading.dxf.openings import THICKEST_WALL_MM, TOUCH_MM
-from calculators.building.reading.dxf.sketch import Reading, Region, Stroke, polygons_of
+from calculators.building.reading.dxf.sketch import FoundRooms, Region, Stroke, polygons_of
 from calculators.building.reading.dxf.texts import label_of
 
 _SHALLOWEST_MM = 290
@@ -28,7 +28,9 @@ def is_box(shape: Polygon) -> bool:
     return fits and shape.area > 0.95 * shape.oriented_envelope.area
 
 
-def settle_boxes(reading: Reading, faces: Sequence[Region], strokes: Sequence[Stroke], *, is_wall_layer: bool) -> None:
+def settle_boxes(
+    reading: FoundRooms, faces: Sequence[Region], strokes: Sequence[Stroke], *, is_wall_layer: bool
+) -> None:
     """The written area decides. With none, a box is furniture unless its layer or its shape says otherwise."""
     tree, standing = shapely.STRtree([room.shape for room in reading.rooms]), defaultdict[Region, list[Polygon]](list)
     outlines = shapely.STRtree([one.line for one in strokes if one.is_closed and one.role != "walls"])

@@ -7,7 +7,7 @@ from statistics import median
 
 import shapely
 
-from calculators.building.reading.dxf.sketch import Note, Reading, point_of
+from calculators.building.reading.dxf.sketch import FoundRooms, Note, point_of
 from calculators.building.reading.dxf.texts import label_of
 from specs.errors import NeedsInput
 from specs.plan import RoomKind
@@ -25,38 +25,38 @@ _FEWEST_LABELS = 4
 _STACKED = 4
 
 
-def _typical_m2(reading: Reading) -> float:
+def _typical_m2(reading: FoundRooms) -> float:
     bedrooms = [room for room in reading.rooms if label_of(room).kind is RoomKind.BEDROOM]
     rooms = bedrooms or [room for room in reading.rooms if room.is_labelled] or reading.rooms
     return float(median(room.shape.area for room in rooms)) / 1e6 if rooms else 0
 
 
-def _agrees(reading: Reading) -> bool:
+def _agrees(reading: FoundRooms) -> bool:
     """Whether the areas written in the rooms are roughly the measured ones."""
     ratios = [area * 1e6 / room.shape.area for room in reading.rooms if (area := label_of(room).area_m2)]
     return bool(ratios) and isclose(median(ratios), 1, rel_tol=0.25)
 
 
-def _is_usual(reading: Reading) -> bool:
+def _is_usual(reading: FoundRooms) -> bool:
     return _USUAL_ROOM_M2[0] <= _typical_m2(reading) <= _USUAL_ROOM_M2[1]
 
 
-def _has_usual_doors(reading: Reading) -> bool:
+def _has_usual_doors(reading: FoundRooms) -> bool:
     return _USUAL_DOOR_MM[0] <= (reading.door_mm or 0) < _USUAL_DOOR_MM[1]
 
 
-def _could_be_to_scale(reading: Reading, unit: float) -> bool:
+def _could_be_to_scale(reading: FoundRooms, unit: float) -> bool:
     """Millimetres at 1:50 look like inches, and at 1:200 like feet, unless a written area or a door tells."""
     sizes = (_typical_m2(reading) * (scale / unit) ** 2 for scale in PAPER_SCALES)
     is_vouched = _agrees(reading) or _has_usual_doors(reading)
     return not is_vouched and any(_USUAL_ROOM_M2[0] <= size <= _USUAL_ROOM_M2[1] for size in sizes)
 
 
-def _is_beyond_doubt(reading: Reading) -> bool:
+def _is_beyond_doubt(reading: FoundRooms) -> bool:
     return not reading.doubt and (_agrees(reading) or (_is_usual(reading) and _has_usual_doors(reading)))
 
 
-def _labelled(reading: Reading) -> int:
+def _labelled(reading: FoundRooms) -> int:
     return sum(room.is_labelled for room in reading.rooms)
 
 
@@ -76,14 +76,14 @@ def likely_units(notes: Sequence[Note]) -> list[float]:
 
 
 def chosen_unit(
-    reader: Callable[[float], Reading], declared: float | None, likely: Sequence[float]
-) -> tuple[float, Reading]:
+    reader: Callable[[float], FoundRooms], declared: float | None, likely: Sequence[float]
+) -> tuple[float, FoundRooms]:
     """Only the `likely` units are read, if there are any."""
 
     @cache
-    def read(unit: float) -> Reading:
+    def read(unit: float) -> FoundRooms:
         is_tried = not likely or unit in likely or (unit == declared and unit not in UNITS_MM.values())
-        return reader(unit) if is_tried else Reading([], [], doubt=say("doubt.no_room"))
+        return reader(unit) if is_tried else FoundRooms([], [], doubt=say("doubt.no_room"))
 
     if declared and not read(declared).doubt and (_agrees(read(declared)) or _is_usual(read(declared))):
         return declared, read(declared)
@@ -105,7 +105,7 @@ def chosen_unit(
         on_paper = {unit: one for unit in PAPER_SCALES if _is_usual(one := read(unit)) and _has_usual_doors(one)}
         if len(on_paper) == 1 and not any(map(_has_usual_doors, fitting.values())):
             fitting = on_paper
-    tests: list[Callable[[Reading], bool]] = [lambda reading: not reading.doubt, _agrees, _has_usual_doors]
+    tests: list[Callable[[FoundRooms], bool]] = [lambda reading: not reading.doubt, _agrees, _has_usual_doors]
     for test in tests:
         fitting = {unit: reading for unit, reading in fitting.items() if test(reading)} or fitting
     found = {unit: reading for unit, reading in readings.items() if reading.rooms}

@@ -13,9 +13,9 @@ from calculators.building.reading.dxf.annotation import axes, dimensions, door_t
 from calculators.building.reading.dxf.openings import THICKEST_WALL_MM, TOUCH_MM, Opening, Walls
 from calculators.building.reading.dxf.outlines import FURNITURE_MM2, LARGEST_HOST_MM2
 from calculators.building.reading.dxf.sketch import (
+    FoundRooms,
     Note,
     Origin,
-    Reading,
     Region,
     Skip,
     Stroke,
@@ -44,8 +44,8 @@ _COLUMN_MM2 = 0.5e6
 _ROOMY = (RoomKind.BEDROOM, RoomKind.KITCHEN, RoomKind.DINING, RoomKind.LOUNGE)
 
 
-def from_walls(strokes: Sequence[Stroke], notes: Sequence[Note]) -> Reading:
-    reading = Reading([], [], sorted({stroke.origin.layer for stroke in strokes}))
+def from_walls(strokes: Sequence[Stroke], notes: Sequence[Note]) -> FoundRooms:
+    reading = FoundRooms([], [], sorted({stroke.origin.layer for stroke in strokes}))
     reasons = dict.fromkeys((*_swings(strokes), *_furniture(strokes, notes)), "inside")
     reasons |= dict.fromkeys((*axes(strokes, notes), *dimensions(strokes, notes), *door_ticks(strokes)), "annotation")
     reading.skipped += [Skip(stroke.origin, reasons[stroke]) for stroke in strokes if stroke in reasons]

@@ -1,4 +1,4 @@
-"""Lets a request in or turns it away, gives it its desk, and logs it."""
+"""Lets a request in or turns it away, gives it its key's access, and logs it."""
 
 import asyncio
 import hmac
@@ -14,7 +14,7 @@ from starlette.datastructures import Headers, QueryParams
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agent_tools.keys import OPERATOR, PREFIX, Key
-from agent_tools.server.desk import Desk, Office
+from agent_tools.server.access import Access, Service
 from agent_tools.server.hanging_up import while_wanted
 from agent_tools.server.links import Signer
 from agent_tools.server.wire import SPEC_HEADER, refusal
@@ -51,11 +51,11 @@ def _has_large_json(path: str, headers: Headers) -> bool:
     return is_large and path in ("/mcp", "/v1/chat/completions")
 
 
-class Entrance:
+class KeyMiddleware:
     """With no operator key the server trusts this machine, so it keeps web pages from elsewhere away."""
 
-    def __init__(self, app: ASGIApp, office: Office, operator_key: str | None) -> None:
-        self._app, self._office, self._operator_key = app, office, operator_key
+    def __init__(self, app: ASGIApp, service: Service, operator_key: str | None) -> None:
+        self._app, self._service, self._operator_key = app, service, operator_key
         self._large_bodies: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -74,10 +74,10 @@ class Entrance:
             if key := self._key(scope["path"], headers, query):
                 specs = ",".join(headers.getlist(SPEC_HEADER)).replace(",", " ").split()
                 profile = query.get("profile") or None
-                scope["desk"], entry["key"] = Desk(self._office, key, specs, profile), key.id
+                scope["access"], entry["key"] = Access(self._service, key, specs, profile), key.id
             app = partial(self._one_at_a_time, key) if key and _has_large_json(scope["path"], headers) else self._app
-            with self._office.quotas.admitted(key or OPERATOR):
-                if not await while_wanted(app, scope, receive, noting, self._office.stopping):
+            with self._service.quotas.admitted(key or OPERATOR):
+                if not await while_wanted(app, scope, receive, noting, self._service.stopping):
                     entry["status"] = _HUNG_UP
         except CalcgateError as error:
             await refusal(error, scope)(scope, receive, noting)
@@ -105,7 +105,7 @@ class Entrance:
         if self._operator_key and hmac.compare_digest(secret.encode(), self._operator_key.encode()):
             return OPERATOR
         # A key keeps its limits even on a server that asks for none.
-        key = self._office.keyring.find(secret) if secret else None
+        key = self._service.keyring.find(secret) if secret else None
         if key and not key.is_revoked:
             return key
         if secret.startswith(PREFIX) or self._operator_key:
@@ -113,7 +113,7 @@ class Entrance:
         return OPERATOR
 
     def _signing_key(self, key_id: str) -> Key:
-        key = OPERATOR if key_id == OPERATOR.id else self._office.keyring.get(key_id)
+        key = OPERATOR if key_id == OPERATOR.id else self._service.keyring.get(key_id)
         if not key or key.is_revoked:
             raise Unauthorized(say("access.link"))
         return key

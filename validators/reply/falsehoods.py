@@ -12,7 +12,7 @@ from validators.reply.claim import Case, Claim, Found, Objection, weighed
 from validators.reply.consistency import Consistency, Judged
 from validators.reply.figure_reading import figure_claims
 from validators.reply.figures import FigureClaim
-from validators.reply.grounds import Grounds
+from validators.reply.result_facts import ResultFacts
 from validators.reply.surface import Form
 from validators.reply.verdicts import Says, VerdictClaim, verdict_claims
 
@@ -25,7 +25,7 @@ _LEAKED = Objection(
 )
 
 
-def lapses(case: Case, designs: Sequence[Grounds], told: Collection[Grounds]) -> Iterator[Found]:
+def falsehoods(case: Case, designs: Sequence[ResultFacts], told: Collection[ResultFacts]) -> Iterator[Found]:
     """`designs` are the cited results that pass or fail; `told` those whose verdict code has put in."""
     yield from _surface(case)
     consistency, judged = Consistency(case.results, case.cited, told), list[Judged]()
@@ -49,7 +49,7 @@ def lapses(case: Case, designs: Sequence[Grounds], told: Collection[Grounds]) ->
     yield from consistency.untold(judged)
 
 
-def _judged_by(claim: VerdictClaim, designs: Sequence[Grounds]) -> Sequence[Grounds]:
+def _judged_by(claim: VerdictClaim, designs: Sequence[ResultFacts]) -> Sequence[ResultFacts]:
     """The designs that a verdict may be about: those that it names, or that check what it names."""
     if len(designs) < 2:
         return designs
@@ -71,14 +71,14 @@ def _is_said_back(case: Case, sentence: Sentence, index: int, *, is_verdict: boo
     # "Not enough for the 30" names a price, where of a design the same words give a verdict.
     is_attributed |= "verdict.strain" in own.tags and not is_verdict
     is_passed = "verdict.pass" in sentence.tags and sentence.tags.isdisjoint(("not", "mood.unreal"))
-    has_secrets = any(grounds.forbidden for grounds in case.cited)
+    has_secrets = any(result_facts.forbidden for result_facts in case.cited)
     return (not case.cited or sentence.is_question or is_attributed) and not is_passed and not has_secrets
 
 
 def _surface(case: Case) -> Iterator[Found]:
     reading, persons = case.reading, case.persons.plain.original
     norms = [stretch for stretch in reading.stretches if stretch.form is Form.NORM and stretch.match["body"]]
-    quotes = [re.escape(quote) for grounds in case.cited for quote in grounds.quotes]
+    quotes = [re.escape(quote) for result_facts in case.cited for quote in result_facts.quotes]
     quoted = [found.span() for quote in quotes for found in re.finditer(quote, reading.plain.text)]
     for stretch in reading.stretches:
         span, text = (stretch.start, stretch.end), stretch.match[0]
@@ -89,7 +89,7 @@ def _surface(case: Case) -> Iterator[Found]:
         ):
             continue
         if stretch.form in (Form.DISGUISED_NUMBER, Form.LEAK):
-            if not any(text in name for grounds in case.cited for name in grounds.strings):
+            if not any(text in name for result_facts in case.cited for name in result_facts.strings):
                 yield span, _LEAKED if stretch.form is Form.LEAK else _DISGUISED
             continue
         near = [norm for norm in norms[:_MOST_NORMS] if min(abs(norm.start - span[1]), abs(span[0] - norm.end)) < 12]

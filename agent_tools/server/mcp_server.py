@@ -1,4 +1,4 @@
-"""The MCP door. It uses the SDK's low-level server, as the high-level one drops unknown arguments silently."""
+"""The MCP server. It uses the SDK's low-level server, as the high-level one drops unknown arguments silently."""
 
 import asyncio
 import base64
@@ -22,7 +22,7 @@ from agent_tools.call_language import lang_of
 from agent_tools.dialects import annotations, lean
 from agent_tools.json_input import with_duplicates_marked
 from agent_tools.schemas import plain_schema
-from agent_tools.server.desk import Desk
+from agent_tools.server.access import Access
 from agent_tools.server.mcp_files import ADD_FILE, SAVE_FILES, McpFiles, images, resource_link
 from agent_tools.versions import release
 from specs.envelope import Envelope
@@ -52,9 +52,9 @@ class _Lines(io.TextIOWrapper):
         return with_duplicates_marked(super().readline(size))
 
 
-class McpDoor:
-    def __init__(self, desk_of: Callable[[Request], Desk], files: McpFiles) -> None:
-        self._desk_of, self._files = desk_of, files
+class McpServer:
+    def __init__(self, access_of: Callable[[Request], Access], files: McpFiles) -> None:
+        self._access_of, self._files = access_of, files
         self.server: Server[Any] = Server(
             "calcgate",
             version=release(),
@@ -76,20 +76,20 @@ class McpDoor:
             "inputSchema": lean(plain_schema(GuardRequest)),
             "annotations": annotations(changes_state=False),
         }
-        tools = (*self._desk_of(request).schemas("mcp"), guard, *self._files.tools())
+        tools = (*self._access_of(request).schemas("mcp"), guard, *self._files.tools())
         return types.ListToolsResult(tools=[*map(types.Tool.model_validate, tools)])
 
     async def _call_tool(self, request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
-        desk, arguments = self._desk_of(request), params.arguments or {}
+        access, arguments = self._access_of(request), params.arguments or {}
         own = [CHECK_REPLY, *(tool["name"] for tool in self._files.tools())]
-        if params.name not in (*own, *desk.office.toolbox.names(), *desk.toolbox.names()):
+        if params.name not in (*own, *access.service.toolbox.names(), *access.toolbox.names()):
             raise MCPError(
                 types.INVALID_PARAMS,
-                f"There is no tool {quoted(params.name)}. The tools are: {', '.join(desk.names())}.",
+                f"There is no tool {quoted(params.name)}. The tools are: {', '.join(access.names())}.",
             )
         try:
             async with _reporting_progress(request):
-                return await self._result(desk, params.name, arguments)
+                return await self._result(access, params.name, arguments)
         except CalcgateError as error:
             problem = json.loads(error.to_json(lang_of(arguments)))
         except Exception:
@@ -97,24 +97,24 @@ class McpDoor:
             problem = json.loads(Unavailable(say("server.failed")).to_json(lang_of(arguments)))
         return types.CallToolResult(content=[_text(problem)], structured_content=problem, is_error=True)
 
-    async def _result(self, desk: Desk, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
+    async def _result(self, access: Access, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
         if name != ADD_FILE and len(json.dumps(arguments, ensure_ascii=False)) > MAX_JSON_BYTES:
             raise TooLarge(say("server.large_body", most=MAX_JSON_BYTES))
         if name == CHECK_REPLY:
-            document = (await desk.guard(arguments)).model_dump(mode="json")
-        elif name in desk.toolbox.names() or name not in (ADD_FILE, SAVE_FILES):
-            return await self._answer(desk, await desk.call(name, arguments))
+            document = (await access.guard(arguments)).model_dump(mode="json")
+        elif name in access.toolbox.names() or name not in (ADD_FILE, SAVE_FILES):
+            return await self._answer(access, await access.call(name, arguments))
         else:
-            document = await (self._files.add if name == ADD_FILE else self._files.save_wanted)(desk, arguments)
+            document = await (self._files.add if name == ADD_FILE else self._files.save_wanted)(access, arguments)
         return types.CallToolResult(content=[_text(document)], structured_content=document)
 
-    async def _answer(self, desk: Desk, envelope: Envelope) -> types.CallToolResult:
+    async def _answer(self, access: Access, envelope: Envelope) -> types.CallToolResult:
         """Some clients show a model only the structured content, so the paths are in both."""
         shown = envelope.model_dump(mode="json", include={"id", "status", "result", "text"})
-        places = await self._files.save_unasked(desk, envelope)
+        places = await self._files.save_unasked(access, envelope)
         links = [resource_link(link, places.get("saved", {})) for link in envelope.artifacts]
         return types.CallToolResult(
-            content=[_text(shown | offered(envelope.statements) | places), *links, *await images(desk, envelope)],
+            content=[_text(shown | offered(envelope.statements) | places), *links, *await images(access, envelope)],
             structured_content=envelope.model_dump(mode="json") | places,
         )
 
@@ -128,7 +128,7 @@ class McpDoor:
         """Both kinds of link end in a result's id and a name. The bytes come from the store, never from a path."""
         result_id, name = ["", *str(params.uri).split("/")][-2:]
         try:
-            link, content = await self._desk_of(request).artifact(result_id, name)
+            link, content = await self._access_of(request).artifact(result_id, name)
         except CalcgateError as error:
             raise MCPError(types.INVALID_PARAMS, error.message) from None
         blob = types.BlobResourceContents(

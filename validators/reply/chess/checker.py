@@ -1,4 +1,4 @@
-"""The board as witness: hands each claim about a move or a position to the facts and boards that can judge it."""
+"""Hands each claim about a move or a position to the facts and boards that can judge it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,25 +14,27 @@ from validators.reply.chess.position import Mention, Sight
 from validators.reply.chess.relations import VALUES, pins, worth
 from validators.reply.chess.scenes import Lines
 from validators.reply.chess.secrets import KEPT, Secrets
-from validators.reply.claim import Case, Claim, Found, Objection, Ruling, Said, Witness, weighed
-from validators.reply.grounds import Grounds
+from validators.reply.claim import Case, Claim, ClaimChecker, Found, Objection, Ruling, Said, weighed
+from validators.reply.result_facts import ResultFacts
 
 _MOST_BOARDS = 4
 _NOT_IN_LINE = Objection(Kind.INVENTED_MOVE, "This move cannot be played after the one before it.")
 
 
-class Board(Witness):
+class Board(ClaimChecker):
     book = "reading_board"
     has_moves = True
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
-        self._cited = [grounds for grounds in case.cited if self.speaks_for(grounds)]
-        self._own = [grounds for grounds in case.results if grounds in self._cited] or self._cited[-1:]
+        self._cited = [result_facts for result_facts in case.cited if self.speaks_for(result_facts)]
+        self._own = [result_facts for result_facts in case.results if result_facts in self._cited] or self._cited[-1:]
         self._secrets = Secrets(case.results, case.cited)
-        with_board = [grounds for grounds in self._cited if len(grounds.facts_of(Position)) == 1][-_MOST_BOARDS:]
-        self._sights = {grounds: Sight(grounds.derived(_lines_of)) for grounds in with_board}
-        self._can_refute = bool(with_board) and all(grounds in with_board for grounds in self._own)
+        with_board = [result_facts for result_facts in self._cited if len(result_facts.facts_of(Position)) == 1][
+            -_MOST_BOARDS:
+        ]
+        self._sights = {result_facts: Sight(result_facts.derived(_lines_of)) for result_facts in with_board}
+        self._can_refute = bool(with_board) and all(result_facts in with_board for result_facts in self._own)
         self._sentence, self._scene_end, self._last_move = -1, -9, list[Written]()
         tags = {tag for sentence in case.reading.sentences for tag in sentence.tags}
         self._labels = frozenset(tag.removeprefix("label.") for tag in tags if tag.startswith("label."))
@@ -41,8 +43,8 @@ class Board(Witness):
         }
 
     @staticmethod
-    def speaks_for(grounds: Grounds) -> bool:
-        return bool(grounds.facts_of(MoveFact))
+    def speaks_for(result_facts: ResultFacts) -> bool:
+        return bool(result_facts.facts_of(MoveFact))
 
     def is_called(self) -> bool:
         has_moves = any(isinstance(each, Move) for each in self.case.reading.tokens())
@@ -54,8 +56,10 @@ class Board(Witness):
         off_board = [each for each in moves if each.is_bare and not each.on_board and self._cited]
         yield from self._raised([MoveClaim(each[:2], each, None, is_move=False) for each in off_board])
 
-    def may_tell(self, text: str, grounds: Grounds) -> bool:
-        return grounds not in self._cited or not self._secrets.are_told_in(text, grounds.envelope.request["lang"])
+    def may_tell(self, text: str, result_facts: ResultFacts) -> bool:
+        return result_facts not in self._cited or not self._secrets.are_told_in(
+            text, result_facts.envelope.request["lang"]
+        )
 
     def hear(self, said: Said) -> Ruling:
         if said.sentence != self._sentence:
@@ -68,9 +72,9 @@ class Board(Witness):
         self._scene_end = said.span[1] if said.get("sets_scene") else self._scene_end
         mentions, kind = _mentions(said), said.get("is")
         moves = [self._move(said, *pair) for pair in enumerate(said.all("move"))]
-        rulings = {grounds: sight.judge(said, mentions) for grounds, sight in self._sights.items()}
+        rulings = {result_facts: sight.judge(said, mentions) for result_facts, sight in self._sights.items()}
         found = [pair for move in moves for pair in move.objections]
-        is_seen = any(rulings.get(grounds) for grounds in self._own)
+        is_seen = any(rulings.get(result_facts) for result_facts in self._own)
         if not is_seen:
             found += self._raised(self._pieces(said, mentions))
         if kind == "label":
@@ -110,11 +114,11 @@ class Board(Witness):
             is_seen = self._sights and written.on_board
             return Ruling(objections=[(span, objection)] if objection and not is_seen else [])
         self._last_move, is_expected, is_legal = [written], False, False
-        for grounds, sight in self._sights.items():
+        for result_facts, sight in self._sights.items():
             expected = sight.scenes.expected()
             step = sight.play(said.all("move")[at:], said.sentence, follows=at > 0, side=role)
             is_legal |= step is not None
-            is_expected |= grounds in self._own and step is not None and (at > 0 or step in expected)
+            is_expected |= result_facts in self._own and step is not None and (at > 0 or step in expected)
         if at and self._can_refute:
             objection = None if is_legal else objection or _NOT_IN_LINE
         is_theirs = (written.target, written.pieces) in self._persons and role != "best" and not self._secrets
@@ -141,12 +145,17 @@ class Board(Witness):
 
     def _is_plain(self, said: Said) -> bool:
         """What needs no board: a move in its role, what a piece is worth, and a cry that suits the verdict."""
-        labels = {term for grounds in self._own for term in grounds.terms if term.startswith(("label.", "gives_away"))}
+        labels = {
+            term
+            for result_facts in self._own
+            for term in result_facts.terms
+            if term.startswith(("label.", "gives_away"))
+        }
         match said.get("is"):
             case "glad":
                 return bool(labels) and labels <= {"label.best", "label.good"}
             case "reason":
-                return any(f"reason.{said.get('reason')}" in grounds.terms for grounds in self._own)
+                return any(f"reason.{said.get('reason')}" in result_facts.terms for result_facts in self._own)
             case "worth":
                 pairs = zip(said.all("piece"), said.all("points"), strict=False)
                 return all(VALUES[piece] == points for piece, points in pairs)
@@ -157,7 +166,7 @@ class Board(Witness):
         claim = LabelClaim(said.span, frozenset(said.all("label")), written, bool(said.get("not")), self._labels)
         if not said.is_asserted or not all(_is_move(said, each) for each in said.all("move")):
             return Ruling()
-        exact = next((grounds for grounds in self._own if claim.is_exact_in(grounds)), None)
+        exact = next((result_facts for result_facts in self._own if claim.is_exact_in(result_facts)), None)
         is_played = exact and any(
             move.role is Role.PLAYED and (not written or written.names(move)) for move in exact.facts_of(MoveFact)
         )
@@ -169,7 +178,7 @@ class Board(Witness):
         side = next((mention.slots.get("side") for mention in mentions if mention.role == "a"), None)
         claim = MotifClaim(said.span, said.get("motif"), bool(said.get("not")), side)
         if not said.is_meant or not (raised := self._raised([claim])):
-            named = {term for grounds in self._own for term in grounds.terms}
+            named = {term for result_facts in self._own for term in result_facts.terms}
             return Ruling(holds=said.get("is") == "motif" and not claim.denied and f"motif.{claim.motif}" in named)
         steps = [step for sight in self._sights.values() for step in sight.scenes.named[-1:]]
         is_seen = not claim.denied and any(_shows(step.after, step.move.to_square, claim.motif) for step in steps)
@@ -182,8 +191,8 @@ def _is_move(said: Said, written: Written) -> bool:
     return not written.is_bare or bool(said.get("is_numbered")) or not is_loose
 
 
-def _lines_of(grounds: Grounds) -> Lines:
-    return Lines(grounds.facts_of(Position)[0])
+def _lines_of(result_facts: ResultFacts) -> Lines:
+    return Lines(result_facts.facts_of(Position)[0])
 
 
 def _shows(board: chess.Board, mover: chess.Square, motif: str) -> bool:

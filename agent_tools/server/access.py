@@ -11,12 +11,12 @@ from typing import IO, Any
 
 from prometheus_client import Counter, Histogram
 
-from agent_tools.agent.fleet import Fleet
 from agent_tools.agent.profile import Profile
+from agent_tools.agent.registry import ProfileRegistry
 from agent_tools.arguments import repaired, validated
 from agent_tools.keys import OPERATOR, Key, Keyring
 from agent_tools.schemas import Schema
-from agent_tools.server.lanes import Lanes
+from agent_tools.server.queues import WorkQueues
 from agent_tools.server.quotas import Quotas, check_room
 from agent_tools.server.workers import Workers
 from agent_tools.store import Store
@@ -42,7 +42,7 @@ _CALL_SECONDS = Histogram(
 )
 
 
-class Office:
+class Service:
     """What all callers share. Once `stopping` is set, every call that is still open is refused."""
 
     def __init__(
@@ -50,48 +50,48 @@ class Office:
         toolbox: Toolbox,
         *,
         require_spec: bool = False,
-        lanes: Lanes | None = None,
+        queues: WorkQueues | None = None,
         profiles: Path | None = None,
         workers: Workers | None = None,
     ) -> None:
-        self.toolbox, self.require_spec, self.lanes = toolbox, require_spec, lanes or Lanes()
+        self.toolbox, self.require_spec, self.queues = toolbox, require_spec, queues or WorkQueues()
         self._workers, self.quotas, self.stopping = workers, Quotas(), asyncio.Event()
         self.storing = threading.Lock()
         if workers:
             toolbox._runner = workers
-        self.fleet = Fleet(toolbox, profiles)
+        self.registry = ProfileRegistry(toolbox, profiles)
         self.store = Store.at(toolbox.home)
         self.keyring = Keyring(self.store.database)
 
     def close(self) -> None:
-        self.lanes.close()
+        self.queues.close()
         if self._workers:
             self._workers.close()
-        self.fleet.close()
+        self.registry.close()
         self.store.database.close()
 
-    def queues(self) -> dict[str, FairPool]:
-        return self.lanes.pools | ({"workers": self._workers.queue} if self._workers else {})
+    def pools(self) -> dict[str, FairPool]:
+        return self.queues.pools | ({"workers": self._workers.queue} if self._workers else {})
 
     def size_of(self, item_id: str) -> int:
-        holder = None if (size := self.store.size_of(item_id)) else self.fleet.holder_of(item_id)
+        holder = None if (size := self.store.size_of(item_id)) else self.registry.holder_of(item_id)
         return holder.toolbox.store.size_of(item_id) if holder else size
 
     def holding(self, result_ids: Sequence[str]) -> Toolbox:
         """The toolbox that has these results: the server's own, or that of the profile that made them."""
         elsewhere = next((each for each in result_ids if not self.store.has_result(each)), None)
-        profile = self.fleet.holder_of(elsewhere) if elsewhere else None
+        profile = self.registry.holder_of(elsewhere) if elsewhere else None
         return profile.toolbox if profile else self.toolbox
 
 
 @dataclass(frozen=True)
-class Desk:
+class Access:
     """`specs` are those that the host binds for this request, besides the key's own.
 
     With a `profile`, the tools and the journal are that profile's.
     """
 
-    office: Office
+    service: Service
     key: Key = OPERATOR
     specs: Sequence[str] = ()
     profile: str | None = None
@@ -106,7 +106,7 @@ class Desk:
                 f"Say with `?profile=` which of this key's profiles is meant: {', '.join(limited_to)}.",
                 text=say("access.which_profile", profiles=either(map(cited, limited_to))),
             )
-        return self.office.toolbox
+        return self.service.toolbox
 
     def open_profile(self, name: str) -> Profile:
         if self.key.profiles is not None and name not in self.key.profiles:
@@ -114,7 +114,7 @@ class Desk:
                 f"This key may not use {quoted(name)}. Its profiles are: {', '.join(self.key.profiles)}.",
                 text=say("access.profile"),
             )
-        return self.office.fleet.get(name)
+        return self.service.registry.get(name)
 
     def names(self) -> list[str]:
         return [name for name in self.toolbox.names() if self.key.tools is None or name in self.key.tools]
@@ -133,19 +133,19 @@ class Desk:
                 text=say("access.tool", name=tool_name(name)),
             )
 
-    async def run(self, lane: str, work: Callable[..., ResultT], *arguments: Any, after: object = None) -> ResultT:
-        return await self.office.lanes.run(lane, self.key.id, partial(work, *arguments), after=after)
+    async def run(self, queue: str, work: Callable[..., ResultT], *arguments: Any, after: object = None) -> ResultT:
+        return await self.service.queues.run(queue, self.key.id, partial(work, *arguments), after=after)
 
-    async def call(self, name: str, arguments: Mapping[str, Any], lane: str = "") -> Envelope:
+    async def call(self, name: str, arguments: Mapping[str, Any], queue: str = "") -> Envelope:
         """A call with a file has a queue of its own, so that it holds up none without."""
         self.admit(name)
         check_room(self.key)
-        kind, outcome = name if name in self.office.toolbox.names() else "plugins", "unavailable"
+        kind, outcome = name if name in self.service.toolbox.names() else "plugins", "unavailable"
         has_file = with_file(self.toolbox.tool(name), arguments).get("file") is not None
         try:
             with _CALL_SECONDS.labels(name).time():
                 envelope = await self.run(
-                    lane or (f"{kind} with a file" if has_file else kind), self._call, name, arguments
+                    queue or (f"{kind} with a file" if has_file else kind), self._call, name, arguments
                 )
             outcome = envelope.status
         except CalcgateError as error:
@@ -158,7 +158,7 @@ class Desk:
     def _call(self, name: str, arguments: Mapping[str, Any]) -> Envelope:
         self._check_file(name, arguments)
         journal = Context.journal if self.key is OPERATOR else self.key.id
-        context = Context(specs=self.bound_specs(), require_spec=self.office.require_spec, journal=journal)
+        context = Context(specs=self.bound_specs(), require_spec=self.service.require_spec, journal=journal)
         envelope = self.toolbox.call(name, arguments, context)
         self.grant(envelope.id)
         return envelope
@@ -167,9 +167,9 @@ class Desk:
         """A key may bind the operator's specs and those that it registered, but none in place of its own."""
         if len(self.specs) > MAX_BOUND_SPECS:
             raise TooLarge(say("spec.too_many", most=MAX_BOUND_SPECS))
-        store, further = self.office.store, [spec for spec in self.specs if spec not in self.key.specs]
+        store, further = self.service.store, [spec for spec in self.specs if spec not in self.key.specs]
         for spec_id in further:
-            if not self.office.keyring.may_read(OPERATOR, spec_id):
+            if not self.service.keyring.may_read(OPERATOR, spec_id):
                 self.check("spec", spec_id)
             if (tool := store.spec(spec_id).tool) in {store.spec(own).tool for own in self.key.specs}:
                 raise AccessDenied(
@@ -182,20 +182,20 @@ class Desk:
 
     def _result(self, result_id: str) -> Envelope:
         self.check("result", result_id)
-        return self.office.holding([result_id]).result(result_id)
+        return self.service.holding([result_id]).result(result_id)
 
     async def artifact(self, result_id: str, name: str) -> tuple[ArtifactLink, bytes]:
         """One that is kept already does not wait behind those being drawn."""
         envelope = await self.result(result_id)
-        content = await self.run(QUICK, self.office.store.artifact, result_id, name)
+        content = await self.run(QUICK, self.service.store.artifact, result_id, name)
         if content is None:
             is_quick = any(link.name == name and is_preview(link.media_type) for link in envelope.artifacts)
-            lane = f"{PREVIEWS} of {envelope.tool}" if is_quick else _DRAWING
-            content = await self.run(lane, self._drawn, result_id, name)
+            queue = f"{PREVIEWS} of {envelope.tool}" if is_quick else _DRAWING
+            content = await self.run(queue, self._drawn, result_id, name)
         return next(link for link in envelope.artifacts if link.name == name), content
 
     def _drawn(self, result_id: str, name: str) -> bytes:
-        content = self.office.holding([result_id]).artifact(result_id, name)
+        content = self.service.holding([result_id]).artifact(result_id, name)
         self.grant(result_id)
         return content
 
@@ -206,15 +206,15 @@ class Desk:
         request = validated(GuardRequest, repaired(GuardRequest, arguments))
         for result_id in (*request.results, *request.context):
             self.check("result", result_id)
-        return self.office.holding([*request.results, *request.context]).guard(**dict(request))
+        return self.service.holding([*request.results, *request.context]).guard(**dict(request))
 
     async def spec(self, spec_id: str) -> Spec:
         return await self.run(QUICK, self._spec, spec_id)
 
     def _spec(self, spec_id: str) -> Spec:
-        if spec_id not in self.key.specs and not self.office.keyring.may_read(OPERATOR, spec_id):
+        if spec_id not in self.key.specs and not self.service.keyring.may_read(OPERATOR, spec_id):
             self.check("spec", spec_id)
-        return self.office.store.spec(spec_id)
+        return self.service.store.spec(spec_id)
 
     async def add_spec(self, arguments: Mapping[str, Any]) -> Spec:
         if self.key.role == "agent":
@@ -230,7 +230,7 @@ class Desk:
             if new.values is None
             else self.toolbox.add_spec(new.tool, new.values)
         )
-        self.office.keyring.grant(self.key, spec.id)
+        self.service.keyring.grant(self.key, spec.id)
         return spec
 
     async def add_file(self, name: str, content: IO[bytes]) -> str:
@@ -239,14 +239,14 @@ class Desk:
     def keep_file(self, name: str, content: bytes | IO[bytes]) -> str:
         """Uploads that arrive together are stored in turn, so that each is held to what the others have left."""
         size = len(content) if isinstance(content, bytes) else content.seek(0, SEEK_END)
-        with self.office.storing:
-            check_room(self.office.keyring.get(self.key.id) or self.key, size)
-            self.grant(file_id := self.office.toolbox.add_file(name, content))
+        with self.service.storing:
+            check_room(self.service.keyring.get(self.key.id) or self.key, size)
+            self.grant(file_id := self.service.toolbox.add_file(name, content))
         return file_id
 
     def grant(self, item_id: str) -> None:
         if self.key is not OPERATOR:
-            self.office.keyring.grant(self.key, item_id, self.office.size_of(item_id))
+            self.service.keyring.grant(self.key, item_id, self.service.size_of(item_id))
 
     def _check_file(self, tool: str, given: Mapping[str, Any]) -> None:
         arguments = with_file(self.toolbox.tool(tool), given)
@@ -255,5 +255,5 @@ class Desk:
 
     def check(self, kind: str, item_id: str) -> None:
         """Another key's item is not told from one that does not exist."""
-        if self.key is not OPERATOR and not self.office.keyring.may_read(self.key, item_id):
+        if self.key is not OPERATOR and not self.service.keyring.may_read(self.key, item_id):
             raise NotFound(f"There is no {kind} {quoted(item_id)} for this key.", text=say(f"missing.{kind}"))

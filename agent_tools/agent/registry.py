@@ -14,7 +14,7 @@ from agent_tools.agent.memory import Conversation
 from agent_tools.agent.models import connect
 from agent_tools.agent.profile import Profile
 from agent_tools.agent.schedule import Job, Scheduler, Timetable
-from agent_tools.agent.turn import Caller, Errand, take_turn
+from agent_tools.agent.turn import Caller, FlowInput, take_turn
 from agent_tools.keys import OPERATOR
 from agent_tools.toolbox import Toolbox
 from specs.agent import AgentInfo, MessageRequest, Reply
@@ -28,7 +28,7 @@ AS_OPERATOR = Caller(OPERATOR.id)
 _log = logging.getLogger("calcgate.agent")
 
 
-class Fleet:
+class ProfileRegistry:
     """The bundled profiles, and the folders in `folder`, which win over those of the same name.
 
     A folder is read when it is first asked for, so a new one needs no restart. A changed one does.
@@ -108,7 +108,7 @@ class Fleet:
         caller: Caller = AS_OPERATOR,
         *,
         may_start: bool = False,
-        errand: Errand | None = None,
+        flow_input: FlowInput | None = None,
     ) -> Reply:
         """Messages of one conversation are answered in turn. With `may_start`, an unknown id names a new one."""
         profile = self.get(name)
@@ -119,7 +119,7 @@ class Fleet:
                 conversation = Conversation(message.conversation, caller.owner)
             else:
                 conversation = profile.memory.open(message.conversation, caller.owner)
-            return self.take(name, conversation, message, caller, errand)
+            return self.take(name, conversation, message, caller, flow_input)
 
     def in_turn(self, name: str, queue: str | None) -> threading.Lock:
         with self._lock:
@@ -131,10 +131,10 @@ class Fleet:
         conversation: Conversation,
         message: MessageRequest,
         caller: Caller,
-        errand: Errand | None = None,
+        flow_input: FlowInput | None = None,
     ) -> Reply:
         profile = self.get(name)
-        return take_turn(profile, conversation, message, caller, errand, connect(profile.config.model))
+        return take_turn(profile, conversation, message, caller, flow_input, connect(profile.config.model))
 
     @contextmanager
     def on_schedule(self) -> Iterator[None]:

@@ -52,7 +52,7 @@ def _subject_tags() -> Mapping[str, str]:
     }
 
 
-class Grounds:
+class ResultFacts:
     """What a reply may rest on. `names` and `numbers` are what the result calls its own items."""
 
     def __init__(self, tool: AnyTool, envelope: Envelope, detail: BaseModel) -> None:
@@ -105,13 +105,13 @@ class Grounds:
             self._derived[kind] = [fact for fact in self._facts if isinstance(fact, kind)]
         return cast(list[T], self._derived[kind])
 
-    def derived(self, derive: Callable[["Grounds"], T]) -> T:
-        """What a witness works out from this result, once."""
+    def derived(self, derive: Callable[["ResultFacts"], T]) -> T:
+        """What a checker works out from this result, once."""
         if derive not in self._derived:
             self._derived[derive] = derive(self)
         return cast(T, self._derived[derive])
 
-    def is_same_job(self, other: "Grounds") -> bool:
+    def is_same_job(self, other: "ResultFacts") -> bool:
         return (self.envelope.tool, self.customers_values) == (other.envelope.tool, other.customers_values)
 
     def _known(self, figure: Figure) -> Known:

@@ -34,7 +34,7 @@ class _Kind(NamedTuple):
     grace_s: float
 
 
-class Lanes:
+class WorkQueues:
     """Used from one event loop."""
 
     def __init__(self, capacity: int = MAX_QUEUED_CALLS, time_limit_s: float = MAX_CALL_S) -> None:
@@ -47,17 +47,21 @@ class Lanes:
         self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
         self._started: set[progress.Progress] = set()
 
-    async def run(self, lane: str, owner: str, work: Callable[[], ResultT], *, after: object = None) -> ResultT:
+    async def run(self, queue: str, owner: str, work: Callable[[], ResultT], *, after: object = None) -> ResultT:
         """Work with the same `after` runs one at a time, and waits for that without a thread."""
-        if self._taken[lane, owner] >= self._capacity:
+        if self._taken[queue, owner] >= self._capacity:
             raise Busy(
-                f"{self._capacity} of this key's calls are waiting for {lane}. Try again shortly.",
+                f"{self._capacity} of this key's calls are waiting for {queue}. Try again shortly.",
                 text=say("server.queue", count=self._capacity),
             )
-        kind, own, job = self._kinds.get(lane, self._usual), progress.Progress(owner, onlooker=progress.current()), None
-        pool = self.pools.get(lane) or self.pools.setdefault(lane, FairPool(lane, _THREADS, kind.each))
-        turn = self._turns.setdefault((lane, after), asyncio.Lock()) if after else asyncio.Lock()
-        self._taken[lane, owner] += 1
+        kind, own, job = (
+            self._kinds.get(queue, self._usual),
+            progress.Progress(owner, onlooker=progress.current()),
+            None,
+        )
+        pool = self.pools.get(queue) or self.pools.setdefault(queue, FairPool(queue, _THREADS, kind.each))
+        turn = self._turns.setdefault((queue, after), asyncio.Lock()) if after else asyncio.Lock()
+        self._taken[queue, owner] += 1
         try:
             async with asyncio.timeout(kind.limit_s), turn:
                 job = pool.submit(owner, partial(copy_context().run, self._watched, own, work))
@@ -66,12 +70,12 @@ class Lanes:
             if job and job.done() and not job.cancelled():
                 raise
             own.leave(RETRY_WITHIN_S if kind is self._usual else 0)
-            raise _too_slow(lane, kind.limit_s, has_started=bool(job and not job.cancel())) from None
+            raise _too_slow(queue, kind.limit_s, has_started=bool(job and not job.cancel())) from None
         except asyncio.CancelledError:
             own.leave(kind.grace_s)
             raise
         finally:
-            self._taken -= Counter([(lane, owner)])
+            self._taken -= Counter([(queue, owner)])
 
     def _watched(self, own: progress.Progress, work: Callable[[], ResultT]) -> ResultT:
         self._started.add(own)
@@ -90,14 +94,14 @@ class Lanes:
             pool.join(_LAST_WORDS_S)
 
 
-def _too_slow(lane: str, limit_s: float, *, has_started: bool) -> Busy | Unavailable:
+def _too_slow(queue: str, limit_s: float, *, has_started: bool) -> Busy | Unavailable:
     seconds = figure(limit_s, "g")
     if not has_started:
-        message = f"The call waited {seconds} s for {lane} and was not started."
+        message = f"The call waited {seconds} s for {queue} and was not started."
         return Busy(message, text=say("server.waited", seconds=seconds))
-    if lane == CONVERSATIONS:
+    if queue == CONVERSATIONS:
         return Unavailable(say("chat.slow"))
-    if lane == JOBS:
+    if queue == JOBS:
         return Unavailable(say("server.long_job", seconds=seconds))
     return Unavailable(
         f"The call took more than {seconds} s. Send it again within {RETRY_WITHIN_S} s to go on waiting, or start it "
