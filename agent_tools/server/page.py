@@ -59,9 +59,9 @@ def page_routes(toolbox: Toolbox) -> APIRouter:
             for key, entry in entries(book).items()
             if key.startswith(groups)
         }
-        return JSONResponse(
-            {key: entry[lang] for key, entry in {**borrowed, **entries("web")}.items()}, headers=_HEADERS
-        )
+        own = {key: entry[lang] for key, entry in {**borrowed, **entries("web")}.items()}
+        letters = zip("KQRBN", LANGUAGES[lang].piece_letters, strict=True)
+        return JSONResponse(own | {f"letter.{piece}": letter for piece, letter in letters}, headers=_HEADERS)
 
     @router.get("/web/forms/{lang}")
     def forms(lang: Lang) -> Response:

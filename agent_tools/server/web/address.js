@@ -15,7 +15,9 @@ function unpacked(text) {
 
 export const viewInAddress = () => location.hash.slice(1).split("/")[0];
 
-/** The browser keeps a copy of each view's last state, for an address that names only the view. */
+/** For an address that names only the view: this tab's last state of it, or else any tab's. */
+const STORES = [sessionStorage, localStorage];
+
 export class Address {
   #saves = 0;
 
@@ -27,17 +29,20 @@ export class Address {
   async read() {
     const text = location.hash.split("/")[1];
     if (history.state) return JSON.parse(history.state);
-    return text ? unpacked(text) : JSON.parse(localStorage.getItem(`view.${this.view}`));
+    if (text) return unpacked(text);
+    return JSON.parse(STORES.map((store) => store.getItem(`view.${this.view}`)).find(Boolean) ?? null);
   }
 
   /** With `isNew`, the browser's Back leads to the state before. */
   async save(state, { isNew = false } = {}) {
     const own = ++this.#saves;
     const json = JSON.stringify(state);
-    try {
-      localStorage.setItem(`view.${this.view}`, json);
-    } catch {
-      localStorage.removeItem(`view.${this.view}`); // Too large for the browser's store. The address still has it.
+    for (const store of STORES) {
+      try {
+        store.setItem(`view.${this.view}`, json);
+      } catch {
+        store.removeItem(`view.${this.view}`); // Too large for the browser's store. The address still has it.
+      }
     }
     // Packing takes a moment, and a reload within it must lose nothing.
     history[isNew ? "pushState" : "replaceState"](json, "");

@@ -1,5 +1,6 @@
 // The building view: a brief, its plan with rooms to click, and the runners-up.
 
+import { Refusal } from "./api.js";
 import { Design } from "./design.js";
 import { button, card, fill, h, row } from "./dom.js";
 import { field, form, numeric, textOf } from "./forms.js";
@@ -11,14 +12,22 @@ import { formOf, lang, number, t } from "./words.js";
 const MAIN = ["type", "people", "per_room", "storeys", "shape", "city", "ensuite", "bunks"];
 const OF_A_SCHEME = ["storeys", "shape", "corridor", "outer_stair", "module"];
 
-const money = ({ total, currency }) => `${total.toLocaleString(lang, { maximumFractionDigits: 0 })} ${currency}`;
+function money({ total, currency, unpriced }) {
+  const sum = `${total.toLocaleString(lang, { maximumFractionDigits: 0 })} ${currency}`;
+  return unpriced.length ? t("building.price_partly", { sum, count: unpriced.length }) : sum;
+}
+
 const planOf = (client, { artifacts }) => client.get(artifacts.find(({ name }) => name === "plan.json").url);
 
-/** An edit names its room by the number that it has in the layout without edits. */
+/** An edit names its room by its number in the layout without edits. `state.kinds` keeps what each such room was. */
 function roomEditor(design, plan) {
   const panel = h("div", { "aria-live": "polite" }, h("p", { class: "quiet" }, t("rooms.help")));
   const edits = () => design.state.request.edits ?? [];
-  const add = (edit) => design.change({ edits: [...edits(), edit] });
+  const add = (edit) => {
+    const named = plan.rooms.filter(({ id }) => [edit.room, edit.with].includes(id));
+    design.state.kinds = { ...design.state.kinds, ...Object.fromEntries(named.map(({ id, kind }) => [id, kind])) };
+    design.change({ edits: [...edits(), edit] });
+  };
   let swapping;
 
   function choose(room) {
@@ -35,6 +44,7 @@ function roomEditor(design, plan) {
       panel,
       h("strong", {}, `${room.id} ${room.name}`),
       form(resize, { class: "fields" }, field(t("building.total_area_m2"), area)),
+      h("p", { class: "quiet" }, t("rooms.rounding")),
       row(
         button(t("rooms.resize"), resize),
         button(t("rooms.swap"), swap),
@@ -45,6 +55,16 @@ function roomEditor(design, plan) {
 
   const node = h("div", {}, storeysOf(plan, { onChoose: choose }), panel);
   return node;
+}
+
+/** Another brief numbers its rooms anew, and an edit must not pass to another kind of room unseen. */
+async function checkEdits({ client, form: { name }, state: { request, kinds } }) {
+  const { edits = [], ...brief } = request;
+  const numbers = edits.flatMap((edit) => [edit.room, edit.with]).filter((id) => kinds?.[id]);
+  if (!numbers.length) return;
+  const { rooms } = await planOf(client, await client.lookUp(name, brief));
+  const other = rooms.find(({ id, kind }) => numbers.includes(id) && kinds[id] !== kind);
+  if (other) throw new Refusal({ text: t("rooms.renumbered", { number: other.id, name: other.name }) });
 }
 
 /** Each runner-up is laid out by asking for its scheme. If that gives another building, it has no picture. */
@@ -99,6 +119,8 @@ export async function building(root, state, address) {
 
   const design = new Design(root, await formOf("design_building"), state ?? { request: { people: 42 } }, address, {
     title: t("building.brief"),
+    drop: { label: t("building.catalogue"), accept: ".yaml,.yml,.xlsx,.json", gives: ["catalogue"] },
+    check: () => checkEdits(design),
     fields: (editor) => {
       const count = editor.request().edits?.length;
       fill(undoing, count > 0 && row(button(t("rooms.undo", { count }), undo, { class: "small" })));

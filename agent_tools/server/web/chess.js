@@ -14,6 +14,7 @@ const LAST_HINT = 3;
 const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8];
 const seed = () => Math.floor(Math.random() * 1e6);
 const today = () => new Date().toLocaleDateString("sv").replaceAll("-", ".");
+const written = (san) => san.replace(/[KQRBN]/g, (letter) => t(`letter.${letter}`));
 const newGame = (fen, { side, level }) => lineFrom(fen, { side, level, seed: seed(), date: today() });
 
 function arrowsOf({ played_move: played, best_move: best, reply, verdict: { label } }) {
@@ -61,7 +62,9 @@ export async function chess(root, saved, address) {
   function draw(arrows) {
     const { plies, at, side } = line();
     const ply = ({ san }, own) =>
-      button(`${numberOf(line(), own)}${san}`, () => goTo(own + 1), { "aria-current": own + 1 === at && "step" });
+      button(`${numberOf(line(), own)}${written(san)}`, () => goTo(own + 1), {
+        "aria-current": own + 1 === at && "step",
+      });
     [hints, position.value] = [0, fenAt(line())];
     board.show(fenAt(line()), arrows, side);
     fill(hinted);
@@ -85,15 +88,15 @@ export async function chess(root, saved, address) {
       h(
         "p",
         { class: "partner" },
-        t("chess.answered", { move: plies[at - 1].san }),
+        t("chess.answered", { move: written(plies[at - 1].san) }),
         ended && ` ${t(`chess.${ended}`)}`,
       );
     fill(said, judgement(envelope), answer);
   }
 
   async function partnersTurn(isLatest) {
-    const { game } = state;
-    const isDue = !state.aside && game.level && game.at === game.plies.length && turnAt(game) !== game.side;
+    const game = line();
+    const isDue = game.level && game.at === game.plies.length && turnAt(game) !== game.side;
     if (!isDue || game.plies.at(-1)?.outcome) return;
     const { result } = await client.call("play_move", { ...requestAt(game), level: game.level, seed: game.seed });
     if (!isLatest()) return;

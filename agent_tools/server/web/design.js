@@ -1,6 +1,6 @@
 // What the engineering views share: one request as their state, with its file, its spec and its result.
 
-import { Client, Refusal } from "./api.js";
+import { Client } from "./api.js";
 import { button, card, debounced, fill, h, row } from "./dom.js";
 import { earlierResults } from "./earlier.js";
 import { Editor } from "./editor.js";
@@ -18,7 +18,8 @@ const MOST_NAMED_CHANGES = 3;
  * - `request`, which the form shows and edits;
  * - `example`, the names of its fields that are still the example's, and that give way to a file;
  * - `chosen`, the names of those that the example or a fix has chosen, and that a lock leaves open;
- * - `file`: its `id`, `name` and `options`; once it has been read, the fields that it was read `with` and that it `gave`;
+ * - `file`: its `id`, `name` and `options`, and the earlier file's fields that it `replaces`; once it has been read,
+ *   the fields that it was read `with` and that it `gave`;
  * - `spec`, as `Lock` keeps it.
  */
 export class Design {
@@ -30,14 +31,15 @@ export class Design {
 
   /**
    * `view` has a `title`, `fields(editor)` for the form, and the names of its `pictures`. It may have a `drop` zone,
-   * `extras(envelope)` and `onResult(envelope)`. If it `isOfADrawing`, a fix is made there, and not on the page.
+   * `extras(envelope)`, `onResult(envelope)`, and `check()`, which may refuse the request before it is sent.
+   * If it `isOfADrawing`, a fix is made there, and not on the page.
    */
   constructor(root, form, state, address, view) {
     Object.assign(this, { form, state, address, view });
     this.editor = new Editor(
       form,
       () => state.request,
-      (path) => this.#edited(path),
+      (path, saving) => this.#edited(path, saving),
     );
     this.report = new Report(this.client, view.pictures);
     this.lock = new Lock(this.client, form, state, () => this.refresh());
@@ -71,17 +73,20 @@ export class Design {
     return this.refresh({ isNew: true });
   }
 
+  /** From now on the field is the person's own. */
   #disown(name) {
     const { state } = this;
-    for (const list of ["example", "chosen"]) state[list] = state[list]?.filter((own) => own !== name);
-    if (state.file?.gave) state.file.isEdited = true;
+    const { file = {} } = state;
+    const others = (names) => names?.filter((own) => own !== name);
+    Object.assign(state, { example: others(state.example), chosen: others(state.chosen) });
+    Object.assign(file, { gave: others(file.gave), replaces: others(file.replaces), isEdited: Boolean(file.gave) });
   }
 
-  #edited(path) {
+  #edited(path, saving) {
     this.#disown(path.match(/^\w+/)[0]);
     this.task.cancel();
     this.report.isStale = true;
-    this.address.save(this.state);
+    this.address.save(this.state, saving);
     this.#later();
   }
 
@@ -89,16 +94,17 @@ export class Design {
     this.task.run(async () => {
       const { state } = this;
       const id = await this.client.upload(file);
-      const replaced = [
-        ...(state.example ?? []),
-        ...(state.chosen ?? []),
-        ...(state.file?.gave ?? []),
-        ...this.view.drop.gives,
-      ];
-      for (const name of replaced) delete state.request[name];
-      Object.assign(state, { example: [], chosen: [], file: { id, name: file.name, options: {} } });
+      state.file = { id, name: file.name, options: {}, replaces: state.file?.gave ?? state.file?.replaces };
       this.refresh({ isNew: true });
     });
+  }
+
+  /** The request less what gives way to a new file. The form keeps all of it until that file has been read. */
+  #besideFile() {
+    const { request, example = [], chosen = [], file, spec } = this.state;
+    const unlocked = [...example, ...chosen].filter((name) => !(name in (spec?.values ?? {})));
+    const replaced = [...unlocked, ...(file.replaces ?? []), ...this.view.drop.gives];
+    return Object.fromEntries(Object.entries(request).filter(([name]) => !replaced.includes(name)));
   }
 
   #forgetFile() {
@@ -113,11 +119,12 @@ export class Design {
     const call = (fields) => this.client.call(this.form.name, { ...fields, file: file.id, file_options: file.options });
     // A file that was read is only looked at again, and a colleague's key may not have it.
     if (file.gave) return call(file.with).catch(() => null);
-    const envelope = await call(state.request);
+    const own = this.#besideFile();
+    const envelope = await call(own);
     if (!isLatest()) return null;
     const request = withoutDefaults(this.form, envelope.request);
-    Object.assign(file, { with: state.request, gave: Object.keys(request).filter((name) => !(name in state.request)) });
-    state.request = request;
+    Object.assign(file, { with: own, gave: Object.keys(request).filter((name) => !(name in own)) });
+    Object.assign(state, { request, example: [], chosen: [] });
     fill(this.#fields, this.view.fields(this.editor));
     this.address.save(state);
     return envelope;
@@ -131,12 +138,11 @@ export class Design {
 
   #calculate() {
     return this.task.run(async (isLatest) => {
-      const { state, form } = this;
+      const { state } = this;
       this.report.isStale = true;
-      this.lock.show();
       if (!state.file) this.#showFile();
       if (this.view.isOfADrawing && !state.file && !state.request.rooms) {
-        fill(this.lock.node);
+        this.lock.show();
         return this.report.withdraw(t("audit.invite"));
       }
       const isShown = state.file && state.file === this.#shownFile;
@@ -144,11 +150,11 @@ export class Design {
       if (!isLatest()) return;
       if (state.file && !isShown) this.#showFile(read && source(read));
       this.#shownFile = state.file;
-      const deviations = this.lock.cleared();
-      if (deviations.length) throw new Refusal({ text: t("spec.refused"), deviations });
+      await this.view.check?.();
       const isAsRead = read && !state.file.isEdited && !state.spec;
-      const envelope = isAsRead ? read : await this.client.call(form.name, state.request, await this.lock.id());
+      const envelope = isAsRead ? read : await this.lock.call();
       if (!isLatest()) return;
+      this.lock.show({ hasResult: true });
       this.view.onResult?.(envelope, isLatest);
       await this.report.show(envelope, isLatest, this.view.extras?.(envelope), this.#fix(envelope.result));
     });
@@ -181,15 +187,18 @@ export class Design {
     const { unfinished } = this.editor;
     if (unfinished && (error.field?.startsWith(unfinished) || error.deviations)) {
       this.report.withdraw(t("unfinished"));
+      this.lock.show();
       return true;
     }
-    const isQuestion = file && !file.gave && (error.field ?? "file").startsWith("file");
+    const isQuestion = this.form.options && file && !file.gave && (error.field ?? "file").startsWith("file");
     this.report.withdraw(t("no_result"), isQuestion ? t("file.asks") : error.text);
     if (file && !file.gave) {
       this.#shownFile = null;
-      this.#showFile(isQuestion && questionOf(this.form.options, file.options, error, () => this.refresh()));
+      const question = isQuestion && questionOf(this.form.options, file.options, error, () => this.refresh());
+      if (question) question.oninput = () => this.address.save(this.state);
+      this.#showFile(question);
     }
-    if (error.deviations) this.lock.show(error.deviations);
+    this.lock.show(error);
     for (const { field } of error.deviations ?? []) if (!/\]$/.test(field)) this.task.mark(field, t("spec.differs"));
     return Boolean(isQuestion || error.deviations);
   }

@@ -32,9 +32,9 @@ export class Editor {
     Object.assign(this, { form, request, onEdit });
   }
 
-  set(path, value) {
+  set(path, value, saving) {
     setAt(this.request(), path, value);
-    this.onEdit(path);
+    this.onEdit(path, saving);
   }
 
   /** The named fields of a record, in that order. */
@@ -102,7 +102,7 @@ export class Editor {
     let shown = ROWS_AT_ONCE;
     const remove = (at) => {
       this.unfinished = null;
-      this.set(path, items().toSpliced(at, 1));
+      this.set(path, items().toSpliced(at, 1), { isNew: true });
       draw();
     };
     const add = () => {

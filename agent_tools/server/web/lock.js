@@ -1,10 +1,21 @@
 // A request locked as the customer's spec: what is locked, what differs from it, and how it was amended.
 
+import { Refusal } from "./api.js";
 import { badge, button, fill, folded, h, row, table } from "./dom.js";
-import { changeInWords, changesBetween, labelOf, leavesOf, valueAt, valueInWords } from "./requests.js";
+import {
+  changeInWords,
+  changesBetween,
+  labelOf,
+  leavesOf,
+  valueAt,
+  valueInWords,
+  withoutDefaults,
+} from "./requests.js";
 import { moment, t } from "./words.js";
 
 const MOST_LISTED = 300;
+
+const inAnyRow = (path) => path.replace(/\[\d+\]/g, "[]");
 
 /** It keeps `state.spec`: the locked `values`, and the `history` of their amendments. */
 export class Lock {
@@ -17,8 +28,7 @@ export class Lock {
   }
 
   /** The id to hold calls to. A spec's id comes from its values, so any address can have it again. */
-  async id() {
-    if (!this.state.spec) return null;
+  async #id() {
     const { values } = this.state.spec;
     const text = JSON.stringify(values);
     if (!this.#registered.has(text))
@@ -26,10 +36,25 @@ export class Lock {
     return this.#registered.get(text);
   }
 
-  /** The server would fill these in from the spec, and the form would then not be the request. */
-  cleared() {
-    const gone = leavesOf(this.state.spec?.values).filter(([path]) => valueAt(this.state.request, path) == null);
-    return gone.filter(([path]) => !path.includes("[")).map(([field, spec]) => ({ field, spec, given: null }));
+  /** The request's result. The server fills cleared fields from the spec, so here they count as differences. */
+  async call() {
+    const { client, form, state } = this;
+    if (!state.spec) return client.call(form.name, state.request);
+    const locked = leavesOf(state.spec.values);
+    const envelope = await client.call(form.name, state.request, await this.#id()).catch((error) => {
+      error.deviations?.push(...this.#cleared(locked.filter(([path]) => !path.includes("["))));
+      throw error;
+    });
+    const paths = new Set(locked.map(([path]) => inAnyRow(path)));
+    const used = leavesOf(withoutDefaults(form, envelope.request)).filter(([path]) => paths.has(inAnyRow(path)));
+    const deviations = this.#cleared(used);
+    if (deviations.length) throw new Refusal({ text: t("spec.refused"), deviations });
+    return envelope;
+  }
+
+  #cleared(leaves) {
+    const gone = leaves.filter(([path]) => valueAt(this.state.request, path) == null);
+    return gone.map(([field, spec]) => ({ field, spec, given: null }));
   }
 
   /** What the page or a fix has chosen is left open. Only the person's own values are the customer's. */
@@ -60,9 +85,9 @@ export class Lock {
     this.onChange();
   }
 
-  show(deviations = []) {
+  show({ deviations = [], hasResult = false } = {}) {
     const { form, state } = this;
-    if (!state.spec) return fill(this.node, row(button(t("spec.lock"), () => this.amend())));
+    if (!state.spec) return fill(this.node, hasResult && row(button(t("spec.lock"), () => this.amend())));
     const { values, history } = state.spec;
     const name = (path) => labelOf(form, path, state.request, values);
     const locked = () =>

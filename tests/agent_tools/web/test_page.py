@@ -43,6 +43,9 @@ def test_a_lock_is_restored_amended_and_kept_in_the_address(visit):
     expect(page.locator(".verdict")).to_have_count(0)
     press(page, "Restore")
     expect(control(page, "loads[1].current_a")).to_have_value("600")
+    control(page, "loads[0].current_a").fill("")
+    expect(page.locator(".differences td")).to_have_text(["Workshop 1 › Current, A", "600", "—"])
+    press(page, "Restore")
     control(page, "category").select_option("")
     expect(page.locator(".differences td")).to_have_text(["Category", "II", "—"])
     control(page, "category").select_option("1")
@@ -81,12 +84,20 @@ def test_all_that_a_file_states_stays_in_the_request(visit):
 
 def test_a_question_is_answered_in_its_table(visit):
     page = visit("substation")
+    drop(page, "notes.csv", "Dear colleague")
+    expect(page.locator(".question")).to_be_visible()
+    expect(control(page, "loads[1].current_a")).to_have_value("600")
+    expect(page.get_by_role("button", name="Lock as spec")).to_have_count(0)
     drop(page, "loads.csv", "Name;kVA each;Lines\nPump;45;2\nGate;4;1\nDiesel generator;200;1\n")
     page.get_by_label("Column 3").select_option("quantity")
+    page.reload()
     page.get_by_label("Row 4").select_option("skip_rows")
     press(page, "Read again")
     expect(control(page, "loads[0].count")).to_have_value("2")
     expect(page.locator(".cells")).to_have_count(2)
+    press(page, "Remove 2")
+    page.go_back()
+    expect(control(page, "loads[1].name")).to_have_value("Gate")
 
 
 def test_an_error_is_at_its_field_in_russian_but_not_while_a_row_is_typed(visit):
@@ -157,6 +168,16 @@ def test_rooms_are_swapped_and_removed(visit):
         assert sent.value.post_data_json["edits"][-1]["op"] == action.split()[0].lower()
         shows(page, "PASS")
     expect(page.get_by_role("button", name=re.compile(r"\d+ Laundry"))).to_have_count(0)
+    control(page, "people").fill("24")
+    expect(page.locator(".error")).to_contain_text("is another room than the one that you changed")
+
+
+def test_a_catalogue_gives_a_price_that_says_what_it_lacks(visit):
+    page = visit("building")
+    control(page, "people").fill("6")
+    lines = (ROOT / "fixtures/catalogue/example.yaml").read_text(encoding="utf-8").splitlines()
+    drop(page, "maker.yaml", "\n".join(line for line in lines if "porch" not in line))
+    expect(page.locator(".figures")).to_contain_text("plus unpriced items")
 
 
 def test_a_plot_is_drawn_or_typed(visit):
@@ -227,6 +248,10 @@ def test_the_partner_opens_for_black_and_a_puzzle_leaves_the_game(visit):
         page.keyboard.press(key)
     expect(page.locator(".partner")).to_be_visible()
     expect(page.locator(".moves button").nth(1)).to_have_text("e6")
+    press(page, "Previous move")
+    press(page, "Previous move")
+    play(page, "Nf6")
+    expect(page.locator(".moves button")).to_have_text([re.compile("1."), "Nf6", re.compile("2.")])
     press(page, "Puzzle")
     press(page, "Solution")
     expect(page.locator(".badge")).to_have_text("Best move")
@@ -238,6 +263,17 @@ def test_the_partner_opens_for_black_and_a_puzzle_leaves_the_game(visit):
     page.get_by_label("Game no.").fill("1")
     press(page, "Read again")
     expect(page.locator(".moments")).to_contain_text("2.g4")
+
+
+def test_each_tab_keeps_its_own_game_in_its_own_letters(visit):
+    page = visit("chess", "ru")
+    play(page, "Nf3")
+    expect(page.locator(".partner")).to_be_visible()
+    page.evaluate("localStorage.setItem('view.chess', 'null')")  # As another tab does.
+    for view in ("audit", "chess"):
+        page.locator(f"[href='#{view}']").click()
+        expect(page.locator(f"[data-view={view}]")).to_be_visible()
+    expect(page.locator(".moves button").first).to_have_text("1.Кf3")
 
 
 def say(page, text):
