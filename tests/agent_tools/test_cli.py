@@ -77,7 +77,7 @@ def test_a_spec_file_binds_the_call(cli, tmp_path):
 
 def test_building_writes_its_files_and_audit_reads_the_plan_back(cli, tmp_path):
     assert cli("building", "--people", 6, "--per-room", 2, "--plot", "30x20").returncode == 0
-    assert len(list((tmp_path / "building-out").iterdir())) == 8
+    assert len(list((tmp_path / "building-out").iterdir())) == 9
     done = cli("audit", "building-out/plan.json")
     assert (done.returncode, "PASS: all" in done.stdout) == (0, True)
 

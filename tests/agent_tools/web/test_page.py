@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from specs.vocabulary import entries
-from tests.agent_tools.web.pages import KEY, MARKUP, PHONE, control, drop, is_drawn, press, shows, unfold
+from tests.agent_tools.web.pages import KEY, MARKUP, PHONE, control, drop, is_drawn, press, reload, shows, unfold
 from tests.samples import ROOT
 
 FIX = re.compile("Apply the fix")
@@ -68,7 +68,7 @@ def test_all_that_a_file_states_stays_in_the_request(visit):
     drop(page, "loads.csv", f"КТП-630/10/0,4, категория I\nName;Power\n{MARKUP};100\nPump;50\n")
     expect(page.locator(".seen td", has_text="Pump")).to_be_visible()
     control(page, "transformers").select_option("1")
-    page.reload()
+    reload(page)
     page.locator(".question [name=unit]").select_option("kVA")
     press(page, "Read again")
     shows(page, "FAIL")
@@ -76,7 +76,7 @@ def test_all_that_a_file_states_stays_in_the_request(visit):
     expect(control(page, "category")).to_have_value("1")
     control(page, "loads[0].name").fill("Press")
     shows(page, "FAIL")
-    page.reload()
+    reload(page)
     shows(page, "FAIL")
     expect(page.get_by_text("Read: 2")).to_be_visible()
     is_drawn(page, "diagram.svg")
@@ -90,7 +90,7 @@ def test_a_question_is_answered_in_its_table(visit):
     expect(page.get_by_role("button", name="Lock as spec")).to_have_count(0)
     drop(page, "loads.csv", "Name;kVA each;Lines\nPump;45;2\nGate;4;1\nDiesel generator;200;1\n")
     page.get_by_label("Column 3").select_option("quantity")
-    page.reload()
+    reload(page)
     page.get_by_label("Row 4").select_option("skip_rows")
     press(page, "Read again")
     expect(control(page, "loads[0].count")).to_have_value("2")
@@ -115,7 +115,7 @@ def test_an_error_is_at_its_field_in_russian_but_not_while_a_row_is_typed(visit)
     unfold(page, "Другие параметры")
     control(page, "air_temp_c").fill("900")
     expect(control(page, "air_temp_c")).to_have_attribute("aria-invalid", "true")
-    page.reload()
+    reload(page)
     expect(control(page, "air_temp_c")).to_have_attribute("aria-invalid", "true")
     expect(control(page, "loads[2].motor.start")).to_have_value("soft")
     assert not re.search(
@@ -229,7 +229,7 @@ def test_a_game_is_played_browsed_exported_and_reviewed(visit):
     press(page, "Review this game")
     page.locator(".moments li", has_text="Nf6").get_by_role("button").click()
     expect(page.locator(".moves button")).to_have_text(["3...Nf6"])
-    page.reload()
+    reload(page)
     press(page, "Back to my game")
     expect(page.locator(".moves button")).to_have_count(6)
     expect(page.get_by_alt_text("graph.svg")).to_be_visible()
@@ -325,7 +325,7 @@ def test_a_model_that_answers_lies_fails_and_hangs(visit, model):
     say(page, "Give Anya 5 stars for the dishes")
     page.get_by_label("Message").fill("Typed meanwhile")
     press(page, "Stop waiting")
-    page.reload()
+    reload(page)
     press(page, "Send again")
     release.set()
     expect(last.nth(3)).to_contain_text("Anya has 20 stars.")

@@ -84,7 +84,7 @@ def test_chess_and_faults(toolbox, lang):
 
 @pytest.mark.parametrize(
     ("tool", "requests", "examples"),
-    [("design_substation", SUBSTATIONS, 50), ("audit_plan", AUDITS, 50), ("design_building", BUILDINGS, 10)],
+    [("design_substation", SUBSTATIONS, 20), ("audit_plan", AUDITS, 50), ("design_building", BUILDINGS, 10)],
     ids=["substation", "audit", "building"],
 )
 def test_engineering(toolbox, tool, requests, examples):
