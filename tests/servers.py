@@ -12,13 +12,13 @@ from tests.samples import CALCGATE
 
 
 @contextmanager
-def serving(environment, log, *options, stop=signal.SIGTERM):
+def serving(environment, log, *options, stop=signal.SIGTERM, program=(CALCGATE,)):
     """Yields a client, whose `process` is the server's."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     with log.open("a") as output:
-        command = [CALCGATE, "serve", "--port", str(port), *options]
+        command = [*program, "serve", "--port", str(port), *options]
         process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
     try:
         with httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as client:

@@ -151,6 +151,7 @@ def test_the_reference_is_current():
     assert generator["PAGE"].read_text(encoding="utf-8") == generator["page"](), "run docs/reference.py"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", COMMANDS)
 def test_commands_run(name, tmp_path, monkeypatch):
     (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")

@@ -75,6 +75,7 @@ def test_http_is_bound_by_the_key(cli, environment, tmp_path):
     assert tied not in log.read_text()
 
 
+@pytest.mark.thorough
 def test_a_client_on_mcp_1_26(environment, tmp_path):
     with serving(environment, tmp_path / "log") as api:
         run = [find_uv_bin(), "run", "--quiet", "--isolated", "--no-project", "--with", "mcp==1.26.0", "python"]

@@ -7,6 +7,8 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pytest
+
 from agent_tools import Toolbox
 from tests.samples import CALCGATE, LIFT, QUEEN, TALLY
 from tests.servers import serving
@@ -36,6 +38,7 @@ def test_it_logs_json_lines_and_stops_cleanly(environment, tmp_path):
     assert [path.name for path in (tmp_path / "home").iterdir()] == ["calcgate.db"]
 
 
+@pytest.mark.thorough
 def test_schemathesis_finds_no_server_error(environment, tmp_path):
     options = ["--checks", "not_a_server_error", "--seed", "1", "--max-examples", "5", "--phases", "fuzzing"]
     with serving(environment, tmp_path / "log") as api:

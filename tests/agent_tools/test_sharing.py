@@ -6,6 +6,7 @@ import os
 import signal
 import socket
 import sqlite3
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -231,7 +232,9 @@ def running(api, queue):
 
 
 def test_a_review_stops_with_its_client_and_with_the_server(environment, tmp_path):
-    with serving(environment, tmp_path / "log") as api, ThreadPoolExecutor() as threads:
+    hasty = "from agent_tools.server import running; running.GRACE_S = 1; from agent_tools.cli import main; main()"
+    server = serving(environment, tmp_path / "log", program=(sys.executable, "-c", hasty))
+    with server as api, ThreadPoolExecutor() as threads:
         with socket.create_connection(("127.0.0.1", api.base_url.port)) as client:
             body = json.dumps(LONG_REVIEW)
             head = f"POST /v1/tools/review_game HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
@@ -249,8 +252,7 @@ def test_a_review_stops_with_its_client_and_with_the_server(environment, tmp_pat
         assert not review.done()
         api.process.send_signal(signal.SIGTERM)
         assert api.process.wait(60) == 0
-        answer = review.result()
-        assert answer.is_success or "is stopping" in answer.json()["error"]["message"]
+        assert "is stopping" in review.result().json()["error"]["message"]
     for child in children:
         with suppress(psutil.NoSuchProcess):
             until(lambda own=child: own.status() == psutil.STATUS_ZOMBIE)

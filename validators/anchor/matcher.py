@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from validators.anchor.books import GUESS, Book, Constant, Node, Reference, Slot
 from validators.anchor.message import Message
-from validators.anchor.openings import Step, opening_of, steps_of
+from validators.anchor.openings import look_of, opening_of, ways_from
 from validators.anchor.pieces import Piece
 from validators.anchor.slots import fillings
 
@@ -51,7 +51,7 @@ class Matcher:
     def __init__(self, book: Book, text: str, pieces: list[Piece]) -> None:
         self._book, self._pieces = book, pieces
         self._words_found: dict[tuple[str, int], list[Found]] = {}
-        self._steps_found: dict[tuple[Node, object], list[tuple[Step, Node]]] = {}
+        self._looks = [*map(look_of, pieces), None]
         self._depth = 0
         self.message = Message(text, pieces, lambda name, at: [found.end for found in self._words(name, at)])
 
@@ -72,7 +72,7 @@ class Matcher:
         return cover
 
     def matches(self, root: Node, at: int) -> list[Found]:
-        if at < len(self._pieces) and not opening_of(self._book, root).admits(self._pieces[at]):
+        if root.rank is None and not ways_from(self._book, root, self._looks[at]):
             return []
         found, open_ways = [], [(root, Found(at))]
         while open_ways:
@@ -93,22 +93,18 @@ class Matcher:
         if not self._book.is_lenient or so_far.unknown or not start < at < len(self._pieces) - 1:
             return False
         piece = self._pieces[at]
-        if not piece.is_word or opening_of(self._book, self._book.phrases).lists(piece):
+        if not piece.is_word or opening_of(self._book, self._book.phrases).lists(look_of(piece)):
             return False
-        if not opening_of(self._book, node).admits(self._pieces[at + 1]):
+        if not opening_of(self._book, node).admits(look_of(self._pieces[at + 1])):
             return False
         return not self._words("never_name", at) and not self._words("small_talk", at)
 
     def _onward(self, node: Node, so_far: Found) -> Iterator[tuple[Node, Found]]:
         at = so_far.end
-        if at < len(self._pieces):
-            piece = self._pieces[at]
-            yield from ((node.words[key], so_far.then(at + 1)) for key in sorted(piece.keys & node.words.keys()))
-            for stem, onward in node.stems.items():
-                if piece.token.word.startswith(stem):
-                    yield onward, so_far.then(at + 1)
-        for step, onward in self._steps(node, at):
-            if isinstance(step, Constant):
+        for step, onward in ways_from(self._book, node, self._looks[at]):
+            if step is None:
+                yield onward, so_far.then(at + 1)
+            elif isinstance(step, Constant):
                 yield onward, so_far.then(at, ((step.slot, step.value),))
             elif isinstance(step, Slot):
                 for filling in fillings(step, self.message, at):
@@ -119,26 +115,19 @@ class Matcher:
                     slots = inner.slots + _guess_if(self._is_doubted(step, at, inner.end))
                     yield onward, so_far.then(inner.end, slots, inner.unknown)
 
-    def _steps(self, node: Node, at: int) -> list[tuple[Step, Node]]:
-        """Those that may begin with the piece at a place."""
-        piece = self._pieces[at] if at < len(self._pieces) else None
-        key = (node, (piece.token.word, piece.keys) if piece else None)
-        if key not in self._steps_found:
-            steps = steps_of(self._book, node)
-            self._steps_found[key] = [(step, onward) for own, step, onward in steps if not piece or own.admits(piece)]
-        return self._steps_found[key]
-
     def _is_doubted(self, reference: Reference, start: int, end: int) -> bool:
         return reference.doubts_plural and any(piece.morphology.is_plural for piece in self._pieces[start:end])
 
     def _words(self, name: str, at: int) -> list[Found]:
+        if (found := self._words_found.get((name, at))) is not None:
+            return found
         if name not in self._book.words:
             return [Found(at)] if self._is_at(name, at) else []
-        if (name, at) not in self._words_found:
-            self._depth += 1
-            self._words_found[name, at] = self.matches(self._book.words[name], at) if self._depth <= _DEEPEST else []
-            self._depth -= 1
-        return self._words_found[name, at]
+        self._depth += 1
+        found = self.matches(self._book.words[name], at) if self._depth <= _DEEPEST else []
+        self._depth -= 1
+        self._words_found[name, at] = found
+        return found
 
     def _is_at(self, place: str, at: int) -> bool:
         """A name that is neither a place nor in the book matches nothing: a language need not have every word."""

@@ -10,6 +10,7 @@ import pytest
 from specs import NeedsInput
 from specs.agent import MessageRequest
 from tests.samples import ROOT
+from tests.thorough import first_then_thorough
 
 SPOUSES = "A dormitory for 30 people and their spouses"
 YES = {"en": "yes", "ru": "да", "fr": "oui"}
@@ -29,7 +30,9 @@ def is_right(say, expected):
     return found == [pytest.approx(expected, rel=5e-3)]
 
 
-@pytest.mark.parametrize("file", sorted(ROOT.glob("fixtures/briefs/*.jsonl")), ids=lambda file: file.stem)
+@pytest.mark.parametrize(
+    "file", first_then_thorough(*sorted(ROOT.glob("fixtures/briefs/*.jsonl"))), ids=lambda file: file.stem
+)
 def test_labelled_briefs_are_read_rightly_or_asked_about(talk, file):
     misread, ordinary, at_once, after_yes = [], 0, 0, 0
     for case in map(json.loads, file.read_text("utf-8").splitlines()):

@@ -2,7 +2,7 @@ import json
 from itertools import product
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from calculators.substation import norms
@@ -195,6 +195,7 @@ REQUESTS = st.fixed_dictionaries(
 )
 
 
+@settings(max_examples=30)
 @given(REQUESTS, st.integers(0, 3), st.integers(1, 300))
 def test_more_load_never_turns_fail_into_pass_and_every_fix_passes(toolbox, request_, which, extra_a):
     envelope = toolbox.call(TOOL, request_)

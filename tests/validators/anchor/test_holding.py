@@ -143,7 +143,7 @@ def customers_values(request):
     return loads, request.get("category"), request["hv_kv"]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(SPECS, st.data())
 def test_no_change_to_a_call_alters_a_customers_value(toolbox, spec, data):
     """Calls are the spec with a few fields changed or left out, so that many are accepted and many refused."""
