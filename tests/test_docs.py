@@ -64,6 +64,7 @@ def model():
         yield {"MODEL": "m", "OPENAI_API_KEY": "k", "OPENAI_BASE_URL": model.environment["CALCGATE_MODEL_URL"]}
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_python_example(name, environment, model, tmp_path):
     code, script = EXAMPLES[name], tmp_path / "example.py"

@@ -10,6 +10,7 @@ import tomllib
 import pytest
 
 from tests.samples import CALCGATE, ROOT
+from tests.thorough import first_then_thorough
 
 EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
 PACKAGES = ("agent_tools", "calculators", "specs", "validators")
@@ -42,7 +43,7 @@ def test_run_adds_extras_and_remembers_them(tmp_path):
     assert (tmp_path / "asked").read_text().endswith("--editable .[ifc,telegram,anthropic,dask]\n")
 
 
-@pytest.mark.parametrize("code_page", ["cp1251", "cp866", "cp1252", "ascii"])
+@pytest.mark.parametrize("code_page", first_then_thorough("cp1251", "cp866", "cp1252", "ascii"))
 def test_output_is_utf_8_under_any_code_page(environment, code_page):
     def run(*arguments, stdin=b""):
         settings = environment | {"PYTHONIOENCODING": code_page, "CALCGATE_MODEL": "", "CALCGATE_MODEL_URL": ""}

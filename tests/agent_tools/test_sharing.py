@@ -40,7 +40,7 @@ def until(condition):
     deadline = time.monotonic() + 60
     while not (found := condition()):
         assert time.monotonic() < deadline
-        time.sleep(0.01)
+        time.sleep(0.05)
     return found
 
 
@@ -245,10 +245,11 @@ def test_a_review_stops_with_its_client_and_with_the_server(environment, tmp_pat
             assert store.execute("SELECT count(*) FROM results").fetchone() == (0,)
 
         review = threads.submit(api.post, "/v1/tools/review_game", json=LONG_REVIEW)
-        design = api.post("/v1/tools/design_building", json={"people": 6}).json()
-        assert api.get(f"/v1/results/{design['id']}/artifacts/plan.dxf").is_success
+        design = api.post(SUBSTATION, json=LOADS).json()
+        assert api.get(f"/v1/results/{design['id']}/artifacts/equipment.xlsx").is_success
         assert api.post("/v1/tools/analyze_move", json={"move": "e4"}).is_success
         children = psutil.Process(api.process.pid).children(recursive=True)
+        assert any(child.name().startswith("python") for child in children)
         assert not review.done()
         api.process.send_signal(signal.SIGTERM)
         assert api.process.wait(60) == 0

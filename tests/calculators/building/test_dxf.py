@@ -17,6 +17,7 @@ from specs.files import PlanOptions
 from specs.plan import MAX_CORNERS, AuditRequest
 from specs.tool import Upload
 from tests.samples import ROOT
+from tests.thorough import first_then_thorough
 
 FILES = ROOT / "fixtures/files"
 ROOMS = {
@@ -125,12 +126,12 @@ def test_samples(toolbox, name, total, count, fails):
 
 @pytest.mark.parametrize(
     "brief",
-    [
+    first_then_thorough(
         {"people": 42, "lang": "ru"},
         {"people": 30, "storeys": 2, "ensuite": True, "lang": "fr"},
         {"people": 60, "storeys": 2, "shape": "u"},
         {"people": 140, "storeys": 2, "extra_rooms": [{"name": "Room for 2 guests' plan", "area_m2": 20}]},
-    ],
+    ),
 )
 def test_own_plan_reads_back(toolbox, brief):
     design = toolbox.call("design_building", brief)

@@ -14,6 +14,7 @@ from calculators.building.structure import Structure
 from specs.building import BuildingRequest
 from specs.errors import Unavailable
 from specs.tool import Upload
+from tests.thorough import first_then_thorough
 
 ifcopenshell = pytest.importorskip("ifcopenshell")
 validate = pytest.importorskip("ifcopenshell.validate")
@@ -26,7 +27,7 @@ def detail_of(**brief):
 
 
 @pytest.mark.parametrize("storeys", [1, 2])
-@pytest.mark.parametrize("lang", ["en", "ru", "fr"])
+@pytest.mark.parametrize("lang", first_then_thorough("ru", "en", "fr"))
 def test_the_model_reads_back_to_the_same_rooms(toolbox, lang, storeys):
     brief = {"people": 42, "lang": lang, "storeys": storeys, "ensuite": lang == "fr"}
     envelope = toolbox.call("design_building", brief | {"extra_rooms": [{"name": TEXT, "area_m2": 12}]})

@@ -7,11 +7,12 @@ from calculators.chess.lesson.puzzles import stock
 from specs.contract import LANGS
 from specs.errors import InvalidInput
 from tests.samples import QUEEN, ROOT
+from tests.thorough import first_then_thorough
 
 PUZZLES = (ROOT / "calculators/chess/lesson/puzzles.epd").read_text(encoding="utf-8").splitlines()
 
 
-@pytest.mark.parametrize("seed", range(len(PUZZLES)))
+@pytest.mark.parametrize("seed", first_then_thorough(*range(len(PUZZLES))))
 def test_a_stock_puzzle_is_solved_by_its_move_and_tells_it_to_no_other(toolbox, seed):
     board, notes = chess.Board.from_epd(PUZZLES[seed])
     [best], fen = notes["bm"], stock()[seed]

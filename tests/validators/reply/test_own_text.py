@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from specs.contract import LANGS
 from tests.samples import fixture
+from tests.thorough import first_then_thorough
 
 FAULTS = [("calculate_faults", case["request"]) for case in fixture("faults.json")["cases"][:6]]
 MOVES = [
@@ -76,7 +77,7 @@ def assert_on_its_merits(toolbox, tool, arguments, lang):
         assert not toolbox.guard(changed, [envelope.id]).ok, changed
 
 
-@pytest.mark.parametrize("lang", LANGS)
+@pytest.mark.parametrize("lang", first_then_thorough(*LANGS))
 def test_chess_and_faults(toolbox, lang):
     for tool, arguments in (*MOVES, *FAULTS):
         assert_on_its_merits(toolbox, tool, arguments, lang)
