@@ -129,7 +129,7 @@ def ledger() -> Iterator[Row]:
             for _ in range(length):
                 add(toolbox)
         few, many = map(median, zip(*((time_ms(add, short), time_ms(add, long)) for _ in range(101)), strict=True))
-        yield Row("An entry after 20,000", many, "after 200", few, "ratio ≤ 1.5")
+        yield Row("A ledger entry after 20,000", many, "after 200", few, "ratio ≤ 1.5")
         yield Row("Its size", size(long), "after 200", size(short), "ratio ≤ 1.1", unit="B")
 
 
