@@ -82,6 +82,7 @@ def test_other_files_are_not_written_over(batch, calls, tmp_path, name):
     assert (tmp_path / name).read_bytes() == before
 
 
+@pytest.mark.thorough
 def test_a_killed_run_and_a_cluster_that_loses_a_worker_give_equal_bytes(batch, calls, environment, tmp_path):
     from distributed import LocalCluster
 

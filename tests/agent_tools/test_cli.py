@@ -43,6 +43,7 @@ def test_help_loads_no_calculator(cli):
     assert not [name for name in ("pydantic", "calculators", "matplotlib", "ezdxf", "fastapi") if name in imported]
 
 
+@pytest.mark.thorough
 def test_demo(cli, tmp_path):
     shown = cli("demo", "--out", "out").stdout
     assert all(

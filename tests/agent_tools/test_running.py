@@ -14,6 +14,7 @@ from tests.samples import CALCGATE, LIFT, QUEEN, TALLY
 from tests.servers import serving
 
 
+@pytest.mark.thorough
 def test_two_servers_share_a_home_and_answered_calls_survive_a_kill(environment, tmp_path):
     log = tmp_path / "log"
     with serving(environment, log, stop=signal.SIGKILL) as one, serving(environment, log, stop=signal.SIGKILL) as two:

@@ -71,6 +71,7 @@ def further(box, tool, arguments, lang="en"):
     return [statement.text for statement in envelope.statements if statement.text not in told]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("lang", LANGS)
 @pytest.mark.parametrize(("tool", "arguments"), CALLS, ids=[tool for tool, _ in CALLS])
 def test_statements_are_whole_sentences_that_stand_alone(box, tool, arguments, lang):

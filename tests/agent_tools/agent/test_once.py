@@ -106,6 +106,7 @@ def test_a_transfer_is_booked_whole_or_not_at_all(registry, stars, talk):
     assert stars.toolbox.call("read_points", {"account": "Tom"}).result["count"] == 0
 
 
+@pytest.mark.thorough
 def test_two_servers_on_one_home_book_each_message_once(environment, tmp_path):
     with serving(environment, tmp_path / "a.log") as first, serving(environment, tmp_path / "b.log") as second:
         conversation = first.post("/v1/agents/family/messages", json={"text": "Anya +1"}).json()["conversation"]

@@ -101,6 +101,7 @@ def test_a_profile_saved_on_windows_opens(folder, registry, encoding):
     assert registry.get("windows").config.description == "Тренер"
 
 
+@pytest.mark.thorough
 def test_331_tools_are_found_by_search(talk, folder, registry, script):
     folder("many", 'tools: ["*"]', many=MANY)
     tool_index = registry.get("many").tool_index

@@ -26,6 +26,7 @@ def kinds(plan):
     return Counter(room["kind"] for room in plan["rooms"])
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("seed", [*range(30), 2305])
 def test_every_layout_is_a_building_when_measured_again(toolbox, seed):
     envelope, plan = designed(toolbox, brief := random_brief(seed))

@@ -155,6 +155,7 @@ def test_limits(monkeypatch, module, limit):
         read(zipped(bedroom()))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("seed", range(6))
 def test_damage_ends_in_a_result_or_a_refusal(toolbox, seed):
     chance, content = random.Random(seed), bytearray(bedroom().encode())

@@ -17,6 +17,7 @@ from tests.drawings import faults, labels, pdf_pages, read_dxf
 from tests.samples import DORMITORY
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "brief",
     [
@@ -77,6 +78,7 @@ def test_the_files_show_the_plan(toolbox):
     assert book["Блоки"].max_row - 1 == envelope.result["module_count"]
 
 
+@pytest.mark.thorough
 def test_the_chains_stand_clear_of_doors_that_open_towards_them(toolbox):
     envelope = toolbox.call("design_building", {"people": 25, "per_room": 2, "storeys": 2})
     model = read_dxf(toolbox.artifact(envelope.id, "plan.dxf")).modelspace()

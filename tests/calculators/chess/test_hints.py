@@ -15,6 +15,7 @@ def hint(toolbox, step=3, **position):
     return toolbox.call("give_hint", (position or {"fen": FORK}) | {"step": step})
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("lang", LANGS)
 @pytest.mark.parametrize(
     ("position", "square"),

@@ -19,7 +19,6 @@ from specs.chess import EngineInfo, Theme
 from specs.contract import LANGS
 from specs.vocabulary import Noun, entries
 from tests.calculators.chess.board_truths import TRUTHS, Scene
-from tests.thorough import first_then_thorough
 
 SCHOLAR = "e4 e5 Qh5 Nc6 Bc4"
 NODES = 3000
@@ -130,7 +129,8 @@ def observations_in(pool, chance):
         yield from ((board, each, side) for side in chess.COLORS for each in advantages(best_line, side))
 
 
-@pytest.mark.parametrize("seed", first_then_thorough(0, 1, 2))
+@pytest.mark.thorough
+@pytest.mark.parametrize("seed", range(3))
 def test_every_fact_is_true_on_the_board(seed):
     chance, false, seen = random.Random(seed), [], set()
     with closing(EnginePool(size=1)) as pool:

@@ -60,6 +60,7 @@ def test_the_report_has_every_formula(toolbox):
     assert [check["id"] for check in envelope.result["checks"] if "".join(check["formula"].split()) not in text] == []
 
 
+@pytest.mark.thorough
 def test_files_are_equal_in_any_process(cli, tmp_path):
     runs = []
     for seed in "12":

@@ -57,6 +57,7 @@ def load_list(chance, words):
     return text, total
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("lang", LIST_WORDS)
 def test_a_generated_list_is_read_right_or_asked_about(lang):
     chance, right, wrong = random.Random(1), 0, []

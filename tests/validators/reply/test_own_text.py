@@ -83,6 +83,7 @@ def test_chess_and_faults(toolbox, lang):
         assert_on_its_merits(toolbox, tool, arguments, lang)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("tool", "requests", "examples"),
     [("design_substation", SUBSTATIONS, 20), ("audit_plan", AUDITS, 50), ("design_building", BUILDINGS, 10)],
