@@ -1,4 +1,4 @@
-"""The real server, as a process on loopback."""
+"""The real server, as a process on loopback, and waiting for what another process does."""
 
 import signal
 import socket
@@ -9,6 +9,14 @@ from contextlib import contextmanager
 import httpx2
 
 from tests.samples import CALCGATE
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
 
 
 @contextmanager

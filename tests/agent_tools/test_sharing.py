@@ -29,19 +29,11 @@ from calculators.chess.engine import EnginePool
 from calculators.substation.tools import DESIGN_SUBSTATION
 from specs import progress
 from specs.errors import TooLarge, Unavailable
-from tests.servers import serving
+from tests.servers import serving, until
 
 SUBSTATION, LOADS = "/v1/tools/design_substation", {"loads": [{"current_a": 100}]}
 GAME = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Nb8 10. d4 Nbd7 "
 LONG_REVIEW = {"pgn": GAME + "11. Nbd2 Bb7 12. Bc2 Re8 13. Nf1 Bf8 14. Ng3 g6 15. a4 c5 16. d5 c4 *", "effort": "deep"}
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 class Slow:

@@ -79,12 +79,17 @@ def _further_factor(sheet: OpenTable, row: Row, size: Column) -> Column | None:
     return share if is_left_out or ("peak" in share.meaning.tags and not installed) else None
 
 
+def _holding(row: Row, column: Column, text: str) -> Row:
+    """For reading one part of a cell as if it were the whole."""
+    return replace(row, cells=[Cell(text.strip())] * (column.at + 1))
+
+
 def fraction(sheet: OpenTable, row: Row, column: Column | None) -> float | None:
     if column and "/" in column.title + row[column.at].text and column.meaning.role == "cos":
         # "cos φ / tg φ" share a cell in the standard form.
         text, slash, _ = row[column.at].text.partition("/")
         if slash and "tg" in column.title.lower():
-            row = replace(row, cells=[Cell(text.strip())] * (column.at + 1))
+            row = _holding(row, column, text)
     if not (found := sheet.number(row, column, {"percent": 0.01}, (0, 10))):
         return None
     return found[0] / 100 if found[1] == "percent" else found[0]
@@ -145,7 +150,7 @@ def phases_of(sheet: OpenTable, row: Row, stated: Column | None) -> int | None:
     if column := sheet.column("voltage"):
         sheet.use(column)
         # Of "380/220" the line voltage counts.
-        parts = (replace(row, cells=[Cell(text.strip())] * (column.at + 1)) for text in row[column.at].text.split("/"))
+        parts = (_holding(row, column, text) for text in row[column.at].text.split("/"))
         volts = max((value for part in parts for value in sheet.stated(part, column)[:1]), default=0)
         volts *= 1000 if volts < 1 or column.meaning.unit == "kV" or volts in (6, 10) else 1
         if volts and not (220 <= volts <= 240 or 380 <= volts <= 420):

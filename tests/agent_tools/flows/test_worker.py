@@ -4,13 +4,13 @@ import json
 import os
 import secrets
 import subprocess
-import time
 from contextlib import closing
 
 import pika
 import pytest
 
 from tests.samples import CALCGATE
+from tests.servers import until
 
 URL = os.environ.get("CALCGATE_AMQP_URL", "amqp://127.0.0.1")
 FLOW = {
@@ -30,14 +30,6 @@ FLOW = {
         },
     ],
 }
-
-
-def eventually(look):
-    deadline = time.monotonic() + 60
-    while not (found := look()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 @pytest.mark.filterwarnings("ignore:BlockingConnection")
@@ -65,19 +57,19 @@ def test_a_job_survives_a_crash_and_runs_once(environment, tmp_path):
                 channel.queue_declare(name, durable=True)
             channel.basic_publish("", queue, json.dumps(job))
             workers.append(subprocess.Popen(command, env=environment))
-            eventually((tmp_path / "waiting").exists)
+            until((tmp_path / "waiting").exists)
             workers[0].kill()
             workers[0].wait()
             (tmp_path / "go").touch()
             workers.append(subprocess.Popen(command, env=environment))
-            verdict = json.loads(eventually(lambda: channel.basic_get(names[2], auto_ack=True)[2]))
+            verdict = json.loads(until(lambda: channel.basic_get(names[2], auto_ack=True)[2]))
             assert (verdict["job_id"], verdict["verdict"]) == ("j1", "PASS")
             assert verdict["phases"][-1]["output"]["result"]["people"] == 6
 
             for body in (json.dumps(job), *malformed):
                 channel.basic_publish("", queue, body)
             assert [
-                eventually(lambda: channel.basic_get(names[1], auto_ack=True)[2]).decode() for _ in malformed
+                until(lambda: channel.basic_get(names[1], auto_ack=True)[2]).decode() for _ in malformed
             ] == malformed
             assert ((tmp_path / "log").read_text(), channel.basic_get(names[2])[2]) == ("x\n", None)
         finally:
