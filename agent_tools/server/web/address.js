@@ -18,6 +18,18 @@ export const viewInAddress = () => location.hash.slice(1).split("/")[0];
 /** For an address that names only the view: this tab's last state of it, or else any tab's. */
 const STORES = [sessionStorage, localStorage];
 
+/** What this tab shows. Packing takes a moment, so a reload may ask for an address that lacks the last change. */
+const SHOWN = "shown";
+let isReload = performance.getEntriesByType("navigation")[0].type === "reload";
+
+function keep(store, key, json) {
+  try {
+    store.setItem(key, json);
+  } catch {
+    store.removeItem(key); // Too large for the browser's store. The address still has it.
+  }
+}
+
 export class Address {
   #saves = 0;
 
@@ -27,6 +39,13 @@ export class Address {
 
   /** Null if there is none yet. It throws for an address that was cut short. */
   async read() {
+    const shown = isReload && JSON.parse(sessionStorage.getItem(SHOWN));
+    isReload = false;
+    sessionStorage.removeItem(SHOWN);
+    if (shown?.view === this.view) {
+      this.save(shown.state);
+      return shown.state;
+    }
     const text = location.hash.split("/")[1];
     if (history.state) return JSON.parse(history.state);
     if (text) return unpacked(text);
@@ -37,14 +56,8 @@ export class Address {
   async save(state, { isNew = false } = {}) {
     const own = ++this.#saves;
     const json = JSON.stringify(state);
-    for (const store of STORES) {
-      try {
-        store.setItem(`view.${this.view}`, json);
-      } catch {
-        store.removeItem(`view.${this.view}`); // Too large for the browser's store. The address still has it.
-      }
-    }
-    // Packing takes a moment, and a reload within it must lose nothing.
+    keep(sessionStorage, SHOWN, JSON.stringify({ view: this.view, state }));
+    for (const store of STORES) keep(store, `view.${this.view}`, json);
     history[isNew ? "pushState" : "replaceState"](json, "");
     const text = await packed(json);
     if (own === this.#saves) history.replaceState(json, "", `#${this.view}/${text}`);

@@ -11,12 +11,6 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=isinstance(name, str)).first.click()
 
 
-def reload(page):
-    """From within the page, since a reload from outside can overtake the last keystroke's change of address."""
-    with page.expect_event("load"):
-        page.evaluate("location.reload()")
-
-
 def unfold(page, title):
     page.locator("summary", has_text=title).first.click()
 

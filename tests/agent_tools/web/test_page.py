@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from specs.vocabulary import entries
-from tests.agent_tools.web.pages import KEY, MARKUP, PHONE, control, drop, is_drawn, press, reload, shows, unfold
+from tests.agent_tools.web.pages import KEY, MARKUP, PHONE, control, drop, is_drawn, press, shows, unfold
 from tests.samples import ROOT
 
 FIX = re.compile("Apply the fix")
@@ -68,7 +68,7 @@ def test_all_that_a_file_states_stays_in_the_request(visit):
     drop(page, "loads.csv", f"КТП-630/10/0,4, категория I\nName;Power\n{MARKUP};100\nPump;50\n")
     expect(page.locator(".seen td", has_text="Pump")).to_be_visible()
     control(page, "transformers").select_option("1")
-    reload(page)
+    page.reload()
     page.locator(".question [name=unit]").select_option("kVA")
     press(page, "Read again")
     shows(page, "FAIL")
@@ -76,10 +76,25 @@ def test_all_that_a_file_states_stays_in_the_request(visit):
     expect(control(page, "category")).to_have_value("1")
     control(page, "loads[0].name").fill("Press")
     shows(page, "FAIL")
-    reload(page)
+    page.reload()
     shows(page, "FAIL")
     expect(page.get_by_text("Read: 2")).to_be_visible()
     is_drawn(page, "diagram.svg")
+
+
+@pytest.mark.parametrize("wait_ms", [0, 2])
+def test_a_reload_keeps_a_change_that_the_address_does_not_have_yet(visit, wait_ms):
+    page = visit("substation")
+    shows(page, "FAIL")
+    change = """(field, wait) => {
+        field.value = "123";
+        field.dispatchEvent(new Event("input"));
+        setTimeout(() => location.reload(), wait);
+    }"""
+    with page.expect_event("load"):
+        control(page, "loads[0].current_a").evaluate(change, wait_ms)
+    expect(page.get_by_text("The total load is 723 A")).to_be_visible()
+    expect(control(visit(page.url), "loads[0].current_a")).to_have_value("123")
 
 
 def test_a_question_is_answered_in_its_table(visit):
@@ -90,7 +105,7 @@ def test_a_question_is_answered_in_its_table(visit):
     expect(page.get_by_role("button", name="Lock as spec")).to_have_count(0)
     drop(page, "loads.csv", "Name;kVA each;Lines\nPump;45;2\nGate;4;1\nDiesel generator;200;1\n")
     page.get_by_label("Column 3").select_option("quantity")
-    reload(page)
+    page.reload()
     page.get_by_label("Row 4").select_option("skip_rows")
     press(page, "Read again")
     expect(control(page, "loads[0].count")).to_have_value("2")
@@ -115,7 +130,7 @@ def test_an_error_is_at_its_field_in_russian_but_not_while_a_row_is_typed(visit)
     unfold(page, "Другие параметры")
     control(page, "air_temp_c").fill("900")
     expect(control(page, "air_temp_c")).to_have_attribute("aria-invalid", "true")
-    reload(page)
+    page.reload()
     expect(control(page, "air_temp_c")).to_have_attribute("aria-invalid", "true")
     expect(control(page, "loads[2].motor.start")).to_have_value("soft")
     assert not re.search(
@@ -229,7 +244,7 @@ def test_a_game_is_played_browsed_exported_and_reviewed(visit):
     press(page, "Review this game")
     page.locator(".moments li", has_text="Nf6").get_by_role("button").click()
     expect(page.locator(".moves button")).to_have_text(["3...Nf6"])
-    reload(page)
+    page.reload()
     press(page, "Back to my game")
     expect(page.locator(".moves button")).to_have_count(6)
     expect(page.get_by_alt_text("graph.svg")).to_be_visible()
@@ -325,7 +340,7 @@ def test_a_model_that_answers_lies_fails_and_hangs(visit, model):
     say(page, "Give Anya 5 stars for the dishes")
     page.get_by_label("Message").fill("Typed meanwhile")
     press(page, "Stop waiting")
-    reload(page)
+    page.reload()
     press(page, "Send again")
     release.set()
     expect(last.nth(3)).to_contain_text("Anya has 20 stars.")
@@ -361,7 +376,11 @@ def test_a_key_is_typed_again_changed_and_forgotten(visit):
 
 
 def test_a_damaged_address_says_so(visit):
-    page = visit("substation/abc")
+    page = visit("substation")
+    shows(page, "FAIL")
+    page.goto(page.url.split("#")[0] + "#substation/abc")
+    expect(page.get_by_role("button", name="Start afresh")).to_be_visible()
+    page.reload()  # The tab's earlier design must not pass for that of the address.
     press(page, "Start afresh")
     shows(page, "FAIL")
 
