@@ -47,6 +47,12 @@ export class Board {
     this.#draw();
   }
 
+  /** Other arrows on the same position. A piece that has been picked up stays so. */
+  point(arrows) {
+    this.#arrows = arrows;
+    this.#drawArrows();
+  }
+
   flip() {
     this.#isFlipped = !this.#isFlipped;
     this.#draw();
@@ -108,6 +114,10 @@ export class Board {
       ];
       fill(node, piece && h("img", { src: `web/${piece}.svg`, alt: "" }), marks);
     });
+    this.#drawArrows();
+  }
+
+  #drawArrows() {
     fill(
       this.#overlay,
       this.#arrows.map(([uci, kind]) => this.#arrow(uci, kind)),

@@ -19,13 +19,18 @@ function money({ total, currency, unpriced }) {
 
 const planOf = (client, { artifacts }) => client.get(artifacts.find(({ name }) => name === "plan.json").url);
 
-/** An edit names its room by its number in the layout without edits. `state.kinds` keeps what each such room was. */
+/** An edit names its room by its number in the layout without edits. `state.kinds` keeps what each such room first was. */
+function noteKinds(state, edits, { rooms }) {
+  const numbers = edits.flatMap((edit) => [edit.room, edit.with, edit.to]);
+  const kinds = [...rooms.map(({ id, kind }) => [id, kind]), ...Object.entries(state.kinds ?? {})];
+  state.kinds = Object.fromEntries(kinds.filter(([id]) => numbers.includes(id)));
+}
+
 function roomEditor(design, plan) {
   const panel = h("div", { "aria-live": "polite" }, h("p", { class: "quiet" }, t("rooms.help")));
   const edits = () => design.state.request.edits ?? [];
   const add = (edit) => {
-    const named = plan.rooms.filter(({ id }) => [edit.room, edit.with].includes(id));
-    design.state.kinds = { ...design.state.kinds, ...Object.fromEntries(named.map(({ id, kind }) => [id, kind])) };
+    noteKinds(design.state, [...edits(), edit], plan);
     design.change({ edits: [...edits(), edit] });
   };
   let swapping;
@@ -58,12 +63,13 @@ function roomEditor(design, plan) {
 }
 
 /** Another brief numbers its rooms anew, and an edit must not pass to another kind of room unseen. */
-async function checkEdits({ client, form: { name }, state: { request, kinds } }) {
-  const { edits = [], ...brief } = request;
-  const numbers = edits.flatMap((edit) => [edit.room, edit.with]).filter((id) => kinds?.[id]);
-  if (!numbers.length) return;
-  const { rooms } = await planOf(client, await client.lookUp(name, brief));
-  const other = rooms.find(({ id, kind }) => numbers.includes(id) && kinds[id] !== kind);
+async function checkEdits({ client, form: { name }, state, address }, isLatest) {
+  const { edits = [], ...brief } = state.request;
+  const plan = edits.length ? await planOf(client, await client.lookUp(name, brief)) : { rooms: [] };
+  if (!isLatest()) return;
+  noteKinds(state, edits, plan);
+  address.save(state);
+  const other = plan.rooms.find(({ id, kind }) => id in state.kinds && state.kinds[id] !== kind);
   if (other) throw new Refusal({ text: t("rooms.renumbered", { number: other.id, name: other.name }) });
 }
 
@@ -108,11 +114,14 @@ export async function building(root, state, address) {
   const [rooms, runnersUp, undoing] = [h("div"), h("div"), h("div")];
   const undo = () => design.change({ edits: design.state.request.edits.slice(0, -1) });
 
+  /** Until the new plan is drawn, a click on the old one would name a room or a scheme that may be gone. */
   async function showPlan(envelope, isLatest) {
+    rooms.inert = runnersUp.inert = true;
     const plan = await planOf(design.client, envelope);
     if (!isLatest()) return;
     fill(rooms, card(t("rooms.title"), roomEditor(design, plan)));
     fill(runnersUp);
+    rooms.inert = runnersUp.inert = false;
     const compared = envelope.result.alternatives.length > 0 && (await schemes(design, envelope, plan));
     if (isLatest() && compared) fill(runnersUp, card(t("schemes.title"), compared));
   }
@@ -120,7 +129,7 @@ export async function building(root, state, address) {
   const design = new Design(root, await formOf("design_building"), state ?? { request: { people: 42 } }, address, {
     title: t("building.brief"),
     drop: { label: t("building.catalogue"), accept: ".yaml,.yml,.xlsx,.json", gives: ["catalogue"] },
-    check: () => checkEdits(design),
+    check: (isLatest) => checkEdits(design, isLatest),
     fields: (editor) => {
       const count = editor.request().edits?.length;
       fill(undoing, count > 0 && row(button(t("rooms.undo", { count }), undo, { class: "small" })));

@@ -81,7 +81,7 @@ export async function chess(root, saved, address) {
     const envelope = await client.call("analyze_move", { ...requestAt(line(), own), move: plies[own].uci });
     if (!isLatest()) return;
     noteResult(envelope);
-    if (own === at - 1) draw(arrowsOf(envelope.result));
+    if (own === at - 1) board.point(arrowsOf(envelope.result));
     const ended = plies[at - 1].isPartners && plies[at - 1].outcome;
     const answer =
       own < at - 1 &&

@@ -31,7 +31,7 @@ export class Design {
 
   /**
    * `view` has a `title`, `fields(editor)` for the form, and the names of its `pictures`. It may have a `drop` zone,
-   * `extras(envelope)`, `onResult(envelope)`, and `check()`, which may refuse the request before it is sent.
+   * `extras(envelope)`, `onResult(envelope, isLatest)`, and `check(isLatest)`, which may refuse the request unsent.
    * If it `isOfADrawing`, a fix is made there, and not on the page.
    */
   constructor(root, form, state, address, view) {
@@ -150,7 +150,7 @@ export class Design {
       if (!isLatest()) return;
       if (state.file && !isShown) this.#showFile(read && source(read));
       this.#shownFile = state.file;
-      await this.view.check?.();
+      await this.view.check?.(isLatest);
       const isAsRead = read && !state.file.isEdited && !state.spec;
       const envelope = isAsRead ? read : await this.lock.call();
       if (!isLatest()) return;

@@ -97,6 +97,20 @@ def test_a_reload_keeps_a_change_that_the_address_does_not_have_yet(visit, wait_
     expect(control(visit(page.url), "loads[0].current_a")).to_have_value("123")
 
 
+def test_ones_own_and_locked_fields_outlast_a_file(visit):
+    page = visit("substation")
+    press(page, "Lock as spec")
+    drop(page, "first.csv", "КТП-630/6/0,4\nName;kVA\nPump;50\n")
+    expect(control(page, "transformer_kva")).to_have_value("630")
+    expect(control(page, "category")).to_have_value("2")
+    press(page, "Unlock")
+    control(page, "transformer_kva").fill("250")
+    drop(page, "second.csv", "Name;kVA\nMill;70\n")
+    expect(control(page, "loads[0].name")).to_have_value("Mill")
+    expect(control(page, "transformer_kva")).to_have_value("250")
+    expect(control(page, "hv_kv")).to_have_value("")
+
+
 def test_a_question_is_answered_in_its_table(visit):
     page = visit("substation")
     drop(page, "notes.csv", "Dear colleague")
@@ -174,17 +188,38 @@ def test_rooms_are_swapped_and_removed(visit):
     control(page, "people").fill("12")
     expect(page.get_by_text("houses 12 people")).to_be_visible()
     shows(page, "PASS")
-    for action in ("Swap with…", "Remove"):
-        with page.expect_request(lambda sent: "edits" in (sent.post_data or "")) as sent:
+    for action, op in (("Swap with…", "swap"), ("Remove", "remove")):
+        with page.expect_request(lambda sent, op=op: f'"op":"{op}"' in (sent.post_data or "")):
             press(page, re.compile(r"\d+ Laundry"))
             press(page, action)
             if action != "Remove":
                 press(page, re.compile(r"\d+ Kitchen"))
-        assert sent.value.post_data_json["edits"][-1]["op"] == action.split()[0].lower()
         shows(page, "PASS")
     expect(page.get_by_role("button", name=re.compile(r"\d+ Laundry"))).to_have_count(0)
     control(page, "people").fill("24")
     expect(page.locator(".error")).to_contain_text("is another room than the one that you changed")
+
+    other = visit("building")
+    shows(other, "PASS")
+    unfold(other, "Earlier work")
+    press(other, re.compile("houses 12 people"))
+    expect(other.get_by_role("button", name=re.compile("Undo the last change"))).to_be_visible()
+    shows(other, "PASS")
+    control(other, "people").fill("24")
+    expect(other.locator(".error")).to_contain_text("is another room than the one that you changed")
+
+
+def test_the_old_plan_takes_no_click_while_the_new_one_is_fetched(visit):
+    page, held = visit("building"), []
+    control(page, "people").fill("12")
+    expect(page.get_by_text("houses 12 people")).to_be_visible()
+    page.get_by_role("button", name=re.compile(r"\d+ Kitchen")).click(trial=True)
+    page.route("**/plan.json", lambda route: held.append(route))
+    control(page, "people").fill("6")
+    expect(page.get_by_text("houses 6 people")).to_be_visible()
+    expect(page.locator("[inert] .room[role=button]").first).to_be_attached()
+    held[-1].continue_()
+    expect(page.locator("[inert] .room")).to_have_count(0)
 
 
 def test_a_catalogue_gives_a_price_that_says_what_it_lacks(visit):
