@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from pydantic_core import ErrorDetails
 
+from specs.contract import LANGS
 from specs.errors import in_own_language
-from specs.places import field_name, field_place, field_value, label_with_unit
+from specs.places import FieldPath, field_name, field_place, field_value, label_with_unit
 from specs.wording import Wording, cited, either, say
 
 _BOUNDS = {
@@ -59,11 +60,18 @@ def told_problem(problem: ErrorDetails) -> Wording:
         allowed = say(f"bound.{bound}", limit=field_value(path, context[bound]))
         return say("problem.allowed", place=place, given=given, allowed=allowed)
     if kind in ("literal_error", "enum") and (choices := list(_choices(context["expected"]))):
+        if meant := [own for own in choices if _is_label_of(path, own, problem["input"])]:
+            return say("problem.code", place=place, given=given, code=cited(str(meant[0])))
         allowed = either(field_value(path, choice) for choice in choices)
         return say("problem.allowed", place=place, given=given, allowed=allowed)
     if kind == "value_error":
         return _told_value_error(str(context["error"]), place, given)
     return say(f"problem.{_KINDS.get(kind, 'other')}", place=place, given=given)
+
+
+def _is_label_of(path: FieldPath, choice: object, given: object) -> bool:
+    """Listing the allowed values in words would offer the very word that was refused."""
+    return any(field_value(path, choice)(lang) == field_value(path, given)(lang) for lang in LANGS)
 
 
 def told_unknown(name: str, close: str | None) -> Wording:

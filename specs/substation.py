@@ -66,6 +66,9 @@ class Load(Contract):
     power_kw: Annotated[Size | None, Measure(Unit.KW, "load", "feeder")] = None
     power_kva: Annotated[Size | None, Measure(Unit.KVA, "load", "feeder")] = None
     cos_phi: Annotated[float | None, Measure(Unit.COUNT, "cos_phi")] = Field(default=None, ge=0.1, le=1)
+    installed_kw: Annotated[Size | None, DESIGNER, Measure(Unit.KW, "load", "feeder")] = Field(
+        default=None, description="Only for the papers"
+    )
     demand_factor: Annotated[float, Measure(Unit.COUNT, "demand_factor")] = Field(default=1, ge=0.01, le=1)
     phases: Annotated[Literal[1, 3], Measure(Unit.COUNT, "phases")] = 3
     length_m: Annotated[float | None, Measure(Unit.M, "length", "cable", "feeder")] = Field(

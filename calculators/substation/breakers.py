@@ -16,12 +16,14 @@ from calculators.substation.releases import (
     dial_a,
     is_electronic,
     selective_up_to_a,
+    thermal_factor,
 )
 from specs.checks import within
 from specs.substation import Load, Settings
 
+USUAL_MULTIPLE = 10
 _LARGEST_THERMAL_A = 250
-_MODULAR_MULTIPLES, _MOULDED_MULTIPLES = (10, 5, 20), (10, 5, 12, 14)
+_MODULAR_MULTIPLES, _MOULDED_MULTIPLES = (USUAL_MULTIPLE, 5, 20), (USUAL_MULTIPLE, 5, 12, 14)
 _ELECTRONIC_MULTIPLES = (10, 8, 6, 5, 4, 3, 2, 12, 15)
 """Instantaneous settings over the rating. Those above 10 serve where a start needs them."""
 _LONG_TIMES_S = (8, 12, 16, 24, 4, 2, 1)
@@ -38,16 +40,32 @@ class Need:
     breaker_a: int | None
     trip_multiple: int | None
     stated: Settings
+    air_c: float
 
     @classmethod
-    def of(cls, load: Load, carried_a: float) -> "Need":
-        return cls(carried_a, starting(load), load.breaker_a, load.trip_multiple, load.settings or Settings())
+    def of(cls, load: Load, carried_a: float, air_c: float) -> "Need":
+        return cls(carried_a, starting(load), load.breaker_a, load.trip_multiple, load.settings or Settings(), air_c)
+
+    @property
+    def lacks_its_setting(self) -> bool:
+        """A stated thermal-magnetic breaker is a product whose instantaneous setting is fixed, but was not given."""
+        is_thermal = is_electronic(self.stated) is False
+        return bool(self.breaker_a and is_thermal and not (self.stated.ii_a or self.trip_multiple))
+
+    def _holds_when_warm(self, rated_a: int) -> bool:
+        return within(self.carried_a, (self.stated.ir_a or rated_a) * thermal_factor(rated_a, self.air_c))
+
+    def _is_thermal_by_choice(self, rated_a: int) -> bool:
+        return is_electronic(self.stated) is None and rated_a <= _LARGEST_THERMAL_A
 
     @property
     def ratings_a(self) -> Sequence[int]:
         if self.breaker_a:
             return (self.breaker_a,)
         least_a = norms.step_up(norms.BREAKERS_A, self.stated.ir_a or self.carried_a)
+        is_thermal = is_electronic(self.stated) is False or self._is_thermal_by_choice(least_a)
+        if is_thermal and not self.stated.ir_a and not self._holds_when_warm(least_a):
+            least_a = norms.step_up(norms.BREAKERS_A, least_a + 1)
         if is_electronic(self.stated):
             least_a = max(least_a, LEAST_ELECTRONIC_A)
         larger = norms.BREAKERS_A[norms.BREAKERS_A.index(least_a) :][: _LARGER_RATINGS + 1]
@@ -55,14 +73,16 @@ class Need:
         return [rated_a for rated_a in in_reach if self.start or rated_a <= LEAST_ELECTRONIC_A] or [least_a]
 
     def releases(self, rated_a: int) -> Iterator[Release]:
-        """Thermal-magnetic before electronic, and the whole rating before a lowered Ir."""
+        """Thermal-magnetic before electronic, unless hot air rules it out; the whole rating before a lowered Ir."""
         stated, electronic = self.stated, is_electronic(self.stated)
 
         def instantaneous_a(multiples: Sequence[int]) -> Sequence[float]:
             own_a = stated.ii_a or (self.trip_multiple and self.trip_multiple * rated_a)
             return [own_a] if own_a else [multiple * rated_a for multiple in multiples]
 
-        if electronic is False or (electronic is None and rated_a <= _LARGEST_THERMAL_A):
+        holds_when_cool = within(self.carried_a, stated.ir_a or rated_a)
+        gives_way = rated_a >= LEAST_ELECTRONIC_A and holds_when_cool and not self._holds_when_warm(rated_a)
+        if electronic is False or (self._is_thermal_by_choice(rated_a) and not gives_way):
             for ii_a in instantaneous_a(_MODULAR_MULTIPLES if rated_a <= MODULAR_UP_TO_A else _MOULDED_MULTIPLES):
                 yield Release(rated_a, stated.ir_a or rated_a, ii_a)
         if electronic or (electronic is None and rated_a >= LEAST_ELECTRONIC_A):

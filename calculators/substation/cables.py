@@ -14,6 +14,8 @@ from specs.checks import Evidence, Source
 from specs.substation import Earthing, Insulation, Laying, Load, Material
 
 MOST_RUNS = 6
+_LARGEST_GROUP = 20
+"""Where the tables of grouping end."""
 _LARGEST_USUAL_MM2: dict[Insulation, float] = {"pvc": 185, "xlpe": 240}
 """Thicker cables are hard to lay, so they are chosen only where six runs of these are not enough."""
 _LEAST_CHOSEN_MM2: dict[Material, float] = {"copper": 1.5, "aluminium": 16}
@@ -194,6 +196,14 @@ def _sizes(load: Load, material: Material) -> Iterator[tuple[bool, int, float]]:
                 yield from ((is_single_core, runs, section) for section in own)
 
 
+def _group(load: Load, runs: int) -> int:
+    """Where the runs are ours to choose, `grouped` has counted one cable for this feeder and for each like it."""
+    if not load.grouped or load.cable_runs or load.cable_mm2:
+        return max(load.grouped or 1, runs)
+    alike = min(load.grouped, max(load.count, 2 if load.pair else 1))
+    return min(load.grouped + alike * (runs - 1), _LARGEST_GROUP)
+
+
 def candidates(load: Load, site: Site) -> Iterator[Cabling]:
     """The cables that agree with what the load states and that the tables have, in the order of preference.
 
@@ -214,7 +224,7 @@ def candidates(load: Load, site: Site) -> Iterator[Cabling]:
             runs=runs,
             phases=load.phases,
             laying=load.laying,
-            group=max(load.grouped or 1, 1 if is_single_core else runs),
+            group=(load.grouped or 1) if is_single_core else _group(load, runs),
             site=site,
         )
         if cabling.ampacity and neutral_mm2 in tables.RESISTANCE_OHM_PER_KM[material]:

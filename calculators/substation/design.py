@@ -15,8 +15,8 @@ from calculators.substation.cables import Site
 from calculators.substation.feeder_checks import Checker, feeder_checks
 from calculators.substation.feeders import Circuit, Feed, size_feeder
 from calculators.substation.grading import Grading, Mains, Way
-from calculators.substation.loads import Line, current_a, demand_a, lagging, strictest_category
-from calculators.substation.marks import as_marked, is_understood
+from calculators.substation.loads import Line, category_of, current_a, demand_a, lagging, strictest_category
+from calculators.substation.marks import as_marked, is_understood, outlasts_a_fire
 from calculators.substation.motors import fault_mohm, in_parallel
 from calculators.substation.sections import Board, board_of
 from calculators.substation.supply import Supply, supply_of
@@ -68,7 +68,7 @@ class Design:
                     "fuse_selectivity", "partial", norms.SELECTIVITY_RULE
                 )
             )
-        return (*checks, *_open_checks(self.request))
+        return (*checks, *_open_checks(self.request, self.duty.board))
 
     @cached_property
     def fuse_energies_a2s(self) -> tuple[float, float] | None:
@@ -138,11 +138,11 @@ def _rows(duty: Duty) -> list[list[Line]]:
     return rows
 
 
-def _way(lines: Sequence[Line], board: Board) -> Way:
+def _way(lines: Sequence[Line], board: Board, air_c: float) -> Way:
     load = lines[0].load
     own = 0 if load.role == "spare" else 1
     return Way(
-        Need.of(load, max(line.carried_a for line in lines)),
+        Need.of(load, max(line.carried_a for line in lines), air_c),
         shares_section=any(board.sections[line.section - 1].ways > own for line in lines),
         shares_board=sum(section.ways for section in board.sections) > own,
         running_a=demand_a(load) * (load.utilisation or 1),
@@ -166,7 +166,7 @@ def _feed(lines: Sequence[Line], way: Way, board: Board, supply: Supply, mains: 
     return Feed(
         supply,
         way.parent(mains),
-        drop_pct=max(supply.drop_pct(board.sections[section - 1].demand) for section in {own.section for own in lines}),
+        drop_pct=max(map(supply.drop_pct, {board.while_running(line) for line in lines})),
         worst_drop_pct=supply.drop_pct(board.heaviest),
         before_start_pct=100 - supply.drop_at_pct(complex(max(0, rest_a.real), max(0, rest_a.imag))),
     )
@@ -175,7 +175,7 @@ def _feed(lines: Sequence[Line], way: Way, board: Board, supply: Supply, mains: 
 def _with(duty: Duty) -> Design:
     request, board, words = duty.request, duty.board, Words("substation", duty.request.lang)
     rows, site = _rows(duty), Site(request.air_temp_c, request.soil_temp_c, request.earthing_system)
-    ways = [_way(lines, board) for lines in rows]
+    ways = [_way(lines, board, request.air_temp_c) for lines in rows]
     bound = supply_of(request, duty.rated_kva).with_motors(_motors_mohm(board.lines))
     grading = Grading(duty, bound, fuse_curve(hv_fuse_a(duty), request.hv_kv), ways)
     mains = grading.mains()
@@ -193,14 +193,18 @@ def _with(duty: Duty) -> Design:
         circuits,
         main_checks=(*transformer_checks(duty, words), *switchgear_checks(grading, gear, supply, words)),
         row_checks=tuple(
-            tuple(_row_checks(circuit, way, mains, Checker(words, name), supply.ik3_ka))
-            for circuit, way, name in zip(circuits, ways, names, strict=False)
+            tuple(_row_checks(lines[0], circuit, way, mains, Checker(words, name), supply.ik3_ka))
+            for lines, circuit, way, name in zip(rows, circuits, ways, names, strict=False)
         ),
     )
 
 
-def _row_checks(circuit: Circuit, way: Way, mains: Mains, check: Checker, fault_ka: float) -> Iterator[Check]:
+def _row_checks(
+    line: Line, circuit: Circuit, way: Way, mains: Mains, check: Checker, fault_ka: float
+) -> Iterator[Check]:
     yield from feeder_checks(circuit, check, fault_ka)
+    if line.is_fire and circuit.run and not outlasts_a_fire(circuit.load):
+        yield check.open("fire_cable", "not_fire_resistant", norms.PRACTICE, essential=True)
     incomer, release, words = mains.incomer, circuit.release, check.words
     if way.shares_board:
         parent = way.parent(mains)
@@ -222,7 +226,7 @@ def feeder_names(request: SubstationRequest) -> Iterator[str]:
         first = last + 1
 
 
-def _open_checks(request: SubstationRequest) -> Iterator[Check]:
+def _open_checks(request: SubstationRequest, board: Board) -> Iterator[Check]:
     """What is stated but beyond this calculation, what lacks data, and what only a measurement on site can show."""
     words = Words("substation", request.lang)
     marks = [load.cable_mark or "" for load in request.loads if not is_understood(load)]
@@ -236,6 +240,10 @@ def _open_checks(request: SubstationRequest) -> Iterator[Check]:
     unstarted = [load for load in request.loads if not (load.motor or load.feeds) and load.role != "spare"]
     if named := sum(load.count for load in unstarted if term_in("motor", load.name or "")):
         yield Checker(words, words.count("without_length", named)).open("motor_start", "no_motor", norms.START_RULE)
+    lone = [line for line in board.lines if not line.partner and line.load.role != "spare"]
+    if vital := sum(category_of(line.load, request) == 1 for line in lone):
+        check = Checker(words, words.count("without_length", vital))
+        yield check.open("second_feeder", "one_feeder", norms.CATEGORY_RULES[1])
     rule = words.source(norms.EARTHING_RULE)
     yield undecided(
         "earthing_resistance", words("reason.measure"), source=rule, limit=norms.EARTHING_OHM, unit=Unit.OHM

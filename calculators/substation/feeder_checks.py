@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from calculators.substation import norms
+from calculators.substation.breakers import USUAL_MULTIPLE
 from calculators.substation.cables import least_neutral_mm2
 from calculators.substation.feeders import Circuit, Run
 from calculators.substation.loads import PHASE_VOLTAGE_V
 from calculators.substation.motors import Starting
-from calculators.substation.releases import Release, selective_up_to_a
+from calculators.substation.releases import Release, selective_up_to_a, thermal_factor
 from specs.checks import Check, Source, at_least, at_most, undecided
 from specs.units import Unit
 from specs.vocabulary import Words
@@ -31,11 +32,9 @@ class Checker:
         source = self.words.source(rule)
         return at_most(check_id, value, limit, unit, source=source, subject=self.subject, formula=formula)
 
-    def open(self, check_id: str, reason: str, rule: Source, *, essential: bool = False) -> Check:
-        source = self.words.source(rule)
-        return undecided(
-            check_id, self.words(f"reason.{reason}"), source=source, subject=self.subject, essential=essential
-        )
+    def open(self, check_id: str, reason: str, rule: Source, *, essential: bool = False, **slots: object) -> Check:
+        source, why = self.words.source(rule), self.words(f"reason.{reason}", **slots)
+        return undecided(check_id, why, source=source, subject=self.subject, essential=essential)
 
     def selectivity(self, lower: Release, upper: Release, fault_ka: float) -> Check:
         limit_ka = min(selective_up_to_a(lower.clears, upper.holds) / 1000, fault_ka)
@@ -55,8 +54,13 @@ class Checker:
 def feeder_checks(circuit: Circuit, check: Checker, fault_ka: float) -> Iterator[Check]:
     need, release, run = circuit.need, circuit.release, circuit.run
     if need.carried_a:
-        formula = "In ≥ Ib: In" if release.ir_a == release.rated_a else "Ir ≥ Ib: Ir"
-        yield check.least("feeder_breaker", release.ir_a, need.carried_a, Unit.AMPERE, norms.COORDINATION_RULE, formula)
+        symbol = "In" if release.ir_a == release.rated_a else "Ir"
+        factor = 1 if release.tr_s else thermal_factor(release.rated_a, need.air_c)
+        formula = f"{symbol} ≥ Ib: {symbol}" if factor == 1 else f"k·{symbol} ≥ Ib: {factor:.3g} × {release.ir_a:g}"
+        carries_a = factor * release.ir_a
+        yield check.least("feeder_breaker", carries_a, need.carried_a, Unit.AMPERE, norms.COORDINATION_RULE, formula)
+    if need.lacks_its_setting and release.ii_a != USUAL_MULTIPLE * release.rated_a:
+        yield check.open("trip_setting", "unusual_setting", norms.PRACTICE, essential=True, amperes=release.ii_a)
     if breaking_ka := circuit.load.breaking_ka:
         yield check.least("breaking_capacity", breaking_ka, fault_ka, Unit.KA, norms.BREAKING_RULE, "Icu ≥ Ik3: Icu")
     if run:

@@ -165,20 +165,34 @@ def _protecting(run: Run, releases: Iterator[Release]) -> Release | None:
     return slow
 
 
-def size_feeder(load: Load, need: Need, feed: Feed, site: Site) -> Circuit:
-    """The first cable that passes with some release; failing that, the one that comes nearest."""
-    first, releases = tee(options(need, feed.parent, 1000 * feed.supply.ik3_ka))
-    usual = next(first)
-    if load.role == "spare":
-        return Circuit(load, need, usual, None)
-    tried = []
-    for cabling in candidates(load, site):
-        run = Run(load, need, feed, cabling)
-        tried.append(run)
+def _first_passing(runs: Iterator[Run], usual: Release, releases: Iterator[Release]) -> tuple[Release, Run] | None:
+    for run in runs:
         if run.carries(usual) and run.has_its_conductors and run.holds_voltage and run.lets_start:
             releases, own = tee(releases)
             if release := _protecting(run, own):
-                return Circuit(load, need, release, run)
+                return release, run
+    return None
+
+
+def size_feeder(load: Load, need: Need, feed: Feed, site: Site) -> Circuit:
+    """The first cable that passes with some release; failing that, the one that comes nearest.
+
+    A stated product is tried with its usual setting first, since no other can be dialled on it.
+    """
+
+    def releases() -> Iterator[Release]:
+        return options(need, feed.parent, 1000 * feed.supply.ik3_ka)
+
+    def runs() -> Iterator[Run]:
+        return (Run(load, need, feed, cabling) for cabling in candidates(load, site))
+
+    usual = next(releases())
+    if load.role == "spare":
+        return Circuit(load, need, usual, None)
+    as_sold = _first_passing(runs(), usual, iter([usual])) if need.lacks_its_setting else None
+    if found := as_sold or _first_passing(runs(), usual, releases()):
+        return Circuit(load, need, *found)
+    tried = list(runs())
     carrying = [run for run in tried if run.carries(usual)] or [max(tried, key=lambda run: run.cabling.ampacity_a)]
     run = max(carrying, key=lambda run: (run.holds_voltage, run.withstands(usual)))
-    return Circuit(load, need, _protecting(run, releases) or usual, run)
+    return Circuit(load, need, _protecting(run, releases()) or usual, run)

@@ -32,6 +32,12 @@ def connected_kw(load: Load) -> float | None:
     return connected_a(load) * load.phases * PHASE_VOLTAGE_V * load.cos_phi / 1000
 
 
+def installed_kw(load: Load) -> float | None:
+    """A size with no factor may be a group's design load, so it is the installed power only of one receiver."""
+    is_whole = load.demand_factor < 1 or is_equipment(load) or load.role in ("standby", "fire")
+    return load.installed_kw or (connected_kw(load) if is_whole else None)
+
+
 def demand_a(load: Load) -> float:
     """With the demand factor. Utilisation lowers only a group's load."""
     return 0 if load.role == "spare" else connected_a(load) * load.demand_factor

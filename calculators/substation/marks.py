@@ -23,3 +23,9 @@ def is_understood(load: Load) -> bool:
     marked = as_marked(load)
     is_foreign = term_in("insulation", load.cable_mark or "") == "unclear"
     return not load.cable_mark or bool(marked.cable_material and marked.insulation and not is_foreign)
+
+
+def outlasts_a_fire(load: Load) -> bool:
+    """By its mark, or in the ground. Where the mark is ours to choose, only copper is made fire-resistant."""
+    is_resistant = term_in("fire_resistant", load.cable_mark) if load.cable_mark else load.cable_material != "aluminium"
+    return load.laying == "soil" or bool(is_resistant)

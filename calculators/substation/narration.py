@@ -11,8 +11,11 @@ from specs.checks import Status, overall
 from specs.faults import Faults, FaultsRequest
 from specs.substation import Cable, Load, Substation, SubstationRequest
 from specs.units import Unit
-from specs.vocabulary import Words
+from specs.vocabulary import Words, capitalized
 
+LOADINGS = ("transformer_load", "transformer_load_standby", "transformer_load_one_out", "transformer_load_fire")
+_TO_CONFIRM = ("trip_setting", "fire_cable")
+UNCHECKED = ("stated_value", *_TO_CONFIRM)
 _MOST_FEEDER_CHANGES = 6
 
 
@@ -45,6 +48,8 @@ def unchecked(words: Words, result: Substation) -> Iterator[str]:
     if stated := [check.subject for check in result.checks if check.id == "stated_value"]:
         shown = [quoted(Words("substation_statements", words.lang), text) for text in stated[:_MOST_FEEDER_CHANGES]]
         yield words("say.unchecked", items=", ".join([*shown, "…"] if len(stated) > len(shown) else shown))
+    for check in [check for check in result.checks if check.id in _TO_CONFIRM][:_MOST_FEEDER_CHANGES]:
+        yield f"{capitalized(check_words.named(words, check))}. {check.reason}"
 
 
 def narrate(request: SubstationRequest, result: Substation) -> str:
@@ -65,7 +70,7 @@ def _lines(words: Words, request: SubstationRequest, result: Substation) -> Iter
     )
     loadings = [
         words(f"say.{name}", value=check.value, limit=check.limit)
-        for name in ("transformer_load", "transformer_load_one_out", "transformer_load_fire")
+        for name in LOADINGS
         if (check := checks.get(name)) and check.status is Status.PASS
     ]
     if loadings:
@@ -83,7 +88,7 @@ def _lines(words: Words, request: SubstationRequest, result: Substation) -> Iter
         yield words("say.neutral_relay")
     if result.compensation and result.compensation.banks_kvar:
         yield words("say.compensation", kvar=result.compensation.needed_kvar)
-    told = ("earthing_resistance", "surge_arresters", "stated_value")
+    told = ("earthing_resistance", "surge_arresters", *UNCHECKED)
     yield from check_words.undecided_sentence(words, [check for check in result.checks if check.id not in told])
     yield words("say.on_site", limit=words.amount(norms.EARTHING_OHM, Unit.OHM))
 

@@ -95,6 +95,8 @@ CT_CLASS = 0.5  # PUE 1.5.16, for billing
 CT_FLOOR_PCT = 40
 CT_FLOOR_RULE = Source("PUE 1.5.17", Evidence.SOURCED)
 
+HV_SWITCH_A = 400
+"""It carries the largest unit at 6 kV with its overload."""
 FUSE_LINKS_A = (2, 3.2, 5, 8, 10, 16, 20, 31.5, 40, 50, 63, 80, 100, 160, 200, 315)
 # PKT links by kV, then kVA: one configurator's, and the classic operating table's (unconfirmed) where it differs.
 # 800 kVA may have the link of either neighbour that carries it.

@@ -9,7 +9,7 @@ from calculators.substation.admission import admit
 from calculators.substation.demand import Demand
 from calculators.substation.design import Design, design
 from calculators.substation.feeders import Run
-from calculators.substation.loads import Line, connected_a, connected_kw, demand_a, is_equipment
+from calculators.substation.loads import Line, connected_a, demand_a, installed_kw, is_equipment
 from calculators.substation.releases import Release
 from calculators.substation.supply import grid_mva
 from calculators.substation.working import working
@@ -118,7 +118,7 @@ def _cable(run: Run) -> Cable:
 def _power(lines: Sequence[Line], demand: Demand) -> Power:
     """The installed power leaves out what adds no load: standby units, fire loads and spare ways."""
     installed, power = (
-        [connected_kw(line.load) for line in lines if line.load.role == "duty"],
+        [installed_kw(line.load) for line in lines if line.load.role == "duty"],
         demand.power_kva,
     )
     return Power(
@@ -143,7 +143,7 @@ def _feeder(chosen: Design, lines: Sequence[Line], *, is_shed: bool) -> Feeder:
     line, circuit = lines[0], chosen.circuits[lines[0].row]
     load, release, run, start = circuit.load, circuit.release, circuit.run, circuit.need.start
     cable_pct = run.drops[0].cable_pct if run and run.drops else None
-    transformer_pct = chosen.supply.drop_pct(chosen.duty.board.sections[line.section - 1].demand)
+    transformer_pct = chosen.supply.drop_pct(chosen.duty.board.while_running(line))
     seconds = run.disconnection_s(release) if run else None
     voltages_pct = run.start_voltages_pct if run and load.length_m else None
     return Feeder(

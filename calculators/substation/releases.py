@@ -28,6 +28,7 @@ _FUSE_MELTS = ((1.3, 3600), (3.5, 10), (8, 0.1), (15, 0.01))
 _LET_THROUGH_A2S_PER_KA = {63: 15e3, 250: 50e3, 630: 200e3}
 """Of a current-limiting breaker, by the rating up to which it holds."""
 _HALF_CYCLE_S = 0.01
+_MODULAR_CALIBRATED_C, _MOULDED_CALIBRATED_C, _LOSS_PER_C = 30, 40, 0.005
 
 
 class Stage(NamedTuple):
@@ -192,6 +193,16 @@ class Release:
         if seconds > INSTANT_S or per_ka is None:
             return amperes**2 * seconds
         return min(amperes**2 * _HALF_CYCLE_S, per_ka * amperes / 1000)
+
+
+def thermal_factor(rated_a: int, air_c: float) -> float:
+    """What a bimetal carries in air above that of its calibration.
+
+    >>> [thermal_factor(rated_a, 40) for rated_a in (63, 80)], thermal_factor(80, 50)
+    ([0.95, 1.0], 0.95)
+    """
+    calibrated_c = _MODULAR_CALIBRATED_C if rated_a <= MODULAR_UP_TO_A else _MOULDED_CALIBRATED_C
+    return 1 - _LOSS_PER_C * max(0, air_c - calibrated_c)
 
 
 def dial_a(rated_a: int) -> list[float]:

@@ -20,6 +20,16 @@ class Section:
     def demand(self) -> Demand:
         return demand_of([line for line in self.lines if not line.is_fire], self.bank_kvar)
 
+    @cached_property
+    def with_standby(self) -> Demand:
+        """Its standby units run in place of duty units on the other section."""
+        return demand_of(_all_running([line for line in self.lines if not line.is_fire]), self.bank_kvar)
+
+    @cached_property
+    def all_running(self) -> Demand:
+        """With its standby units and its fire loads."""
+        return demand_of(_all_running(self.lines), self.bank_kvar)
+
     @property
     def ways(self) -> int:
         """Those that carry something."""
@@ -58,19 +68,36 @@ class Board:
         if not any(line.is_fire for line in self.lines):
             return None
         modes = [demand_of(self.kept, self.bank_kvar), *(demand_of(own.lines, own.bank_kvar) for own in self.sections)]
-        return max(modes, key=lambda demand: demand.amperes)
+        return max(modes, key=_amperes)
+
+    @cached_property
+    def on_standby(self) -> Demand | None:
+        """The heavier section with its standby units running, for days on end, but never more than the whole load."""
+        if len(self.sections) == 1 or not any(line.load.role == "standby" and not line.is_fire for line in self.lines):
+            return None
+        return min(max((own.with_standby for own in self.sections), key=_amperes), self.total, key=_amperes)
+
+    def while_running(self, line: Line) -> Demand:
+        """What the line's transformer carries while that line is in use."""
+        section = self.sections[line.section - 1]
+        if line.is_fire:
+            return min(section.all_running, self.heaviest, key=_amperes)
+        return min(section.with_standby, self.total, key=_amperes) if line.load.role == "standby" else section.demand
 
     @cached_property
     def heaviest(self) -> Demand:
         """The most that one transformer ever carries."""
-        modes = [*(section.demand for section in self.sections), self.one_out, self.in_fire or self.one_out]
-        return max(modes, key=lambda demand: demand.amperes)
+        modes = [*(section.demand for section in self.sections), self.one_out, self.in_fire, self.on_standby]
+        return max(filter(None, modes), key=_amperes)
 
     @cached_property
     def tie_a(self) -> float:
         """A whole section with its standby units and fire loads running, but never more than the whole load."""
-        running = (demand_of(_all_running(section.lines), section.bank_kvar).amperes for section in self.sections)
-        return min(max(running), self.heaviest.amperes)
+        return min(max(section.all_running.amperes for section in self.sections), self.heaviest.amperes)
+
+
+def _amperes(demand: Demand) -> float:
+    return demand.amperes
 
 
 def _all_running(lines: Sequence[Line]) -> list[Line]:

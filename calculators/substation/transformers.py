@@ -44,14 +44,20 @@ class Duty:
         too_hot_c = max(0, self.request.air_temp_c - norms.FULL_OVERLOAD_UP_TO_C)
         return max(norms.ONE_OUT_LOAD_PCT[self.request.transformer_type] - too_hot_c, self._nameplate_pct)
 
+    @property
+    def _lasting_limit(self) -> tuple[float, Source]:
+        return self._nameplate_pct, norms.NORMAL_LOAD_RULE if self._nameplate_pct == 100 else norms.PRACTICE
+
     def _normal_limit(self) -> tuple[float, Source]:
         if self.request.max_loading_pct < self._nameplate_pct:
             return self.request.max_loading_pct, norms.CUSTOMERS_RULE
-        return self._nameplate_pct, norms.NORMAL_LOAD_RULE if self._nameplate_pct == 100 else norms.PRACTICE
+        return self._lasting_limit
 
     def loadings(self) -> Iterator[Loading]:
         board, plate = self.board, self.request.nameplate
         yield Loading("transformer_load", max(board.sections_a), *self._normal_limit())
+        if board.on_standby:
+            yield Loading("transformer_load_standby", board.on_standby.amperes, *self._lasting_limit)
         if self.count == 2:
             yield Loading("transformer_load_one_out", board.one_out.amperes, self.overload_pct, norms.ONE_OUT_RULE)
         if board.in_fire:

@@ -32,6 +32,8 @@ def _loads(chosen: Design) -> Iterator[_Told]:
     yield "total", {}, _sum(board.total)
     if len(board.kept) < len(board.lines):
         yield "one_out", {}, _sum(board.one_out)
+    if board.on_standby:
+        yield "standby", {}, _sum(board.on_standby)
     if board.in_fire:
         yield "fire", {}, _sum(board.in_fire)
     yield "rated", {}, f"It = S / (√3·U) = {duty.rated_kva} / (√3 × 0.4) = {duty.rated_a:.1f} A"

@@ -8,7 +8,7 @@ from math import ceil
 from calculators.drafting.frame import frame_of, framed, title_block_of
 from calculators.drafting.lettering import in_box
 from calculators.drafting.model import A3, FAILED, NOTES, RULES, Box, Drawing, Insert, Line, Shape, Sheet, Text
-from calculators.substation.narration import cable_size, unchecked
+from calculators.substation.narration import UNCHECKED, cable_size, cores_of, unchecked
 from calculators.substation.papers import names, symbols
 from calculators.substation.papers.equipment import return_bars
 from calculators.substation.papers.incoming import BUS_Y, Incoming
@@ -135,12 +135,11 @@ class _Drafter:
             return [words("draw.current", amperes=amperes)]
         power = self._detail.powers[section - 1]
         lines = [words("draw.apparent", kva=power.apparent_kva, amperes=amperes)]
-        if power.installed_kw and power.active_kw and power.reactive_kvar is not None:
+        if power.active_kw and power.reactive_kvar is not None:
             cos_phi = round(power.active_kw / abs(complex(power.active_kw, power.reactive_kvar)), 2)
-            lines[:0] = [
-                words("draw.installed", kw=power.installed_kw),
-                words("draw.active", kw=power.active_kw, cos=cos_phi),
-            ]
+            lines.insert(0, words("draw.active", kw=power.active_kw, cos=cos_phi))
+        if power.installed_kw:
+            lines.insert(0, words("draw.installed", kw=power.installed_kw))
         if section == 1 and self._design.bus_tie:
             load = self._design.load
             lines.append(words("draw.one_out", amperes=load.total_a if load.one_out_a is None else load.one_out_a))
@@ -158,7 +157,9 @@ class _Drafter:
         if feeder.cable:
             yield Line(WIRES, ((x, BUS_Y - 3 - DEVICE_MM), (x, _TABLE.top + 3)))
             yield Insert(DEVICES, symbols.ARROW, (x, _TABLE.top + 3))
-            for at, y in enumerate(self._bar_levels, 1):
+            # Beside its phases, a motor's four-core cable has only PE.
+            returns = sum(cores_of(feeder.cable).values()) - len(feeder.phases)
+            for at, y in enumerate(self._bar_levels[-max(1, returns) :], 1):
                 yield Insert(DEVICES, symbols.JOINT, (x + 2 * at + 1, y))
                 yield Line(WIRES, ((x + 2 * at + 1, y), (x + 2 * at + 1, _TABLE.top + 6), (x, _TABLE.top + 4)))
         cells = names.feeder_cells(self._words, self._detail.request, number, feeder)
@@ -194,17 +195,14 @@ class _Drafter:
 
     def _notes(self) -> Iterator[Shape]:
         words, checks = self._words, self._design.checks
-        failures, others = (
-            list(check_words.failures(words, checks)),
-            [own for own in checks if own.id != "stated_value"],
-        )
-        if len(failures) > (room := _NOTE_LINES - 3 - (len(others) < len(checks))):
+        failures = [*check_words.failures(words, checks), *unchecked(words, self._design)]
+        others = [own for own in checks if own.id not in UNCHECKED]
+        if len(failures) > (room := _NOTE_LINES - 3):
             failures[room - 1 :] = [words("failure.more")]
         status = overall(checks)
         notes = [
             (FAILED if status is Status.FAIL else NOTES, words(f"paper.{status}")),
             *((FAILED, text) for text in failures),
-            *((FAILED, text) for text in unchecked(words, self._design)),
             *((NOTES, capitalized(text)) for text in check_words.undecided_sentence(words, others)),
             (NOTES, words("draw.note", earthing=self._detail.request.earthing_system)),
         ]

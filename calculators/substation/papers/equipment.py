@@ -29,7 +29,8 @@ class Item(NamedTuple):
 def equipment(detail: SubstationDetail) -> list[Table]:
     words, design = Words("substation", detail.request.lang), detail.design
     rows: list[list[Cell]] = []
-    for at, item in enumerate(_merged([*main_items(detail, words), *_feeder_items(design, words)]), 1):
+    whole = Item([], words("list.substation", designation=design.designation), 1, words("list.by_order_sheet"), "sets")
+    for at, item in enumerate(_merged([whole, *main_items(detail, words), *_feeder_items(design, words)]), 1):
         note = ", ".join(item.marks) + (f"; {words('list.no_length')}" if item.quantity is None else "")
         rows.append([at, item.what, item.type, None, None, words(f"list.{item.measure}"), item.quantity, None, note])
     feeders = [
@@ -70,7 +71,10 @@ def main_items(detail: SubstationDetail, words: Words) -> Iterator[Item]:
         return Item(marks, words(f"list.{key}", hv=hv_kv, **slots), pieces * unit.count)
 
     yield each("FV", "hv_arrester", 3, kv=norms.ARRESTER_KV[hv_kv])
-    yield each("QW", "switch")
+    if is_through(detail):
+        lines = [mark for n in range(1, unit.count + 1) for mark in names.line_switches(n)]
+        yield Item(lines, words("list.line_switch", hv=hv_kv), len(lines))
+    yield each("QW", "switch", amperes=norms.HV_SWITCH_A)
     yield each("FU", "fuse", 3, amperes=design.hv_fuse_a) if design.hv_fuse_a else each("Q", "hv_breaker")
     rating = {"kva": unit.rated_kva, "group": names.windings(words, design), "uk": unit.uk_pct}
     yield each("T", "transformer", cooling=words(f"symbol.{unit.type}"), **rating)
@@ -93,6 +97,11 @@ def main_items(detail: SubstationDetail, words: Words) -> Iterator[Item]:
     if bank := design.bank:
         yield each("CB", "bank", kvar=bank.kvar)
         yield each("QFC", "breaker", rating=_breaker(words, design, bank.breaker))
+
+
+def is_through(detail: SubstationDetail) -> bool:
+    """Whether each line goes on to another substation."""
+    return bool(detail.request.order and detail.request.order.hv_scheme == "through")
 
 
 def return_bars(detail: SubstationDetail) -> tuple[str, ...]:

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from calculators.drafting.lettering import in_box
 from calculators.drafting.model import FAILED, NOTES, Block, Box, Insert, Layer, Line, Shape, Text
 from calculators.substation import norms
+from calculators.substation.narration import LOADINGS
 from calculators.substation.papers import names, symbols
+from calculators.substation.papers.equipment import is_through
 from calculators.substation.papers.symbols import DEVICE_MM, DEVICES, TRANSFORMER_MM, WIRES
 from specs.checks import Status
 from specs.substation import SubstationDetail
@@ -16,16 +18,18 @@ BUS_Y = 179
 _TOP_Y = 282
 _LABEL_MM, _LINE_MM = 2.2, 3.4
 _BRANCH_MM = 13
-_OF_THE_TRANSFORMER = (
-    "transformer_load", "transformer_load_one_out", "transformer_load_fire", "neutral_current", "supply_category",
-)  # fmt: skip
+_LINE_CELL_MM, _LINE_END_MM = 15, 36
+_OF_THE_TRANSFORMER = (*LOADINGS, "neutral_current", "supply_category")
 _OF_THE_INCOMER = ("incomer_rating", "incomer_setting", "breaking_capacity", "making_capacity")
 
 
 class Incoming:
     def __init__(self, detail: SubstationDetail, words: Words) -> None:
         self._design, self._hv_kv, self._words = detail.design, detail.request.hv_kv, words
-        self._failed = {check.id for check in detail.design.checks if check.status is Status.FAIL}
+        order = detail.request.order
+        self._is_through, self._is_overhead = is_through(detail), bool(order and order.hv_entry == "overhead")
+        # A check with a subject is a feeder's.
+        self._failed = {check.id for check in detail.design.checks if check.status is Status.FAIL and not check.subject}
 
     def _ink(self, *checks: str) -> Layer:
         return FAILED if self._failed.intersection(checks) else NOTES
@@ -45,10 +49,28 @@ class Incoming:
         for row, text in enumerate(lines):
             yield Text(NOTES, (x - _BRANCH_MM - 4, y - 5 - _LINE_MM * row), text, _LABEL_MM, "right")
 
+    def _entry(self, n: int, x: float) -> Iterator[Shape]:
+        """A cable ends in a termination. A line that goes on passes two switches, with the transformer between."""
+        words, y = self._words, _TOP_Y + 3
+        name = words("draw.supply_overhead" if self._is_overhead else "draw.supply", n=n, kv=self._hv_kv)
+        if not self._is_through:
+            yield Text(NOTES, (x, y + 1.5), name, align="center")
+            yield Line(WIRES, ((x, y), (x, _TOP_Y))) if self._is_overhead else Insert(DEVICES, symbols.ARROW, (x, y))
+            return
+        yield Line(WIRES, ((x, y), (x, _TOP_Y)))
+        yield Insert(DEVICES, symbols.JOINT, (x, y))
+        for side, mark, text in zip((-1, 1), names.line_switches(n), (name, words("draw.onward")), strict=True):
+            near, far, end = (x + side * mm for mm in (_LINE_CELL_MM, _LINE_CELL_MM + DEVICE_MM, _LINE_END_MM))
+            yield from (Line(WIRES, ((one, y), (other, y))) for one, other in ((x, near), (far, end)))
+            yield Insert(DEVICES, symbols.SWITCH, (min(near, far), y), rotation=90)
+            yield Text(NOTES, ((near + far) / 2, y + 2.5), mark, _LABEL_MM, "center")
+            yield Text(NOTES, (far + 3 * side, y + 2.5), text, _LABEL_MM, "left" if side > 0 else "right")
+            if not self._is_overhead:
+                yield Insert(DEVICES, symbols.ARROW, (end + 3 * side, y), rotation=-90 * side)
+
     def supply(self, n: int, x: float) -> Iterator[Shape]:
         words, design, unit, amount = self._words, self._design, self._design.transformer, self._words.amount
-        yield Text(NOTES, (x, _TOP_Y + 4.5), words("draw.supply", n=n, kv=self._hv_kv), align="center")
-        yield Insert(DEVICES, symbols.ARROW, (x, _TOP_Y + 3))
+        yield from self._entry(n, x)
         yield Line(WIRES, ((x, _TOP_Y), (x, y := _TOP_Y - 5)))
         arrester = [f"FV{n}", amount(norms.ARRESTER_KV[self._hv_kv], Unit.KV)]
         yield from self._branch(symbols.ARRESTER, x, y + 3, arrester)

@@ -1,7 +1,7 @@
 """Equipment as drawings and lists write it."""
 
 from calculators.substation import norms
-from calculators.substation.loads import connected_kw
+from calculators.substation.loads import connected_kw, installed_kw
 from calculators.substation.narration import cable_size
 from calculators.substation.releases import Release
 from specs.substation import Busbar, Cable, Feeder, Load, Settings, Substation, SubstationRequest
@@ -21,6 +21,11 @@ def load_of(request: SubstationRequest, number: int) -> Load:
         if (number := number - load.count) <= 0:
             return load
     raise IndexError(number)
+
+
+def line_switches(supply: int) -> tuple[str, str]:
+    """Those of the incoming and of the outgoing line."""
+    return f"QW{supply}.1", f"QW{supply}.2"
 
 
 def busbar_name(words: Words, bar: Busbar) -> str:
@@ -95,14 +100,14 @@ def feeder_name(words: Words, feeder: Feeder) -> str | None:
 def feeder_cells(words: Words, request: SubstationRequest, number: int, feeder: Feeder) -> list[str | float | None]:
     """One feeder, in the order of `draw.feeder_rows`."""
     load = load_of(request, number)
-    drawn_kw = connected_kw(load)
+    drawn_kw, whole_kw = connected_kw(load), installed_kw(load)
     release = release_name(words, feeder.breaker_a, feeder.settings, is_short=True)
     breaking = words.amount(feeder.breaking_ka, Unit.KA) if feeder.breaking_ka else ""
     trip = [f"Ii\xa0{feeder.trip_a}"] if feeder.trip_a else []
     return [
         number,
         feeder_name(words, feeder),
-        drawn_kw and round(drawn_kw, 1),
+        whole_kw and round(whole_kw, 1),
         drawn_kw and round(drawn_kw * load.demand_factor, 1),
         load.cos_phi and round(load.cos_phi, 2),
         feeder.connected_a or None,

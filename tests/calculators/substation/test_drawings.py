@@ -8,11 +8,13 @@ import pytest
 
 from agent_tools import Context
 from benchmarks.twins import result_for
+from calculators.drafting.model import FAILED, Text
 from calculators.substation.outcome import design_substation
 from calculators.substation.papers.diagram import diagram
 from calculators.substation.papers.equipment import equipment
 from calculators.substation.papers.order_sheet import order_sheet
 from calculators.substation.papers.report import report
+from specs.errors import InvalidInput
 from specs.substation import SubstationRequest
 from tests.calculators.substation.jobs import job
 from tests.drawings import faults, labels, pdf_pages, read_dxf
@@ -38,6 +40,39 @@ def test_every_feeder_is_drawn_and_no_label_covers_another(lang, count, transfor
     breakers = [text for sheet in sheets for text, _ in labels(sheet) if text.endswith("QF")]
     assert sorted(breakers) == sorted(f"{number + 1}QF" for number in range(count))
     assert faults([*sheets, *report(detail)]) == []
+
+
+def detail_of(*loads, **more):
+    return design_substation(SubstationRequest(loads=loads, **{"category": 2} | more)).detail
+
+
+@pytest.mark.parametrize("lang", ["en", "ru", "fr"])
+@pytest.mark.parametrize("sections", [(1, 8), (8, 1)])
+def test_a_through_scheme_has_its_line_switches_on_every_paper(lang, sections):
+    loads = [{"current_a": 30, "count": count, "bus_section": at} for at, count in enumerate(sections, 1)]
+    detail = detail_of(*loads, order={"hv_scheme": "through", "hv_entry": "overhead"}, lang=lang)
+    [sheet], marks = diagram(detail), ["QW1.1", "QW1.2", "QW2.1", "QW2.2"]
+    assert (set(marks) <= {text for text, _ in labels(sheet)}, faults([sheet])) == (True, [])
+    assert [row[6] for row in equipment(detail)[0].rows if row[-1] == ", ".join(marks)] == [4]
+
+
+def test_a_feeders_failure_leaves_the_incomer_black():
+    [sheet] = diagram(detail_of({"current_a": 300}, {"current_a": 300, "breaking_ka": 4.5}))
+    red = [shape.text for shape in sheet.shapes if isinstance(shape, Text) and shape.layer == FAILED]
+    assert [text for text in red if "QF" in text] == ["2QF"]
+
+
+def test_a_design_load_is_never_shown_as_the_installed_power():
+    load = {"power_kw": 100, "cos_phi": 0.9}
+    detail = detail_of(load, load | {"installed_kw": 220}, load | {"demand_factor": 0.5}, load | {"motor": {}})
+    assert [row[2:4] for row in equipment(detail)[1].rows] == [[None, 100], [220, 100], [100, 50], [100, 100]]
+    assert detail.powers[-1].installed_kw is None
+
+
+def test_a_choice_in_words_is_told_its_code(toolbox):
+    with pytest.raises(InvalidInput) as refusal:
+        toolbox.call("design_substation", TWO_LINES | {"order": {"enclosure": "киосковая"}})
+    assert "«киосковая» в запросе пишется как «kiosk»" in refusal.value.text("ru")
 
 
 def test_users_text_stays_text(toolbox):

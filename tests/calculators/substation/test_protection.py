@@ -263,3 +263,84 @@ def test_a_spec_holds_whatever_eases_the_design(toolbox, load, more):
     spec = toolbox.add_spec(TOOL, {"loads": [stated], "category": 2})
     with pytest.raises(SpecDeviation):
         toolbox.call(TOOL, {"loads": [stated | load]} | more, Context(specs=[spec.id]))
+
+
+def open_checks(result):
+    return {check.id: check.essential for check in result.checks if check.status == "INFO"}
+
+
+STORE = {"power_kw": 154, "cos_phi": 0.9, "length_m": 150, "laying": "soil", "breaker_a": 320, "cable_mark": "АВБШв"}
+
+
+@pytest.mark.parametrize(
+    ("more", "ii_a", "status"),
+    [
+        ({"cable_mm2": 185}, 1600, "INFO"),
+        ({"cable_mm2": 185, "trip_multiple": 5}, 1600, "PASS"),
+        ({"cable_mm2": 185, "trip_multiple": 10}, 3200, "FAIL"),
+        ({"cable_mm2": 185, "length_m": 40}, 3200, "PASS"),
+        ({}, 3200, "PASS"),
+    ],
+)
+def test_a_stated_product_never_passes_on_a_setting_that_we_made_up(more, ii_a, status):
+    result = design(STORE | {"settings": {"release": "thermal_magnetic"}} | more, transformer_kva=630)
+    assert (result.feeders[0].trip_a, overall(result.checks)) == (ii_a, status)
+    assert ("trip_setting" in open_checks(result)) == (status == "INFO")
+
+
+@pytest.mark.parametrize(("amperes", "status"), [(288, "PASS"), (289, "FAIL")])
+def test_a_standby_unit_must_fit_beside_the_duty_unit_of_its_own_section(amperes, status):
+    """400 kVA gives 577.4 A. Two pumps are 50% on each section, and 100% with one transformer out."""
+    pump = {"current_a": amperes}
+    result = design(pump | {"count": 2}, pump | {"role": "standby"}, category=2, transformer_kva=400)
+    assert [check.id for check in result.checks if check.status == "FAIL"] == ["transformer_load_standby"] * (
+        status == "FAIL"
+    )
+
+
+@pytest.mark.parametrize("role", ["standby", "fire"])
+def test_an_idle_unit_has_its_transformers_drop_when_it_runs(role):
+    result = design(PUMP | {"bus_section": 1}, PUMP | {"role": role, "bus_section": 2}, category=1)
+    assert result.feeders[1].voltage_drop_pct == result.feeders[0].voltage_drop_pct > result.feeders[0].cable_drop_pct
+
+
+def test_runs_that_we_add_warm_the_trench_too():
+    house = {"current_a": 230, "count": 2, "pair": "House", "laying": "soil", "cable_material": "aluminium"}
+    cable = design(house | {"grouped": 2}, category=2).feeders[0].cable
+    stated = {"cable_mm2": cable.section_mm2, "cable_runs": cable.runs, "grouped": 2 * cable.runs}
+    again = design(house | stated, category=2)
+    assert (cable.runs > 1, again.feeders[0].cable, overall(again.checks)) == (True, cable, "PASS")
+
+
+@pytest.mark.parametrize(
+    ("amperes", "air_c", "rated_a"), [(19.5, 35, 20), (19.5, 36, 25), (99.5, 41, 100), (99.5, 42, 125), (399, 50, 400)]
+)
+def test_a_bimetal_carries_less_in_hot_air(amperes, air_c, rated_a):
+    assert design({"current_a": amperes}, air_temp_c=air_c).feeders[0].breaker_a == rated_a
+
+
+def test_a_stated_breaker_in_hot_air_is_electronic_or_fails():
+    load = {"current_a": 99, "breaker_a": 100}
+    assert design(load, air_temp_c=45).feeders[0].settings.release == "electronic"
+    result = design(load | {"settings": {"release": "thermal_magnetic"}}, air_temp_c=45)
+    assert [(own.id, own.value) for own in result.checks if own.status == "FAIL"] == [("feeder_breaker", 97.5)]
+
+
+@pytest.mark.parametrize(
+    ("cable", "status"),
+    [
+        ({}, "PASS"),
+        ({"cable_mark": "ВВГнг(А)-FRLS"}, "PASS"),
+        ({"cable_mark": "ВБШв", "laying": "soil"}, "PASS"),
+        ({"cable_mark": "ВВГнг(А)-LS"}, "INFO"),
+        ({"cable_material": "aluminium"}, "INFO"),
+    ],
+)
+def test_a_fire_load_needs_a_cable_that_outlasts_the_fire(cable, status):
+    result = design(PUMP, PUMP | {"role": "fire"} | cable)
+    assert (overall(result.checks), "fire_cable" in open_checks(result)) == (status, status == "INFO")
+
+
+def test_a_lone_feeder_of_category_one_is_named():
+    assert open_checks(design(PUMP | {"category": 1}))["second_feeder"] is False
+    assert "second_feeder" not in open_checks(design(PUMP | {"count": 2, "pair": "Ward"}, category=1))
