@@ -118,7 +118,7 @@ def blocks(grid: Grid, search: Search) -> list[Block]:
 def _header(rows: Sequence[Row], search: Search, first: Row | None) -> tuple[int, int, list[Column]]:
     """The fewest rows that explain the most columns. One known title will do only over the grid's `first` numbers."""
     best: tuple[int, int, list[Column]] = (0, 0, [])
-    best_score = (0, 0)
+    best_score = (0, 0, 0)
     for start in range(max(len(rows) - 40, 0), len(rows)):
         for end in range(start + 1, min(start + _DEEPEST, len(rows)) + 1):
             own = rows[start:end]
@@ -131,7 +131,8 @@ def _header(rows: Sequence[Row], search: Search, first: Row | None) -> tuple[int
             is_enough = len(known) > 1 or (is_over_numbers and (len(columns) > 1 or end == len(rows)))
             if is_enough and search.subject.is_header(columns):
                 merged = sum(any(cell.down for cell in row.cells) for row in own[1:])
-                score = (sum(2 + bool(one.unit) + bool(one.tags) for one in known) + merged, -len(own))
+                sizes = sum(column.meaning.role == "size" for column in columns)
+                score = (sum(2 + bool(one.unit) + bool(one.tags) for one in known) + merged, sizes, -len(own))
                 if score >= best_score:
                     best, best_score = (start, end, columns), score
     return best

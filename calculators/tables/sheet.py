@@ -85,6 +85,7 @@ class OpenTable:
         wordy = (column for column in self.columns("") if self._is_wordy(column))
         self._names = sorted(self.columns("name"), key=self._name_rank) or list(wordy)[:1]
         self._has_names = any(map(self.name, self.table.rows))
+        self.total_numbers = [row.number for row in table.rows if self.is_total(row)]
 
     def _name_rank(self, column: Column) -> tuple[bool, bool, bool]:
         """Words name a row better than a tag like P-101 does."""
@@ -291,6 +292,10 @@ class OpenTable:
         self.use(column)
         self._left.setdefault(column.title, {})[text := " ".join(row[column.at].text.split())[:40]] = None
         self.unchecked.append(f"{column.title[:60]}{self.words('colon')} {text}")
+
+    def note_remarks(self, texts: Sequence[str]) -> None:
+        if quoted_texts := list(dict.fromkeys(" ".join(text.split())[:60] for text in texts)):
+            self.note("remarks", texts=_listed(quoted_texts, _MOST_CELLS))
 
     def note_unused(self, rows: Sequence[Row]) -> None:
         """Names the cells that were left, and every filled column that neither was used nor labels the rows."""

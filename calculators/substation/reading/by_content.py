@@ -85,14 +85,21 @@ def _by_arithmetic(sheet: OpenTable) -> list[Column]:
 
 
 def _with_phases(sheet: OpenTable) -> list[Column]:
-    """Three columns of figures that are titled A, B and C are the load on each phase, whatever its unit."""
+    """Three columns of figures that are titled by the phases are the load on each. One such column alone is not."""
     columns = list(sheet.table.columns)
     for at in range(len(columns) - 2):
         three = columns[at : at + 3]
         are_figures = any(is_number(cell) for own in three for cell in _cells(sheet.table.rows, own))
-        if are_figures and [term_of("phase", own.title) for own in three] == ["1", "2", "3"]:
-            line = Meaning("size", tags=frozenset({"line"}))
+        is_bare = all(" " not in own.title for own in three)
+        is_a_load = len({own.meaning[:2] for own in three}) == 1 and three[0].meaning.role == "size"
+        letters = " ".join(own.title.rpartition(" ")[2] for own in three)
+        if are_figures and (is_bare or is_a_load) and term_of("three_phases", letters):
+            upper = Meaning("size") if is_bare else three[0].meaning
+            line = upper._replace(tags=upper.tags | {"line"})
             columns[at : at + 3] = [own if own.stated else own._replace(meaning=line) for own in three]
+    if len(lines := [own for own in columns if "line" in own.meaning.tags]) == 1:
+        lone = lines[0].meaning
+        columns[columns.index(lines[0])] = lines[0]._replace(meaning=lone._replace(tags=lone.tags - {"line"}))
     return columns
 
 
@@ -127,7 +134,8 @@ def settle_counts(sheet: OpenTable, rows: Sequence[Row]) -> None:
 
 def _holds_the_standby(count: Column, standby: Column | None) -> bool:
     is_total = term_in("per", count.title) == "row" or term_in("all_units", count.title)
-    return bool(standby and (is_total or term_in("with_standby", standby.title)))
+    is_working = "working" in count.meaning.tags
+    return bool(standby and not is_working and (is_total or term_in("with_standby", standby.title)))
 
 
 def _multiplies(sheet: OpenTable, rows: Sequence[Row], one: Column, whole: Column, counts: Sequence[Column]) -> bool:

@@ -8,9 +8,10 @@ from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Block, Column, Meaning
 from calculators.tables.numbers import is_blank, written
 from calculators.tables.sheet import OpenTable
-from calculators.tables.terms import found_in
+from calculators.tables.terms import found_in, term_in
 
 PRODUCT = re.compile(r"(?P<count> [1-9] \d{0,2} ) [ ]? [xх×*] [ ]? (?P<each> \d .* )", re.VERBOSE | re.IGNORECASE)
+_TWO_COUNTS = re.compile(r"(\d{1,3}) [ ]? / [ ]? (\d{1,3})", re.VERBOSE)
 _LEADING = re.compile(r"\d+ (?= [ ]? (?: \( | $ ) )", re.VERBOSE)
 
 
@@ -70,15 +71,30 @@ def with_working_units(sheet: OpenTable) -> Block:
     rows = [_with_cells(row, _working_units(sheet, row, count, standby)) for row in table.rows]
     if rows == table.rows:
         return table
-    return replace(table, columns=sorted({*table.columns, count, standby}), rows=rows)
+    working = count._replace(meaning=count.meaning._replace(tags=count.meaning.tags | {"working"}))
+    return replace(table, columns=sorted({*table.columns} - {count} | {working, standby}), rows=rows)
 
 
 def _working_units(sheet: OpenTable, row: Row, count: Column, standby: Column) -> dict[int, Cell]:
+    stated = _LEADING.match(row[count.at].text)
     for column in sheet.columns("count", "remark", ""):
-        if words := found_in("working_and_standby", row[column.at].text)[1]:
-            working, spare = map(int, re.findall(r"\d+", words))
-            stated = _LEADING.match(row[count.at].text)
+        if split := _split(row[column.at].text, column, int(stated[0]) if stated else 0):
+            working, spare = split
             if int(stated[0]) in (working, working + spare) if stated else column == count or is_blank(row[count.at]):
                 sheet.note("working_units", text=row[column.at].text[:60])
                 return {column.at: Cell(), count.at: Cell(str(working)), standby.at: Cell(str(spare))}
     return {}
+
+
+def _split(text: str, column: Column, quantity: int) -> tuple[int, int] | None:
+    """The working and the standby units that a cell tells of, in a row of that quantity."""
+    if term_in("working_and_all", column.title) and (both := _TWO_COUNTS.fullmatch(text)):
+        working, whole = sorted(map(int, both.groups()))
+        return working, whole - working
+    form, words = found_in("working_and_standby", text)
+    figures = [int(own) for own in re.findall(r"\d+", words)]
+    if form == "pair" or (form == "sum" and sum(figures) == quantity):
+        return figures[0], figures[1]
+    if form == "of_which" and quantity > figures[0]:
+        return quantity - figures[0], figures[0]
+    return (1, 1) if form == "one_of_two" and quantity == 2 else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from statistics import mode
 
 from calculators.substation.reading.cable_marks import read_mark, type_mark
 from calculators.tables.grid import Row
@@ -171,13 +172,15 @@ def size_columns(sheet: OpenTable, rows: Sequence[Row], options: LoadListOptions
             text=say("loads.catalogue", title=cited(columns[0].title), number=columns[0].at + 1),
         )
     has_cos = options.cos_phi or sheet.column("cos", "tan", "reactive")
+    has_lines = any(len(line_columns(sheet, column)) == 3 for column in columns)
     order = ("kW", "kVA", "A", "") if has_cos else ("kVA", "A", "kW", "")
 
-    def rank(column: Column) -> tuple[bool, bool, bool, int, bool, int]:
+    def rank(column: Column) -> tuple[bool, bool, bool, bool, int, bool, int]:
         tags, unit = column.meaning.tags, base_unit(column.meaning.unit)
         per = 0 if "unit" in tags else 1 if "row" in tags else 2
         is_rating, is_hp = holds_ratings(sheet, column, rows), column.meaning.unit == "hp"
-        return is_rating, "design" not in tags, "line" in tags, order.index(unit), is_hp, per
+        is_of_a_point = has_lines and "unit" in tags and "line" not in tags
+        return is_rating, "design" not in tags, is_of_a_point, "line" in tags, order.index(unit), is_hp, per
 
     columns.sort(key=rank)
     best, *rivals = (column for column in columns if rank(column) == rank(columns[0]))
@@ -188,17 +191,29 @@ def size_columns(sheet: OpenTable, rows: Sequence[Row], options: LoadListOptions
         elif not any(is_product(sheet, rows, rival, best, own) for own in (sheet.columns("count"), [])):
             choices = "; ".join(f"{column.at + 1} for {quoted(column.title)}" for column in (best, rival))
             question = NeedsInput(
-                f"Which column holds the loads? Set `file_options.column` to {choices}.",
+                f"Which column holds the loads? Set `file_options.column` to {choices}. If they add up, "
+                "say in `file_options.columns` that each holds a load.",
                 "file_options.column",
                 text=say(
                     "loads.which_column",
+                    first=best.at + 1,
+                    second=rival.at + 1,
                     choices=either(
                         say("loads.column", number=own.at + 1, title=cited(own.title)) for own in (best, rival)
                     ),
                 ),
             )
             sheet.ask(question)
-    return [column for column in columns if not holds_ratings(sheet, column, rows)]
+    return _usual_first([column for column in columns if not holds_ratings(sheet, column, rows)], rows)
+
+
+def _usual_first(sizes: list[Column], rows: Sequence[Row]) -> list[Column]:
+    """Totals are checked in the first column, so it is that of most rows, if no row then gives another figure."""
+    own = [found for row in rows if (found := filled(row, sizes))]
+    usual = mode(found[0] for found in own) if own else None
+    if not usual or any(usual in found[1:] for found in own):
+        return sizes
+    return sorted(sizes, key=lambda column: column != usual)
 
 
 def _is_catalogue(sheet: OpenTable, sizes: Sequence[Column], rows: Sequence[Row]) -> bool:

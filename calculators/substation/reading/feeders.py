@@ -21,6 +21,7 @@ from specs.substation import Load
 RATING = re.compile(
     r"""
       (?<! [\w.,/–-] ) (?P<amperes> \d{1,4} ) [ ]? a (?! [\w/] ) | (?<! [\d.,] ) (?P<trip> \d{1,4} ) [ ]? at \b
+    | ^ [1-4] [ ]? x [ ]? (?P<after_poles> \d{2,4} ) $
     | (?<! [\w.-] ) (?P<curve> [bcd] ) [ ]? (?P<after_curve> \d{1,3} ) (?: [ ]? a )? (?= $ | [ ,] \s* \d [pп] )
     """,
     re.VERBOSE,
@@ -214,7 +215,8 @@ def _rating(cell: Cell) -> float | None:
     """
     if (number := written(cell)) and (not number.unit or term_of("unit", number.unit) == "A"):
         return number.value
-    found = {float(hit["amperes"] or hit["trip"] or hit["after_curve"]) for hit in RATING.finditer(plain(cell.text))}
+    hits = RATING.finditer(plain(cell.text))
+    found = {float(hit["amperes"] or hit["trip"] or hit["after_poles"] or hit["after_curve"]) for hit in hits}
     return found.pop() if len(found) == 1 else None
 
 

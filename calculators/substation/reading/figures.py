@@ -14,6 +14,7 @@ from specs.errors import InvalidInput, NeedsInput
 from specs.files import LoadListOptions
 from specs.wording import joined, say
 
+_LEAST_KW, _MOST_KW = 0.001, 100_000
 _ANY_COS_PHI = 0.9
 """Lets the reading go on to its other questions. No result is ever made with it."""
 
@@ -49,6 +50,16 @@ def size_of(sheet: OpenTable, row: Row, column: Column, options: LoadListOptions
         sheet.ask(_which_unit(sheet, row, column, options), row)
         unit = "A"
     return value * SIZE_UNITS.get(unit, 1), base_unit(unit)
+
+
+def installed_kw(sheet: OpenTable, row: Row, size: Column) -> float | None:
+    """Beside a design load, and only for the papers."""
+    columns = [own for own in sheet.columns("size") if own.meaning.unit == "kW" and own.meaning.tags == {"installed"}]
+    figures = sheet.stated(row, columns[0]) if len(columns) == 1 and "design" in size.meaning.tags else []
+    if len(figures) != 1 or not _LEAST_KW <= figures[0] <= _MOST_KW:
+        return None
+    sheet.use(*columns)
+    return figures[0]
 
 
 def _unit_column(sheet: OpenTable, size: Column) -> Column | None:

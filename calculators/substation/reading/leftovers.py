@@ -15,11 +15,12 @@ from calculators.substation.reading.columns import (
     filled,
     phase_column,
 )
+from calculators.substation.reading.quantities import count_of
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column
-from calculators.tables.numbers import is_number
+from calculators.tables.numbers import is_blank, is_number
 from calculators.tables.sheet import OpenTable, agree
-from calculators.tables.terms import term_in
+from calculators.tables.terms import term_in, term_of
 
 DESIGNATION = re.compile(
     r"""
@@ -76,19 +77,38 @@ def check_post_fault(sheet: OpenTable, rows: Sequence[Row], loads: Mapping[int, 
             sheet.use(column) if stated and (stated <= most or agree(stated, most)) else sheet.leave(row, column)
 
 
+def note_own_design_load(sheet: OpenTable, totals: Sequence[Row]) -> None:
+    """A form that sums by utilisation has its own Kp, which may be that of a network below the transformer."""
+    for column in [own for own in sheet.columns("size") if "design" in own.meaning.tags][:1]:
+        if totals and (stated := sheet.stated(totals[-1], column)):
+            sheet.note("own_design_load", title=column.title, stated=stated[0])
+
+
 def leave_the_rest(sheet: OpenTable, rows: Sequence[Row]) -> None:
-    """Figures under an unknown title, and remarks on the wiring, may change the design, so they hold back a PASS."""
-    phases = phase_column(sheet)
+    """What may change the design holds back a PASS, and any other remark is quoted.
+
+    That is a figure under an unknown title, a remark on the wiring, and one with a figure on a row of several units.
+    """
+    phases, others = phase_column(sheet), []
     for column in sheet.columns("", "remark", "size", "breaker"):
         is_unknown = not sheet.is_used(column) and _is_unknown(column)
+        is_free = column.meaning.role in ("", "remark") and feeder_term(column) in ("", "role") and column != phases
         for row in rows:
             cell = row[column.at]
-            is_figure = is_unknown and is_number(cell)
-            is_free = column.meaning.role in ("", "remark") and feeder_term(column) in ("", "role")
             said = LENGTH.sub("", plain(cell.text)) if is_free and cell.text != sheet.name(row) else ""
-            is_technical = column != phases and any(term_in(group, said) for group in _TECHNICAL)
-            if is_figure or is_technical:
+            is_remark = column.meaning.role == "remark" and said.strip() and not _is_read(cell.text)
+            may_count = is_remark and any(char.isdigit() for char in said) and count_of(sheet, row) > 1
+            is_special = term_in("category", said) and term_in("special", said)
+            is_technical = is_special or any(term_in(group, said) for group in _TECHNICAL)
+            if (is_unknown and is_number(cell)) or is_technical or may_count:
                 sheet.leave(row, column)
+            elif is_remark and not is_blank(cell):
+                others.append(cell.text)
+    sheet.note_remarks(others)
+
+
+def _is_read(remark: str) -> bool:
+    return bool(term_of("role", remark) or any(term_in(group, remark) for group in ("category", "fire", "standby")))
 
 
 def _is_unknown(column: Column) -> bool:

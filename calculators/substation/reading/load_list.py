@@ -7,13 +7,27 @@ from calculators.substation.reading.by_content import ask_about_unknown, by_cont
 from calculators.substation.reading.columns import (
     LOAD_LIST,
     STATED,
+    filled,
     line_columns,
     phase_column,
     size_columns,
 )
 from calculators.substation.reading.feeders import Feeders
-from calculators.substation.reading.figures import factors_of, fraction, phases_of, shaft_efficiency, size_of
-from calculators.substation.reading.leftovers import check_post_fault, compensation, from_title, leave_the_rest
+from calculators.substation.reading.figures import (
+    factors_of,
+    fraction,
+    installed_kw,
+    phases_of,
+    shaft_efficiency,
+    size_of,
+)
+from calculators.substation.reading.leftovers import (
+    check_post_fault,
+    compensation,
+    from_title,
+    leave_the_rest,
+    note_own_design_load,
+)
 from calculators.substation.reading.quantities import (
     count_of,
     implied_counts,
@@ -88,6 +102,8 @@ def _read(sheet: OpenTable, options: LoadListOptions, arguments: Mapping[str, An
     fields = _with_supply(sheet, rows, loads, arguments) | from_title(sheet, arguments)
     if any("cos_phi" in load for load in loads.values()):
         fields |= compensation(sheet, [row for row in body if row.number not in loads], arguments)
+    if any("utilisation" in load for load in loads.values()):
+        note_own_design_load(sheet, totals)
     leave_the_rest(sheet, rows)
     sheet.note_unused(rows)
     if unchecked := list(dict.fromkeys(" ".join(text.split())[:120] for text in sheet.unchecked)):
@@ -101,15 +117,16 @@ def _with_supply(
     """The request's fields: each row's load with its section and category, and then its standby units."""
     for number, section in bus_sections(sheet, rows, arguments.get("transformers")).items():
         loads[number]["bus_section"] = section
-    for number, own in categories(sheet, rows).items():
-        loads[number]["category"] = own
+    graded = categories(sheet, rows)
+    for number, own in graded.items():
+        loads[number]["category"] = min(own, loads[number].get("category", own))
     listed = []
     for row in rows:
         listed.append(load := loads[row.number])
         if "role" not in load and (count := standby_count(sheet, row)):
             unit = {name: value for name, value in load.items() if name != "bus_section"}
             listed.append(unit | {"count": min(count, load["count"]), "role": "standby"})
-    grades = [load.get("category") for load in listed if load.get("role") != "spare"]
+    grades = [graded.get(row.number) for row in rows if loads[row.number].get("role") != "spare"]
     return {"loads": listed, **category(sheet, grades, arguments)}
 
 
@@ -142,12 +159,15 @@ class _Reading:
         figures = [size_of(sheet, row, column, options) for column in lines or [size]]
         value, unit = max(figures)
         value = value if unit == "A" else sum(own for own, _ in figures)
+        if size.stated:
+            figures = [(value := self._added(row, unit), unit)]
         if not value or not count_of(sheet, row):
             sheet.skip(row, "no_load")
             return {}
         count, whole = self._units(row, size, value, unit)
         if lines:
             sheet.note("lines")
+            count = 1 if self._per_row.get(size) else count  # The points of one circuit.
         elif len(sheet.columns("size")) > 1:
             sheet.note("column", title=size.title)
         is_joined = count > 1 and (self._is_crowded or (row.number in self.multiplied and not self._has_room))
@@ -156,6 +176,7 @@ class _Reading:
         load: dict[str, Any] = {"name": sheet.name(row) or None, "count": feeders, _FIELDS[unit]: float(f"{each:.10g}")}
         load |= factors_of(sheet, row, size, unit, options) | self._feeders.length(row)
         load["phases"] = phases_of(sheet, row, self._phases)
+        load["installed_kw"] = installed_kw(sheet, row, size) if count == 1 else None
         if len(lines) > 1:
             load["phases"] = 1 if sum(own > 0 for own, _ in figures) == 1 else 3
         load = {name: own for name, own in load.items() if own is not None}
@@ -172,6 +193,13 @@ class _Reading:
         amount = f"{feeders} × " * (feeders > 1) + sheet.words.amount(round(each, 3), unit)
         sheet.take(row, f"{sheet.name(row)}{sheet.words('colon')} {amount}".lstrip(": \xa0\u202f"))
         return load
+
+    def _added(self, row: Row, unit: str) -> float:
+        """Columns that are each said to hold a load of one kind add up, as a motor and a heater do."""
+        figures = [size_of(self._sheet, row, column, self._options) for column in filled(row, self._sizes)]
+        if len(alike := [value for value, own in figures if own == unit]) > 1:
+            self._sheet.note("added_columns")
+        return sum(alike)
 
     def spare(self, row: Row) -> dict[str, Any]:
         """Empty for one with no breaker, which is skipped."""

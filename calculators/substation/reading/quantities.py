@@ -78,7 +78,7 @@ def is_per_row(
             if other.meaning.tags & {"unit", "row"} and is_product(sheet, several, size, other, applied):
                 return "row" in other.meaning.tags
     is_plain_sum, is_sum_of_products = _total_ways(sheet, rows, totals, size, {})
-    is_of_group = bool(tags & {"design", "installed"})
+    is_of_group = bool(tags & {"design", "installed", "line"})
     if is_sum_of_products or is_plain_sum == is_of_group:
         return is_plain_sum and not is_sum_of_products
     question = NeedsInput(

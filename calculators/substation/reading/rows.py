@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from calculators.substation.reading.columns import filled, label_of
 from calculators.substation.reading.quantities import count_of
-from calculators.substation.reading.service import remarks, stated_role
+from calculators.substation.reading.service import heading_of, remarks, stated_role
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column, has_numbers
 from calculators.tables.numbers import is_number
@@ -28,8 +28,7 @@ class Rows(NamedTuple):
 
 def is_called_standby(sheet: OpenTable, row: Row) -> bool:
     """By its own words, or by the heading that it stands under."""
-    above = (own for own in reversed(sheet.headings) if own.number < row.number)
-    is_under = term_in("standby_heading", next((own.text for own in above), ""))
+    is_under = term_in("standby_heading", heading_of(sheet, row))
     return bool(is_under) or any(term_in("standby", text) for text in remarks(sheet, row))
 
 
@@ -89,8 +88,10 @@ class _Sorter:
             sheet.skip(row, "part")
         elif term_in("part", name) or term_in("load_row", name):
             sheet.doubt(row, "part")
-        elif any(term_in("left_out", text) for text in remarks(sheet, row)):
+        elif any(term_in("left_out", text) for text in (*remarks(sheet, row), heading_of(sheet, row))):
             sheet.doubt(row, "left_out")
+        elif self._is_result(row):
+            sheet.doubt(row, "result")
         elif _is_group(sheet, self._rows[at:], self._sizes[0]):
             sheet.skip(row, "group")
         elif is_standby and self._standby == "skip":
@@ -109,12 +110,14 @@ class _Sorter:
 
     def _is_summary(self, row: Row, *, has_cells: bool) -> bool:
         """A factor or a margin. Under the total, also a result, wherever its label stands."""
-        term, label = term_in("load_row", self._sheet.name(row)), label_of(row)
-        if term == "summary" or (term and not has_cells):
-            return True
+        term = term_in("load_row", self._sheet.name(row))
+        return term == "summary" or bool(term and not has_cells) or (self._is_after_total and self._is_result(row))
+
+    def _is_result(self, row: Row) -> bool:
+        """By its label, such as "selected transformer"."""
         is_numbered = any(is_number(row[column.at]) for column in self._sheet.columns("index"))
-        is_result = term_in("result", label) or term_in("load_row", label) == "summary"
-        return self._is_after_total and bool(is_result) and not is_numbered
+        label = label_of(row)
+        return not is_numbered and bool(term_in("result", label) or term_in("load_row", label) == "summary")
 
     def _is_heading(self, row: Row) -> bool:
         """Words alone in their row, or the titles of a block under the total."""

@@ -40,6 +40,9 @@ def design(toolbox, text, **arguments):
         ("Disjoncteur;Section", "C63;25", {"breaker_a": 63, "mm2": 25, "settings": CURVE_C}),
         ("Автомат, А;Характеристика", "63;С", {"breaker_a": 63, "settings": CURVE_C}),
         ("Circuit breaker", "3P 80A", {"breaker_a": 80}),
+        ("Calibre (A)", "4x80", {"breaker_a": 80}),
+        ("Supply", "230V/1ph/50Hz", {"phases": 1}),
+        ("Автомат, А;Iотс, А", "160;800", {"breaker_a": 160, "settings": {"ii_a": 800}}),
         ("Breaker", "MCCB 100AF/63AT", {"breaker_a": 63}),
         ("Автомат", "ВА57-35 250А", {"breaker_a": 250, "settings": {"release": "thermal_magnetic"}}),
         (
