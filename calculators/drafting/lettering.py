@@ -66,10 +66,14 @@ def extent(text: Text) -> Box:
     return Box(x + start, y, x + start + width, y + text.height)
 
 
+_BREAK = re.compile(r"[^\S\xa0]+ (?! [%\s] )", re.VERBOSE)
+"""No line starts with a per cent sign."""
+
+
 def wrapped(text: str, width: float, height: float) -> list[str]:
     """Lines no wider than `width`, broken at spaces where there are any."""
     lines = [""]
-    for word in filter(None, re.split(r"[^\S\xa0]+", text)):
+    for word in filter(None, _BREAK.split(text)):
         if width_of(joined := f"{lines[-1]} {word}".lstrip(), height) <= width:
             lines[-1] = joined
             continue

@@ -207,6 +207,8 @@ class Sheet:
     shapes: list[Shape] = field(default_factory=list)
     views: list[View] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
+    is_continued: bool = False
+    """A further sheet of a text, which has the low title block."""
 
 
 Drawing: TypeAlias = Sequence[Sheet]

@@ -1,6 +1,7 @@
 """Headings, paragraphs and tables that flow down a sheet and on to the next."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from calculators.drafting.frame import frame_of, title_block_of
@@ -14,13 +15,14 @@ _BODY_MM = 2.0
 _HEADING_MM = 3.5
 _PADDING_MM = 1.3
 _MARGIN_MM = 4
-_KEEP_WITH_HEADING_MM = 25
+_KEEP_WITH_HEADING_MM = 38
+"""The heading, a table's header and two rows of three lines."""
 _NO_NUMBERS = 100
 _SHARES = (0.6, 0.7, 0.8, 0.9)
 
 
-def _columns_of(paper: Paper) -> list[Box]:
-    frame, block = frame_of(paper), title_block_of(paper)
+def _columns_of(paper: Paper, *, is_continued: bool = False) -> list[Box]:
+    frame, block = frame_of(paper), title_block_of(paper, is_continued=is_continued)
     count = round((block.left - frame.left) / block.width)
     edges = [frame.left + (block.left - frame.left) * at / count for at in range(count)] + [block.left]
     columns = [Box(left, frame.bottom, right, frame.top) for left, right in pairwise(edges)]
@@ -33,7 +35,7 @@ class Pages:
     def __init__(
         self, title: str, paper: Paper, first: Sequence[Box] = (), share: float = 1, columns: Sequence[Box] = ()
     ) -> None:
-        """`columns` are those of a sheet with no frame, and `first` those of the first sheet, if it has others.
+        """`columns` are those of a sheet with no usual frame, and `first` those of the first sheet, if it has others.
 
         Only a `share` of each usual column is filled.
         """
@@ -133,6 +135,13 @@ class Pages:
             self.heading(words("sheet.assumptions"))
         for number, assumption in enumerate(result.assumptions, 1):
             self.text(f"{number}. {assumption}")
+
+
+def as_one_text(title: str, paper: Paper, write: Callable[[Pages], None]) -> list[Sheet]:
+    """Only the first sheet has the whole title block."""
+    write(pages := Pages(title, paper, _columns_of(paper), columns=_columns_of(paper, is_continued=True)))
+    first, *further = pages.sheets
+    return [first, *(replace(sheet, is_continued=True) for sheet in further)]
 
 
 def evenly(title: str, paper: Paper, write: Callable[[Pages], None]) -> list[Sheet]:

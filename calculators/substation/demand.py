@@ -33,6 +33,7 @@ class Receivers(NamedTuple):
     effective_count: int
     utilisation: float
     factor: float
+    installed_kw: float
 
 
 def receivers_of(lines: Sequence[Line]) -> Receivers | None:
@@ -47,7 +48,8 @@ def receivers_of(lines: Sequence[Line]) -> Receivers | None:
     powers = [power for power, _ in own]
     mean = fsum(power * utilisation for power, utilisation in own)
     count, utilisation = floor(fsum(powers) ** 2 / fsum(power**2 for power in powers) + 1e-9), mean / fsum(powers)
-    return Receivers(count, utilisation, max(design_factor(count, utilisation), max(powers) / mean))
+    factor = max(design_factor(count, utilisation), max(powers) / mean)
+    return Receivers(count, utilisation, factor, fsum(powers) * PHASE_VOLTAGE_V / 1000)
 
 
 class PhaseLoad(NamedTuple):

@@ -15,7 +15,7 @@ from calculators.substation.cables import Site
 from calculators.substation.feeder_checks import Checker, feeder_checks
 from calculators.substation.feeders import Circuit, Feed, size_feeder
 from calculators.substation.grading import Grading, Mains, Way
-from calculators.substation.loads import Line, category_of, current_a, demand_a, lagging, strictest_category
+from calculators.substation.loads import Line, category_of, current_a, demand_a, lagging, spans, strictest_category
 from calculators.substation.marks import as_marked, is_understood, outlasts_a_fire
 from calculators.substation.motors import fault_mohm, in_parallel
 from calculators.substation.sections import Board, board_of
@@ -240,9 +240,9 @@ def _open_checks(request: SubstationRequest, board: Board) -> Iterator[Check]:
     unstarted = [load for load in request.loads if not (load.motor or load.feeds) and load.role != "spare"]
     if named := sum(load.count for load in unstarted if term_in("motor", load.name or "")):
         yield Checker(words, words.count("without_length", named)).open("motor_start", "no_motor", norms.START_RULE)
-    lone = [line for line in board.lines if not line.partner and line.load.role != "spare"]
-    if vital := sum(category_of(line.load, request) == 1 for line in lone):
-        check = Checker(words, words.count("without_length", vital))
+    backed = {line.row for line in board.lines if line.partner or line.load.pair or line.load.role == "spare"}
+    if lone := [line.number for line in board.lines if line.row not in backed and category_of(line.load, request) == 1]:
+        check = Checker(words, words("feeder" if len(lone) == 1 else "listed_feeders", n=spans(lone)))
         yield check.open("second_feeder", "one_feeder", norms.CATEGORY_RULES[1])
     rule = words.source(norms.EARTHING_RULE)
     yield undecided(

@@ -1,6 +1,8 @@
 """One load: its current, and what kind of consumer it is."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from math import sqrt
 
 from calculators.substation import norms
@@ -100,3 +102,13 @@ class Line:
         """What its breaker and cable must carry: each feeder of a pair takes both loads."""
         shares = self.partner and "standby" not in (self.load.role, self.partner.role)
         return connected_a(self.load) + (connected_a(self.partner) if self.partner and shares else 0)
+
+
+def spans(numbers: Iterable[int]) -> str:
+    """
+    >>> spans([7, 1, 3, 2])
+    '1–3, 7'
+    """
+    groups = groupby(enumerate(sorted(numbers)), key=lambda placed: placed[1] - placed[0])
+    runs = [[number for _, number in group] for _, group in groups]
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

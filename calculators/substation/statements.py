@@ -1,12 +1,11 @@
 """What can be said of a substation, or of its fault currents, in answer to a follow-up."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 
 from calculators.statement_parts import CheckStatements, of_assumptions, quoted
 from calculators.substation import norms
-from calculators.substation.loads import strictest_category
+from calculators.substation.loads import spans, strictest_category
 from calculators.substation.narration import cable_name
 from specs.faults import Faults, FaultsRequest
 from specs.substation import Compensation, Feeder, Substation, SubstationRequest
@@ -116,7 +115,7 @@ def _sections(words: Words, result: Substation) -> Iterator[str]:
     for section, load_a in enumerate(result.load.sections_a, 1):
         numbers = [number for feeder in result.feeders if feeder.bus_section == section for number in feeder.numbers]
         if result.bus_tie and numbers:
-            yield words("section", n=section, amperes=load_a, numbers=_spans(numbers))
+            yield words("section", n=section, amperes=load_a, numbers=spans(numbers))
 
 
 def _feeders(words: Words, names: Words, feeders: Sequence[Feeder]) -> Iterator[str]:
@@ -125,7 +124,7 @@ def _feeders(words: Words, names: Words, feeders: Sequence[Feeder]) -> Iterator[
     for feeder in feeders:
         alike[feeder.model_copy(update={"numbers": (), "count": 0, "bus_section": 0, "phases": ""})] += feeder.numbers
     for feeder, numbers in alike.items():
-        which = words("feeder.one" if len(numbers) == 1 else "feeder.many", numbers=_spans(numbers))
+        which = words("feeder.one" if len(numbers) == 1 else "feeder.many", numbers=spans(numbers))
         if feeder.name:
             which += f" ({quoted(words, feeder.name)})"
         yield from _feeder(words, names, which, feeder)
@@ -158,16 +157,6 @@ def _feeder(words: Words, names: Words, which: str, feeder: Feeder) -> Iterator[
         yield words("feeder.paired", which=which, amperes=feeder.paired_a)
     if feeder.is_shed:
         yield words("feeder.shed", which=which)
-
-
-def _spans(numbers: Iterable[int]) -> str:
-    """
-    >>> _spans([7, 1, 3, 2])
-    '1–3, 7'
-    """
-    groups = groupby(enumerate(sorted(numbers)), key=lambda placed: placed[1] - placed[0])
-    runs = [[number for _, number in group] for _, group in groups]
-    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def of_faults(request: FaultsRequest, faults: Faults) -> Iterator[str]:

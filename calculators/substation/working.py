@@ -6,7 +6,7 @@ from math import isfinite
 from calculators.substation import norms
 from calculators.substation.demand import Demand
 from calculators.substation.design import Design, feeder_names
-from calculators.substation.loads import PHASE_VOLTAGE_V, connected_a, demand_a
+from calculators.substation.loads import PHASE_VOLTAGE_V, connected_a, demand_a, spans
 from calculators.substation.short_circuit import transformer_mohm
 from specs.substation import Load, Step, Substation
 from specs.vocabulary import Words
@@ -54,6 +54,7 @@ def _sum(demand: Demand) -> str:
     """Of the most loaded phase."""
     (known_a, unknown_a), parts = max(demand.phases, key=lambda phase: phase.amperes), []
     if group := demand.receivers:
+        parts.append(f"ΣP = {group.installed_kw:.1f} kW; Σ(Ki·P) = {group.utilisation * group.installed_kw:.1f} kW")
         parts.append(f"ne = {group.effective_count}; Ki = {group.utilisation:.3g}; Kp = {group.factor:.3g}")
     if known_a:
         power = 3 * known_a * PHASE_VOLTAGE_V / 1000
@@ -77,6 +78,13 @@ def _faults(chosen: Design, words: Words) -> Iterator[_Told]:
     for section in chosen.duty.board.sections:
         formula = "a + jb = 100·Zt·I / U; ΔUt = a + b² / 200"
         yield "drop", {"n": section.number}, f"{formula} = {supply.drop_pct(section.demand):.2f} %"
+    idle: dict[tuple[int, Demand], list[int]] = {}
+    for line in chosen.duty.board.lines:
+        if line.is_fire or line.load.role == "standby":
+            idle.setdefault((line.section, chosen.duty.board.while_running(line)), []).append(line.number)
+    for (number, demand), feeders in idle.items():
+        formula = f"I = {demand.amperes:.1f} A: ΔUt = {supply.drop_pct(demand):.2f} %"
+        yield "drop_with", {"n": number, "feeders": spans(feeders)}, formula
     yield (
         "three_phase",
         {"method": words(f"method.{bus.method}")},

@@ -5,7 +5,7 @@ from typing import Any
 
 from calculators.drafting.frame import framed
 from calculators.drafting.model import A4, FAILED, LETTERING_MM, NOTES, Drawing
-from calculators.drafting.pages import Pages
+from calculators.drafting.pages import Pages, as_one_text
 from calculators.substation.narration import larger_for
 from calculators.substation.papers import names
 from calculators.substation.papers.curves import chart
@@ -25,8 +25,16 @@ _IN_OWN_COLUMNS = {"name", "count", "current_a", "power_kw", "power_kva", "cos_p
 
 def report(detail: SubstationDetail) -> Drawing:
     words, design = Words("substation", detail.request.lang), detail.design
-    subject, status = words("draw.substation", designation=design.designation), overall(design.checks)
-    pages, ink = Pages(words("draw.report"), A4), FAILED if status is Status.FAIL else NOTES
+    subject = words("draw.substation", designation=design.designation)
+    sheets = as_one_text(words("draw.report"), A4, lambda pages: _write(pages, subject, detail, words))
+    return framed(
+        [*sheets, *([chart(detail)] if design.incomer.settings else [])], subject, detail.request.title, words
+    )
+
+
+def _write(pages: Pages, subject: str, detail: SubstationDetail, words: Words) -> None:
+    design, status = detail.design, overall(detail.design.checks)
+    ink = FAILED if status is Status.FAIL else NOTES
     pages.heading(subject)
     pages.text(words(f"paper.{status}"), LETTERING_MM, ink)
     _inputs(pages, detail, words)
@@ -46,10 +54,8 @@ def report(detail: SubstationDetail) -> Drawing:
     steps = [(step.what, check_words.working(words, step.formula)) for step in detail.working]
     pages.table((52, 128), words("draw.working_columns").split("|"), steps)
     pages.checks(design, words)
-    if not design.incomer.settings:
-        return framed(pages.sheets, subject, detail.request.title, words)
-    pages.text(words("report.curves"))
-    return framed([*pages.sheets, chart(detail)], subject, detail.request.title, words)
+    if design.incomer.settings:
+        pages.text(words("report.curves"))
 
 
 def _told(fields: Mapping[str, Any], words: Words) -> Iterator[tuple[str, str]]:

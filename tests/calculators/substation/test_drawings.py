@@ -56,6 +56,13 @@ def test_a_through_scheme_has_its_line_switches_on_every_paper(lang, sections):
     assert [row[6] for row in equipment(detail)[0].rows if row[-1] == ", ".join(marks)] == [4]
 
 
+def test_further_sheets_of_the_report_have_the_low_title_block():
+    sheets = report(detail_of({"current_a": 30, "length_m": 50}, {"current_a": 90, "length_m": 50}))
+    texts = [{text for text, _ in labels(sheet)} for sheet in sheets]
+    assert ["Stage" in own for own in texts] == [True, *[False] * (len(sheets) - 2), True]
+    assert all(str(at) in own and any("Preliminary" in text for text in own) for at, own in enumerate(texts, 1))
+
+
 def test_a_feeders_failure_leaves_the_incomer_black():
     [sheet] = diagram(detail_of({"current_a": 300}, {"current_a": 300, "breaking_ka": 4.5}))
     red = [shape.text for shape in sheet.shapes if isinstance(shape, Text) and shape.layer == FAILED]

@@ -343,4 +343,5 @@ def test_a_fire_load_needs_a_cable_that_outlasts_the_fire(cable, status):
 
 def test_a_lone_feeder_of_category_one_is_named():
     assert open_checks(design(PUMP | {"category": 1}))["second_feeder"] is False
+    assert "second_feeder" not in open_checks(design(PUMP | {"count": 2}, PUMP | {"role": "standby"}, category=1))
     assert "second_feeder" not in open_checks(design(PUMP | {"count": 2, "pair": "Ward"}, category=1))
