@@ -116,7 +116,7 @@ def _admit_load(load: Load, path: str) -> None:
                 most=figure(most_a, ".0f"),
             ),
         )
-    _on_ladder(load.breaker_a, norms.BREAKERS_A, f"{path}.breaker_a")
+    _on_ladder(load.breaker_a, norms.STATED_BREAKERS_A, f"{path}.breaker_a")
     _admit_settings(load.settings, load.breaker_a, f"{path}.settings")
     if load.settings and load.settings.delay_s is not None and not load.settings.isd_a:
         raise _refusal("delay", f"{path}.settings.delay_s")

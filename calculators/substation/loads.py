@@ -37,7 +37,7 @@ def connected_kw(load: Load) -> float | None:
 def installed_kw(load: Load) -> float | None:
     """A size with no factor may be a group's design load, so it is the installed power only of one receiver."""
     is_whole = load.demand_factor < 1 or is_equipment(load) or load.role in ("standby", "fire")
-    return load.installed_kw or (connected_kw(load) if is_whole else None)
+    return load.installed_kw or ((load.power_kw or connected_kw(load)) if is_whole else None)
 
 
 def demand_a(load: Load) -> float:

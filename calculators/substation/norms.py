@@ -80,6 +80,8 @@ BREAKERS_A = (
     6, 10, 16, 20, 25, 32, 40, 50, 63, 80, 100, 125, 160, 200, 250, 320, 400, 500, 630, 800,
     1000, 1250, 1600, 2000, 2500, 3200, 4000, 5000, 6300,
 )  # fmt: skip
+STATED_BREAKERS_A = tuple(sorted((*BREAKERS_A, 315)))
+"""Some makers have 315 A for 320. It is verified, but never proposed."""
 BREAKING_KA = (4.5, 6.0, 10.0, 15.0, 18.0, 20.0, 25.0, 36.0, 40.0, 50.0, 65.0, 70.0, 85.0, 100.0, 150.0)
 BREAKING_RULE = Source("PUE 3.1.3", Evidence.SOURCED)
 MAKING_FACTORS = ((6, 1.5), (10, 1.7), (20, 2.0), (50, 2.1), (float("inf"), 2.2))

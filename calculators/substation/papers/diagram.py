@@ -143,6 +143,8 @@ class _Drafter:
         if section == 1 and self._design.bus_tie:
             load = self._design.load
             lines.append(words("draw.one_out", amperes=load.total_a if load.one_out_a is None else load.one_out_a))
+        if section == 1 and self._design.load.fire_a:
+            lines.append(words("draw.in_fire", amperes=self._design.load.fire_a))
         return lines
 
     def _way(self, x: float, mark: str, *, fails: bool = False) -> Iterator[Shape]:
@@ -194,7 +196,7 @@ class _Drafter:
             yield from in_box(FAILED if fails else NOTES, cell, text, 2, "left" if is_heading else "center")
 
     def _notes(self) -> Iterator[Shape]:
-        words, checks = self._words, self._design.checks
+        words, checks, request = self._words, self._design.checks, self._detail.request
         failures = [*check_words.failures(words, checks), *unchecked(words, self._design)]
         others = [own for own in checks if own.id not in UNCHECKED]
         if len(failures) > (room := _NOTE_LINES - 3):
@@ -204,7 +206,10 @@ class _Drafter:
             (FAILED if status is Status.FAIL else NOTES, words(f"paper.{status}")),
             *((FAILED, text) for text in failures),
             *((NOTES, capitalized(text)) for text in check_words.undecided_sentence(words, others)),
-            (NOTES, words("draw.note", earthing=self._detail.request.earthing_system)),
+            (
+                NOTES,
+                words("draw.note", earthing=request.earthing_system, air=request.air_temp_c, soil=request.soil_temp_c),
+            ),
         ]
         block, height = title_block_of(A3), 7.5
         for row, (layer, text) in enumerate(notes):

@@ -4,7 +4,7 @@ from calculators.substation import norms
 from calculators.substation.loads import connected_kw, installed_kw
 from calculators.substation.narration import cable_size
 from calculators.substation.releases import Release
-from specs.substation import Busbar, Cable, Feeder, Load, Settings, Substation, SubstationRequest
+from specs.substation import Busbar, Cable, Feeder, Load, Motor, Settings, Substation, SubstationRequest
 from specs.units import Unit
 from specs.vocabulary import Words
 
@@ -84,11 +84,12 @@ def settings_parts(words: Words, settings: Settings | None) -> list[str]:
     ]
 
 
-def feeder_name(words: Words, feeder: Feeder) -> str | None:
+def feeder_name(words: Words, feeder: Feeder, motor: Motor | None = None) -> str | None:
     """With what sets it apart."""
     marks = [
         *([words(f"role.{feeder.role}")] if feeder.role else []),
         *([words("role.paired", amperes=feeder.paired_a)] if feeder.paired_a else []),
+        *([words(f"starter.{motor.start}")] if motor and motor.start != "direct" else []),
         *([words("role.shed")] if feeder.is_shed else []),
     ]
     marks = [mark for mark in marks if mark.casefold() not in (feeder.name or "").casefold()]
@@ -106,7 +107,7 @@ def feeder_cells(words: Words, request: SubstationRequest, number: int, feeder: 
     trip = [f"Ii\xa0{feeder.trip_a}"] if feeder.trip_a else []
     return [
         number,
-        feeder_name(words, feeder),
+        feeder_name(words, feeder, load.motor),
         whole_kw and round(whole_kw, 1),
         drawn_kw and round(drawn_kw * load.demand_factor, 1),
         load.cos_phi and round(load.cos_phi, 2),

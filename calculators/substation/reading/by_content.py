@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise, permutations
 
 from calculators.substation.reading.cell_arithmetic import with_products, with_sums, with_working_units
-from calculators.substation.reading.columns import SIZE_UNITS, base_unit, feeder_term, is_product
+from calculators.substation.reading.columns import SIZE_UNITS, base_unit, factor_columns, feeder_term, is_product
 from calculators.tables.grid import Cell, Row
 from calculators.tables.headers import Block, Column, Meaning, has_numbers
 from calculators.tables.numbers import is_blank, is_number, written
@@ -61,6 +61,8 @@ def _by_cells(sheet: OpenTable, column: Column) -> Column:
         own = Meaning("standby") if _are_counts(cells) else own
     elif is_open and term_in("working", column.title) and _are_counts(cells):
         own = Meaning("count", tags=frozenset({"working"}))
+    elif own[:2] == ("size", "A") and term_in("overload", column.title) and len(sheet.columns("size")) > 1:
+        own = Meaning("breaker", "A") if sheet.column("breaker") else own
     elif own[:2] == ("size", "") and kinds == {False} and column.at < sheet.columns("size")[-1].at:
         own = own if sheet.column("name") else Meaning("name")
     return column._replace(meaning=own)
@@ -177,6 +179,19 @@ def ask_about_unknown(sheet: OpenTable, rows: Sequence[Row], size: Column) -> No
                 f'column {column.at + 1} holds "quantity" or "demand_factor", or "ignore" it.'
             )
             text = say("loads.unknown_column", title=cited(column.title), number=column.at + 1)
+            sheet.ask(NeedsInput(message, "file_options.columns", text=text))
+
+
+def ask_about_factor(sheet: OpenTable, size: Column) -> None:
+    """Lists run from the installed power to the design load, so a load after its factor may already hold it."""
+    is_named = size.meaning.tags - {"row"} or term_in("size", size.title)
+    for factor in factor_columns(sheet)[:1] if not is_named else ():
+        if factor.at < size.at and not factor.stated:
+            message = (
+                f"Do the loads under {quoted(size.title)} already hold {quoted(factor.title)}? In "
+                f'`file_options.columns`, "ignore" column {factor.at + 1} if so, or say that it holds "demand_factor".'
+            )
+            text = say("loads.holds_factor", title=cited(size.title), factor=cited(factor.title), number=factor.at + 1)
             sheet.ask(NeedsInput(message, "file_options.columns", text=text))
 
 

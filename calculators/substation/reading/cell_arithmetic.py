@@ -77,8 +77,9 @@ def with_working_units(sheet: OpenTable) -> Block:
 
 def _working_units(sheet: OpenTable, row: Row, count: Column, standby: Column) -> dict[int, Cell]:
     stated = _LEADING.match(row[count.at].text)
+    whole = int(stated[0]) if stated and not term_in("working", count.title) else 0
     for column in sheet.columns("count", "remark", ""):
-        if split := _split(row[column.at].text, column, int(stated[0]) if stated else 0):
+        if split := _split(row[column.at].text, column, whole):
             working, spare = split
             if int(stated[0]) in (working, working + spare) if stated else column == count or is_blank(row[count.at]):
                 sheet.note("working_units", text=row[column.at].text[:60])
@@ -87,7 +88,7 @@ def _working_units(sheet: OpenTable, row: Row, count: Column, standby: Column) -
 
 
 def _split(text: str, column: Column, quantity: int) -> tuple[int, int] | None:
-    """The working and the standby units that a cell tells of, in a row of that quantity."""
+    """The working and the standby units that a cell tells of, in a row of so many in all; 0 if that is not known."""
     if term_in("working_and_all", column.title) and (both := _TWO_COUNTS.fullmatch(text)):
         working, whole = sorted(map(int, both.groups()))
         return working, whole - working

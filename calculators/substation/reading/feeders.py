@@ -96,8 +96,8 @@ class Feeders:
         ratings = {_rating(row[column.at]) for column in columns} - {None}
         rating = ratings.pop() if len(ratings) == 1 else None
         for column in columns:
-            self._sheet.use(column) if rating in norms.BREAKERS_A else self._sheet.leave(row, column)
-        rated_a = int(rating) if rating and rating in norms.BREAKERS_A else 0
+            self._sheet.use(column) if rating in norms.STATED_BREAKERS_A else self._sheet.leave(row, column)
+        rated_a = int(rating) if rating and rating in norms.STATED_BREAKERS_A else 0
         kind = term_in("release", " ".join(row[column.at].text for column in columns)) if rated_a else ""
         settings = ({"release": kind} if kind else {}) | self._curve(row, rated_a) | self._dials(row, rated_a)
         fields = {"breaker_a": rated_a, "settings": settings, "breaking_ka": self._breaking_ka(row)}
@@ -221,7 +221,7 @@ def _rating(cell: Cell) -> float | None:
 
 
 def _is_rating(cell: Cell) -> bool:
-    return _rating(cell) in norms.BREAKERS_A
+    return _rating(cell) in norms.STATED_BREAKERS_A
 
 
 def _is_section(cell: Cell) -> bool:

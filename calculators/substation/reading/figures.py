@@ -19,13 +19,11 @@ _ANY_COS_PHI = 0.9
 """Lets the reading go on to its other questions. No result is ever made with it."""
 
 
-def shaft_efficiency(sheet: OpenTable, row: Row, size: Column, unit: str) -> float:
-    """Only a shaft power lacks it."""
-    if (
-        unit != "kW"
-        or "shaft" not in size.meaning.tags
-        or not (eta := fraction(sheet, row, sheet.column("efficiency")))
-    ):
+def shaft_efficiency(sheet: OpenTable, row: Row, size: Column, unit: str, *, is_motor: bool) -> float:
+    """A power beside an efficiency is an output, unless its title says otherwise. A motor's keeps its own field."""
+    tags = size.meaning.tags
+    is_output = "shaft" in tags or not (is_motor or tags & {"design", "drawn"})
+    if unit != "kW" or not is_output or not (eta := fraction(sheet, row, sheet.column("efficiency"))):
         return 1
     if eta > 1:
         raise InvalidInput(say("loads.efficiency", where=sheet.where(row)), "file")

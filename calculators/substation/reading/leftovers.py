@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import product
 from math import fsum
 from typing import Any
 
 from calculators.substation import norms
+from calculators.substation.loads import connected_a
 from calculators.substation.reading.cable_marks import LENGTH, plain
 from calculators.substation.reading.columns import (
     SIZE_UNITS,
@@ -17,10 +19,11 @@ from calculators.substation.reading.columns import (
 )
 from calculators.substation.reading.quantities import count_of
 from calculators.tables.grid import Row
-from calculators.tables.headers import Column
+from calculators.tables.headers import Column, Meaning
 from calculators.tables.numbers import is_blank, is_number
 from calculators.tables.sheet import OpenTable, agree
 from calculators.tables.terms import term_in, term_of
+from specs.substation import Load
 
 DESIGNATION = re.compile(
     r"""
@@ -33,6 +36,8 @@ DESIGNATION = re.compile(
 HIGH_VOLTAGE = re.compile(r"(?<! [\d.,(] ) (?P<kv> 6 | 10 ) [ ]? / [ ]? 0 [.,] 4", re.VERBOSE)
 KVAR = re.compile(r"(?<! [\d.,] ) (?P<kvar> \d{1,4} ) [ ]? (?: kvar | kbap ) \b", re.VERBOSE)
 _SIZE_FIELDS = {"A": "current_a", "kW": "power_kw", "kVA": "power_kva"}
+_MOST_ABOVE, _ROUNDING_A = 1.15, 0.5
+"""Lists reckon at 380 V, which alone gives 5% more current."""
 _TECHNICAL = ("technical", "laying", "start", "insulation")
 
 
@@ -73,8 +78,19 @@ def check_post_fault(sheet: OpenTable, rows: Sequence[Row], loads: Mapping[int, 
         for row in (row for row in rows if filled(row, [column])):
             load, stated = loads[row.number], scale * sum(sheet.stated(row, column)[:1])
             carried = [own for own in loads.values() if own is load or own.get("pair", 0) == load.get("pair")]
-            most = fsum(own.get(field, 0) * own["count"] for own in carried)
+            sizes = (connected_a(Load(**own)) if field == "current_a" else own.get(field, 0) for own in carried)
+            most = fsum(size * own["count"] for size, own in zip(sizes, carried, strict=True))
             sheet.use(column) if stated and (stated <= most or agree(stated, most)) else sheet.leave(row, column)
+
+
+def check_other_sizes(sheet: OpenTable, rows: Sequence[Row], loads: Mapping[int, Mapping[str, Any]]) -> None:
+    """A design current that is well above what was read shows a misread: one phase, say, or another column."""
+    currents = [own for own in sheet.columns("size") if own.meaning == Meaning("size", "A", frozenset({"design"}))]
+    for column, row in product(currents, rows):
+        load = Load(**loads[row.number])
+        read_a = connected_a(load) * load.count
+        if load.role != "spare" and min(sheet.stated(row, column), default=0) > _MOST_ABOVE * read_a + _ROUNDING_A:
+            sheet.leave(row, column)
 
 
 def note_own_design_load(sheet: OpenTable, totals: Sequence[Row]) -> None:

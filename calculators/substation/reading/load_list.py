@@ -3,7 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from calculators.substation.reading.by_content import ask_about_unknown, by_content, settle_counts, with_sensible_unit
+from calculators.substation.reading.by_content import (
+    ask_about_factor,
+    ask_about_unknown,
+    by_content,
+    settle_counts,
+    with_sensible_unit,
+)
 from calculators.substation.reading.columns import (
     LOAD_LIST,
     STATED,
@@ -22,6 +28,7 @@ from calculators.substation.reading.figures import (
     size_of,
 )
 from calculators.substation.reading.leftovers import (
+    check_other_sizes,
     check_post_fault,
     compensation,
     from_title,
@@ -38,7 +45,7 @@ from calculators.substation.reading.quantities import (
     sums,
 )
 from calculators.substation.reading.rows import check_total, is_called_standby, sorted_rows
-from calculators.substation.reading.service import pair_inputs, service
+from calculators.substation.reading.service import has_a_start, name_with_input, pair_inputs, service
 from calculators.substation.reading.supply import bus_sections, categories, category, note_uneven_phases
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column, has_numbers
@@ -77,6 +84,7 @@ def _read(sheet: OpenTable, options: LoadListOptions, arguments: Mapping[str, An
         with_sensible_unit(sheet, rows, sizes[0], options) if len(line_columns(sheet, sizes[0])) < 2 else sizes[0]
     )
     ask_about_unknown(sheet, rows, sizes[0])
+    ask_about_factor(sheet, sizes[0])
     reading, loads = _Reading(sheet, rows, totals, sizes, options), dict[int, dict[str, Any]]()
     for row in rows:
         with sheet.asking(row):
@@ -99,6 +107,8 @@ def _read(sheet: OpenTable, options: LoadListOptions, arguments: Mapping[str, An
     rows = [row for row in body if row.number in loads]
     pair_inputs(sheet, loads.values())
     check_post_fault(sheet, rows, loads)
+    if not options.column and not sizes[0].stated:
+        check_other_sizes(sheet, rows, loads)
     fields = _with_supply(sheet, rows, loads, arguments) | from_title(sheet, arguments)
     if any("cos_phi" in load for load in loads.values()):
         fields |= compensation(sheet, [row for row in body if row.number not in loads], arguments)
@@ -172,8 +182,12 @@ class _Reading:
             sheet.note("column", title=size.title)
         is_joined = count > 1 and (self._is_crowded or (row.number in self.multiplied and not self._has_room))
         feeders = 1 if is_joined else count
-        each = whole / shaft_efficiency(sheet, row, size, unit) / feeders
-        load: dict[str, Any] = {"name": sheet.name(row) or None, "count": feeders, _FIELDS[unit]: float(f"{each:.10g}")}
+        each = whole / shaft_efficiency(sheet, row, size, unit, is_motor=has_a_start(sheet, row)) / feeders
+        load: dict[str, Any] = {
+            "name": name_with_input(sheet, row) or None,
+            "count": feeders,
+            _FIELDS[unit]: float(f"{each:.10g}"),
+        }
         load |= factors_of(sheet, row, size, unit, options) | self._feeders.length(row)
         load["phases"] = phases_of(sheet, row, self._phases)
         load["installed_kw"] = installed_kw(sheet, row, size) if count == 1 else None
@@ -222,7 +236,7 @@ class _Reading:
             del fields["role"]
         if "motor" in fields and "design" in size.meaning.tags:
             fields["feeds"] = "board"  # A design load may be a group's, with the start of its largest motor.
-        is_nameplate = "motor" in fields and load.power_kw and not size.meaning.tags & {"shaft", "design"}
+        is_nameplate = "motor" in fields and load.power_kw and not size.meaning.tags & {"shaft", "design", "drawn"}
         if is_nameplate and (efficiency := fraction(sheet, row, sheet.column("efficiency"))):
             fields["motor"]["efficiency"] = efficiency / 100 if efficiency > 1 else efficiency
         return fields

@@ -46,7 +46,7 @@ def sorted_rows(sheet: OpenTable, rows: Sequence[Row], sizes: Sequence[Column], 
             return sorter.found
         sheet.note("like_total", text=last.text[:60])
     if loads:
-        _ask_about_sums(sheet, loads, totals, sizes[0], options)
+        _ask_about_sums(sheet, loads, totals, sizes, options)
     return sorter.found
 
 
@@ -137,19 +137,22 @@ def _whether_it_runs(sheet: OpenTable, row: Row) -> NeedsInput:
 
 
 def _ask_about_sums(
-    sheet: OpenTable, loads: Sequence[Row], totals: Sequence[Row], size: Column, options: LoadListOptions
+    sheet: OpenTable, loads: Sequence[Row], totals: Sequence[Row], sizes: Sequence[Column], options: LoadListOptions
 ) -> None:
     """Whatever it is called, a row that restates others would count them twice."""
+    size = sizes[0]
     # A sum that was answered for still ends its run.
     answered = [row for row in sheet.table.rows if row.number in options.skip_rows and sheet.stated(row, size)]
     rows = sorted([*loads, *answered], key=lambda row: row.number)
     for row in (*sheet.like_subtotals(rows, size), *sheet.like_subtotals(loads, size)):
         if row.number not in (*options.keep_rows, *options.skip_rows):
             sheet.doubt(row, "like_subtotal")
-    if totals and loads[0].number < totals[-1].number and (whole := sheet.stated(totals[-1], size)):
-        for row in () if _is_heading(sheet, totals[-1], loads, totals, size) else loads:
+    if totals and loads[0].number < totals[-1].number and not _is_heading(sheet, totals[-1], loads, totals, size):
+        for row in loads:
             is_open = row.number > totals[-1].number and row.number not in options.keep_rows
-            if is_open and not sheet.is_numbered(row) and sum(sheet.stated(row, size)[:1]) >= whole[0] / 2:
+            own = filled(row, sizes)[0]
+            whole = sheet.stated(totals[-1], own) or sheet.stated(totals[-1], size)
+            if is_open and whole and not sheet.is_numbered(row) and sum(sheet.stated(row, own)[:1]) >= whole[0] / 2:
                 sheet.doubt(row, "under_total")
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from calculators.substation.loads import connected_a
 from calculators.substation.reading.columns import feeder_columns, filled
 from calculators.tables.grid import Row
+from calculators.tables.headers import Column
 from calculators.tables.sheet import OpenTable
 from calculators.tables.terms import folded, found_in, term_in, term_of
 from specs.substation import Load
@@ -55,6 +56,16 @@ def service(sheet: OpenTable, row: Row, load: Load) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}
 
 
+def name_with_input(sheet: OpenTable, row: Row) -> str:
+    """Which input of its consumer a row is may stand in a column of its own."""
+    name = sheet.name(row)
+    for column in filled(row, sheet.columns("", "remark", "name")) if name and not term_in("input", name) else ():
+        if term_of("input", text := row[column.at].text):
+            sheet.use(column)
+            return f"{name}, {text}"
+    return name
+
+
 def pair_inputs(sheet: OpenTable, loads: Iterable[dict[str, Any]]) -> None:
     """Two rows whose names differ only as "input 1" and "input 2" feed one consumer."""
     consumers: dict[str, list[dict[str, Any]]] = {}
@@ -68,10 +79,19 @@ def pair_inputs(sheet: OpenTable, loads: Iterable[dict[str, Any]]) -> None:
             inputs[0]["pair"] = inputs[1]["pair"] = inputs[0]["name"]
 
 
+def _start_columns(sheet: OpenTable, row: Row) -> list[Column]:
+    columns = filled(row, feeder_columns(sheet, "start", "start_multiple", "start_current"))
+    return [column for column in columns if not term_of("no_starter", row[column.at].text)]
+
+
+def has_a_start(sheet: OpenTable, row: Row) -> bool:
+    return bool(_start_columns(sheet, row))
+
+
 def _motor(sheet: OpenTable, row: Row, load: Load) -> dict[str, Any]:
     """A catalogue's multiple is that of a direct start. Star-delta takes a third of it, and a starter sets its own."""
     motor: dict[str, Any] = {}
-    for column in filled(row, feeder_columns(sheet, "start", "start_multiple", "start_current")):
+    for column in _start_columns(sheet, row):
         kind, figure = term_in("feeder", column.title), sum(sheet.stated(row, column)[:1])
         multiple = figure / connected_a(load) if kind == "start_current" or column.meaning.unit == "A" else figure
         if start := term_in("start", row[column.at].text):

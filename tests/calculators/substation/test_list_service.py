@@ -104,3 +104,54 @@ def test_the_standard_form_for_utilisation_is_read_at_once(toolbox):
         [(6, 11, 0.14), (2, 30, 0.17), (2, 40, 0.8), (1, 12, None)],
     )
     assert any("own total under “Рр, кВт” is 103.8" in note for note in result.source.notes)
+
+
+def test_a_row_under_the_total_is_compared_with_it_in_its_own_column(toolbox):
+    text = "Nom;P (kW);cos φ;S (kVA) / CTA;36;0,9;40 / Froid;72;0,9;80 / TOTAL;108;;120 / Puissance du poste;;;250"
+    with pytest.raises(NeedsInput, match="under the last total"):
+        design(toolbox, text)
+
+
+def test_a_load_after_its_factor_takes_it_only_if_that_is_known(toolbox):
+    text = "Serving;DF;{};PF / Chiller;0.8;144;0.85"
+    assert loads_of(design(toolbox, text.format("MD (kW)")), "demand_factor") == [(1,)]
+    assert loads_of(design(toolbox, text.format("Connected (kW)")), "demand_factor") == [(0.8,)]
+    with pytest.raises(NeedsInput, match="already hold 'DF'"):
+        design(toolbox, text.format("DL (kW)"))
+    for holds, factor in (("ignore", 1), ("demand_factor", 0.8)):
+        answered = design(toolbox, text.format("DL (kW)"), file_options={"columns": holding(c2=holds)})
+        assert loads_of(answered, "demand_factor") == [(factor,)]
+
+
+def test_inputs_in_a_column_of_their_own_make_a_pair(toolbox):
+    text = "Потребитель;Ввод;Iр, А;Автомат, А / Дом;Ввод 1;180;200 / Дом;Ввод 2;170;200"
+    result = design(toolbox, text, category=2)
+    assert (result.status, [own["paired_a"] for own in result.result["feeders"]]) == ("FAIL", [350, 350])
+
+
+@pytest.mark.parametrize(("ir_a", "status"), [(125, "FAIL"), (200, "PASS")])
+def test_ir_beside_a_breaker_is_its_setting(toolbox, ir_a, status):
+    assert design(toolbox, f"Nom;Ib (A);Calibre (A);Ir (A) / Atelier;180;315;{ir_a + 1}").status == status
+
+
+def test_a_working_quantity_has_no_standby_unit_to_take_off(toolbox):
+    text = "Nom;Nombre en service;kVA unitaire;Observations / Pompe;2;55;dont 1 en secours"
+    result = design(toolbox, text, file_options={"standby": "count"})
+    assert loads_of(result, "count", "role") == [(2, "duty")]
+
+
+@pytest.mark.parametrize(("title", "drawn_kw"), [("Rated kW", 100), ("Absorbed kW", 100), ("Input power, kW", 90)])
+def test_a_power_beside_an_efficiency_is_an_output(toolbox, title, drawn_kw):
+    assert loads_of(design(toolbox, f"Name;{title};Eff.;PF / Pump;90;0.9;0.87"), "power_kw") == [(drawn_kw,)]
+
+
+@pytest.mark.parametrize(("amperes", "status"), [(16.9, "PASS"), (50.5, "INFO")])
+def test_a_design_current_far_above_the_power_is_no_pass(toolbox, amperes, status):
+    """10 kW is 16 A on three phases at 400 V, 16.9 A at 380 V, and 50.5 A on one phase."""
+    assert design(toolbox, f"Name;Design load, kW;PF;Design current, A / Oven;10;0.9;{amperes}").status == status
+
+
+@pytest.mark.parametrize(("amperes", "status"), [(328, "PASS"), (400, "INFO")])
+def test_a_current_in_an_outage_is_compared_with_the_pairs_powers(toolbox, amperes, status):
+    text = f"Имя;Рр, кВт;cos φ;Аварийный режим, А / Дом, ввод 1;120;0,95;{amperes} / Дом, ввод 2;110;0,95;"
+    assert design(toolbox, text, category=2).status == status
