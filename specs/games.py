@@ -65,7 +65,7 @@ class Review(Contract):
 
 
 class Ply(Contract):
-    """A line of `moves.json`."""
+    """A line of `moves.json`, less its positions."""
 
     ply: int
     san: str

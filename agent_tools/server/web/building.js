@@ -27,7 +27,7 @@ function noteKinds(state, edits, { rooms }) {
 }
 
 function roomEditor(design, plan) {
-  const panel = h("div", { "aria-live": "polite" }, h("p", { class: "quiet" }, t("rooms.help")));
+  const panel = h("div", { class: "panel", "aria-live": "polite" }, h("p", { class: "quiet" }, t("rooms.help")));
   const edits = () => design.state.request.edits ?? [];
   const add = (edit) => {
     noteKinds(design.state, [...edits(), edit], plan);
@@ -55,7 +55,7 @@ function roomEditor(design, plan) {
         button(t("rooms.swap"), swap),
         button(t("remove"), () => add({ op: "remove", room: room.id })),
       ),
-    );
+    ).scrollIntoView({ block: "nearest" });
   }
 
   const node = h("div", {}, storeysOf(plan, { onChoose: choose }), panel);

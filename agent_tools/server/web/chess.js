@@ -1,5 +1,5 @@
 // The chess view: a game with a partner, each move's verdict, hints and puzzles.
-// A puzzle, a key moment or a try at an earlier move is a line `aside`, which leaves the game as it was.
+// A puzzle, a reviewed game or a try at an earlier move is a line `aside`, which leaves the game as it was.
 
 import { Client } from "./api.js";
 import { Board } from "./board.js";
@@ -142,10 +142,13 @@ export async function chess(root, saved, address) {
     });
 
   const puzzle = () =>
-    change(async () => {
-      const { result } = await client.call("set_puzzle", { seed: seed() });
-      state.aside = lineFrom(result.fen, { puzzle: true, side: result.to_move[0] });
-    });
+    change(
+      async () => {
+        const { result } = await client.call("set_puzzle", { seed: seed() });
+        state.aside = lineFrom(result.fen, { puzzle: true, side: result.to_move[0] });
+      },
+      { isNew: true },
+    );
 
   const solve = () =>
     change(async (isLatest) => {
@@ -172,9 +175,9 @@ export async function chess(root, saved, address) {
     );
 
   const pgn = () => pgnOf(state.game, `calcgate, level ${state.game.level}`);
-  const reviewing = reviewCard(client, state, save, (fen, uci) => {
+  const reviewing = reviewCard(client, state, save, (reviewed) => {
     board.node.scrollIntoView({ block: "nearest" });
-    change((isLatest) => play(uci, isLatest, lineFrom(fen, { side: fen.split(" ")[1] })));
+    change(() => void (state.aside = reviewed), { isNew: true });
   });
 
   const gameActions = () => {

@@ -42,7 +42,7 @@ export class Design {
       (path, saving) => this.#edited(path, saving),
     );
     this.report = new Report(this.client, view.pictures);
-    this.lock = new Lock(this.client, form, state, () => this.refresh());
+    this.lock = new Lock(this.client, form, state, () => this.refresh({ isNew: true }));
     this.task = new Task(root, (error) => this.#refused(error));
     const file = view.drop && [dropZone(view.drop.label, view.drop.accept, (own) => this.#take(own)), this.#file];
     const brief = card(view.title, file, this.#fields);
@@ -156,7 +156,8 @@ export class Design {
       if (!isLatest()) return;
       this.lock.show({ hasResult: true });
       this.view.onResult?.(envelope, isLatest);
-      await this.report.show(envelope, isLatest, this.view.extras?.(envelope), this.#fix(envelope.result));
+      const edited = state.file?.isEdited && h("p", { class: "edited" }, t("file.edited", { name: state.file.name }));
+      await this.report.show(envelope, isLatest, edited, this.view.extras?.(envelope), this.#fix(envelope.result));
     });
   }
 

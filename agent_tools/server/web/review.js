@@ -1,8 +1,9 @@
-// The review of a whole game: accuracy, the graph, and key moments that can be shown on the board.
+// The review of a whole game: accuracy, the graph, and key moments, at which the game opens on the board.
 
-import { button, card, fill, h } from "./dom.js";
+import { button, card, fill, h, row } from "./dom.js";
 import { earlierResults } from "./earlier.js";
 import { Task, dropZone, field, form, numeric } from "./forms.js";
+import { lineFrom } from "./line.js";
 import { downloads, figures, noteResult, picture, verdict } from "./results.js";
 import { number, t } from "./words.js";
 
@@ -12,7 +13,14 @@ async function reviewOf(client, envelope, onShow) {
   const { white, black, key_moments: moments } = envelope.result;
   const sides = Object.entries({ w: white, b: black }).filter(([, play]) => play.accuracy_pct !== null);
   const lines = verdict(envelope).flat().slice(sides.length);
-  const show = ({ fen, ply }) => button(t("chess.show"), () => onShow(fen, plies[ply - 1].uci), { class: "small" });
+  const game = (at, side) =>
+    lineFrom(plies[0].fen_before, {
+      plies: plies.map(({ uci, san, fen_after: fen }) => ({ uci, san, fen })),
+      at,
+      side,
+    });
+  const show = ({ fen, ply }) =>
+    button(t("chess.show"), () => onShow(game(ply, fen.split(" ")[1])), { class: "small" });
   const accuracy = ([side, play]) => [
     t("chess.accuracy", { who: play.name ?? t(`piece.of_${side}`) }),
     `${number(play.accuracy_pct)}%`,
@@ -20,6 +28,7 @@ async function reviewOf(client, envelope, onShow) {
   return [
     figures(sides.map(accuracy)),
     graph,
+    row(button(t("chess.go_through"), () => onShow(game(0, "w")), { class: "small" })),
     h(
       "ul",
       { class: "moments" },

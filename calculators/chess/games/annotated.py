@@ -21,7 +21,12 @@ _COLUMNS = 80
 
 
 def moves_json(detail: ReviewDetail) -> bytes:
-    return json.dumps([ply.model_dump(mode="json") for ply in detail.plies], separators=(",", ":")).encode()
+    board, lines = chess.Board(detail.fen, chess960=detail.chess960), []
+    for ply in detail.plies:
+        before = board.fen()
+        board.push_uci(ply.uci)
+        lines.append(ply.model_dump(mode="json") | {"fen_before": before, "fen_after": board.fen()})
+    return json.dumps(lines, separators=(",", ":")).encode()
 
 
 def annotated_pgn(detail: ReviewDetail) -> bytes:

@@ -52,6 +52,10 @@ def test_a_lock_is_restored_amended_and_kept_in_the_address(visit):
     expect(page.locator(".differences td")).to_have_text(["Category", "II", "I"])
     press(page, "Amend the spec")
     shows(page, "PASS")
+    page.go_back()
+    expect(page.locator(".differences td")).to_have_text(["Category", "II", "I"])
+    page.go_forward()
+    shows(page, "PASS")
 
     colleague = visit(page.url, "ru")
     shows(colleague, "PASS")
@@ -74,10 +78,12 @@ def test_all_that_a_file_states_stays_in_the_request(visit):
     shows(page, "FAIL")
     expect(control(page, "loads[0].name")).to_have_value(MARKUP)
     expect(control(page, "category")).to_have_value("1")
+    expect(page.locator(".edited")).to_have_count(0)
     control(page, "loads[0].name").fill("Press")
     shows(page, "FAIL")
     page.reload()
     shows(page, "FAIL")
+    expect(page.locator(".edited")).to_contain_text("not on the file")
     expect(page.get_by_text("Read: 2")).to_be_visible()
     is_drawn(page, "diagram.svg")
 
@@ -278,7 +284,7 @@ def test_a_game_is_played_browsed_exported_and_reviewed(visit):
     press(page, "Next move")
     press(page, "Review this game")
     page.locator(".moments li", has_text="Nf6").get_by_role("button").click()
-    expect(page.locator(".moves button")).to_have_text(["3...Nf6"])
+    expect(page.get_by_role("button", name="Back to my game")).to_be_visible()
     page.reload()
     press(page, "Back to my game")
     expect(page.locator(".moves button")).to_have_count(6)
@@ -312,7 +318,13 @@ def test_the_partner_opens_for_black_and_a_puzzle_leaves_the_game(visit):
     drop(page, "games.pgn", "1. f3 e5 2. g4 Qh4# 0-1\n\n1. e4 *")
     page.get_by_label("Game no.").fill("1")
     press(page, "Read again")
-    expect(page.locator(".moments")).to_contain_text("2.g4")
+    page.locator(".moments li", has_text="2.g4").get_by_role("button").click()
+    expect(page.locator("[aria-current=step]")).to_have_text("2.g4")
+    press(page, "Next move")
+    expect(page.locator("[aria-current=step]")).to_have_text("Qh4#")
+    press(page, "Go through the game")
+    expect(page.locator("[aria-current=step]")).to_have_count(0)
+    expect(page.locator(".moves button")).to_have_count(4)
 
 
 def test_each_tab_keeps_its_own_game_in_its_own_letters(visit):
