@@ -35,7 +35,7 @@ export async function chat(root, saved, address) {
   const uploading = new Task(root);
   const text = h("textarea", { name: "text", rows: 2 });
   const sender = button(t("chat.send"), () => send(), { class: "primary" });
-  let stopper;
+  let stopper, opening;
 
   function showAttached() {
     const remove = (file) => {
@@ -85,10 +85,12 @@ export async function chat(root, saved, address) {
     message.scrollIntoView({ block: "start" });
   }
 
-  /** A message keeps its id, so one that is sent again counts once. */
-  const deliver = () =>
+  /** A message keeps its id, so one that is sent again counts once. It waits for the earlier turns to be shown. */
+  async function deliver() {
+    const chat = own();
+    await opening;
+    if (chat !== own() || !chat.unanswered) return;
     task.run(async (isLatest) => {
-      const chat = own();
       const { unanswered, conversation } = chat;
       stopper = new AbortController();
       showWaiting(true);
@@ -103,6 +105,7 @@ export async function chat(root, saved, address) {
       showWaiting(false);
       await showTurn({ ...unanswered, reply }, true);
     });
+  }
 
   /** A suggestion leaves what is being typed alone. */
   function send(suggestion) {
@@ -123,7 +126,7 @@ export async function chat(root, saved, address) {
     showAttached();
     showWaiting(false);
     list.open = false;
-    return task.run(async (isLatest) => {
+    opening = task.run(async (isLatest) => {
       const { conversation } = own();
       const { turns = [] } = conversation
         ? await client.get(`${path()}/conversations/${encodeURIComponent(conversation)}`)
@@ -172,5 +175,5 @@ export async function chat(root, saved, address) {
     dropZone(t("chat.attach"), null, attach, true),
   );
   fill(root, h("div", { class: "narrow" }, talk), client.footer);
-  await open();
+  open();
 }

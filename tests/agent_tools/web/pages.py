@@ -1,5 +1,7 @@
 """What a person does on a page."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 KEY = "the-operators-key"
@@ -30,3 +32,14 @@ def shows(page, status):
 
 def is_drawn(page, name):
     expect(page.locator(".viewer:not(.stale)").get_by_alt_text(name)).to_be_visible()
+
+
+@contextmanager
+def held_back(page, url):
+    """Requests to that address get no answer until the block has ended."""
+    held, is_open = [], False
+    page.route(url, lambda route: route.continue_() if is_open else held.append(route))
+    yield
+    is_open = True
+    for route in held:
+        route.continue_()

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from specs.vocabulary import entries
-from tests.agent_tools.web.pages import KEY, MARKUP, PHONE, control, drop, is_drawn, press, shows, unfold
+from tests.agent_tools.web.pages import KEY, MARKUP, PHONE, control, drop, held_back, is_drawn, press, shows, unfold
 from tests.samples import ROOT
 
 FIX = re.compile("Apply the fix")
@@ -216,15 +216,14 @@ def test_rooms_are_swapped_and_removed(visit):
 
 
 def test_the_old_plan_takes_no_click_while_the_new_one_is_fetched(visit):
-    page, held = visit("building"), []
+    page = visit("building")
     control(page, "people").fill("12")
     expect(page.get_by_text("houses 12 people")).to_be_visible()
     page.get_by_role("button", name=re.compile(r"\d+ Kitchen")).click(trial=True)
-    page.route("**/plan.json", lambda route: held.append(route))
-    control(page, "people").fill("6")
-    expect(page.get_by_text("houses 6 people")).to_be_visible()
-    expect(page.locator("[inert] .room[role=button]").first).to_be_attached()
-    held[-1].continue_()
+    with held_back(page, "**/plan.json"):
+        control(page, "people").fill("6")
+        expect(page.get_by_text("houses 6 people")).to_be_visible()
+        expect(page.locator("[inert] .room[role=button]").first).to_be_attached()
     expect(page.locator("[inert] .room")).to_have_count(0)
 
 
@@ -387,8 +386,9 @@ def test_a_model_that_answers_lies_fails_and_hangs(visit, model):
     say(page, "Give Anya 5 stars for the dishes")
     page.get_by_label("Message").fill("Typed meanwhile")
     press(page, "Stop waiting")
-    page.reload()
-    press(page, "Send again")
+    with held_back(page, "**/conversations/*"):
+        page.reload()
+        press(page, "Send again")
     release.set()
     expect(last.nth(3)).to_contain_text("Anya has 20 stars.")
     expect(page.locator(".message.own").last).to_have_text("Give Anya 5 stars for the dishes")
