@@ -12,7 +12,7 @@ from calculators.tables.terms import found_in, term_in
 
 PRODUCT = re.compile(r"(?P<count> [1-9] \d{0,2} ) [ ]? [xх×*] [ ]? (?P<each> \d .* )", re.VERBOSE | re.IGNORECASE)
 _TWO_COUNTS = re.compile(r"(\d{1,3}) [ ]? / [ ]? (\d{1,3})", re.VERBOSE)
-_LEADING = re.compile(r"\d+ (?= [ ]? (?: \( | $ ) )", re.VERBOSE)
+_LEADING = re.compile(r"\d+ (?= (?: [.,] 00? )? [ ]? (?: \( | $ ) )", re.VERBOSE)
 
 
 def _with_cells(row: Row, cells: Mapping[int, Cell]) -> Row:

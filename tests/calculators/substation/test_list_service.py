@@ -41,6 +41,7 @@ def test_rival_columns_are_asked_about_and_can_be_added(toolbox):
     [
         ("Qty", 2, "Duty/Standby", [1, 1]),
         ("Qty", 3, "N+1", [2, 1]),
+        ("Qty", "3.0", "N+1", [2, 1]),
         ("Qté", 3, "dont 1 en secours", [2, 1]),
         ("Qté", 2, "1+1", [1, 1]),
         ("Количество (всего/раб.)", "3/2", "", [2, 1]),
