@@ -198,10 +198,9 @@ class _Drafter:
     def _notes(self) -> Iterator[Shape]:
         words, checks, request = self._words, self._design.checks, self._detail.request
         failures = [*check_words.failures(words, checks), *unchecked(words, self._design)]
-        others = [own for own in checks if own.id not in UNCHECKED]
+        others, status = [own for own in checks if own.id not in UNCHECKED], overall(checks)
         if len(failures) > (room := _NOTE_LINES - 3):
-            failures[room - 1 :] = [words("failure.more")]
-        status = overall(checks)
+            failures[room - 1 :] = [words("failure.more" if status is Status.FAIL else "draw.more_unchecked")]
         notes = [
             (FAILED if status is Status.FAIL else NOTES, words(f"paper.{status}")),
             *((FAILED, text) for text in failures),

@@ -169,8 +169,8 @@ class _Reading:
         figures = [size_of(sheet, row, column, options) for column in lines or [size]]
         value, unit = max(figures)
         value = value if unit == "A" else sum(own for own, _ in figures)
-        if size.stated:
-            figures = [(value := self._added(row, unit), unit)]
+        if size.stated and not lines:
+            figures = [(value := value + self._added(row, size, unit), unit)]
         if not value or not count_of(sheet, row):
             sheet.skip(row, "no_load")
             return {}
@@ -208,12 +208,19 @@ class _Reading:
         sheet.take(row, f"{sheet.name(row)}{sheet.words('colon')} {amount}".lstrip(": \xa0\u202f"))
         return load
 
-    def _added(self, row: Row, unit: str) -> float:
-        """Columns that are each said to hold a load of one kind add up, as a motor and a heater do."""
-        figures = [size_of(self._sheet, row, column, self._options) for column in filled(row, self._sizes)]
-        if len(alike := [value for value, own in figures if own == unit]) > 1:
-            self._sheet.note("added_columns")
-        return sum(alike)
+    def _added(self, row: Row, size: Column, unit: str) -> float:
+        """What the other stated columns of its kind add, as a heater does to a motor. Another unit cannot be added."""
+        sheet, added = self._sheet, 0.0
+        for column in filled(
+            row, [own for own in self._sizes if own != size and own.meaning.tags == size.meaning.tags]
+        ):
+            value, own_unit = size_of(sheet, row, column, self._options)
+            if own_unit == unit:
+                sheet.note("added_columns")
+                added += value
+            elif value:
+                sheet.leave(row, column)
+        return added
 
     def spare(self, row: Row) -> dict[str, Any]:
         """Empty for one with no breaker, which is skipped."""

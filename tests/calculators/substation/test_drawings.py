@@ -63,6 +63,13 @@ def test_further_sheets_of_the_report_have_the_low_title_block():
     assert all(str(at) in own and any("Preliminary" in text for text in own) for at, own in enumerate(texts, 1))
 
 
+def test_a_sheet_with_no_failure_speaks_of_none():
+    pump = {"power_kw": 5, "cos_phi": 0.8, "cable_mark": "ВВГ"}
+    [sheet] = diagram(detail_of(pump, *[pump | {"role": "fire"}] * 5))
+    text = " ".join(text for text, _ in labels(sheet))
+    assert ("What else could not be checked" in text, "failures" in text) == (True, False)
+
+
 def test_a_feeders_failure_leaves_the_incomer_black():
     [sheet] = diagram(detail_of({"current_a": 300}, {"current_a": 300, "breaking_ka": 4.5}))
     red = [shape.text for shape in sheet.shapes if isinstance(shape, Text) and shape.layer == FAILED]

@@ -156,3 +156,16 @@ def test_a_design_current_far_above_the_power_is_no_pass(toolbox, amperes, statu
 def test_a_current_in_an_outage_is_compared_with_the_pairs_powers(toolbox, amperes, status):
     text = f"Имя;Рр, кВт;cos φ;Аварийный режим, А / Дом, ввод 1;120;0,95;{amperes} / Дом, ввод 2;110;0,95;"
     assert design(toolbox, text, category=2).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "expected"),
+    [
+        ("Name;Current L1, A;Current L2, A;Current L3, A / Oven;40;40;40", "PASS", (40, None, 3)),
+        ("Name;Design kVA;Installed kVA;Connected kVA / Shop;60;100;100", "PASS", (None, 60, 3)),
+        ("Name;Fan;Heater;Pump / AHU;10 kVA;60 A;5 kVA", "INFO", (None, 15, 3)),
+    ],
+)
+def test_stated_columns_add_up_only_if_they_are_of_one_kind(toolbox, text, status, expected):
+    result = design(toolbox, text, file_options={"columns": holding(c2="load", c3="load", c4="load")})
+    assert (result.status, loads_of(result, "current_a", "power_kva", "phases")) == (status, [expected])
