@@ -78,14 +78,13 @@ class OpenTable:
     def see(self, table: Block) -> None:
         """Takes a better understanding of the table in place of the one that it has."""
         self.table = table
-        self.headings = [row for row in table.rows if len(row.filled) == 1 and not has_numbers(row)]
+        self._headings: dict[int, str] = {}
         numeric = [column for column in self.table.columns if column.meaning.role not in _WORDY]
         self._marks = decimal_marks(row[column.at] for row in self.table.rows for column in numeric)
         # A list with no column called "name" still names its rows, in its first column of words.
         wordy = (column for column in self.columns("") if self._is_wordy(column))
         self._names = sorted(self.columns("name"), key=self._name_rank) or list(wordy)[:1]
         self._has_names = any(map(self.name, self.table.rows))
-        self.total_numbers = [row.number for row in table.rows if self.is_total(row)]
 
     def _name_rank(self, column: Column) -> tuple[bool, bool, bool]:
         """Words name a row better than a tag like P-101 does."""
@@ -106,6 +105,18 @@ class OpenTable:
     def name(self, row: Row) -> str:
         texts = (row[column.at].text for column in self._names)
         return " ".join(next(filter(None, texts), "").split())[:_LONGEST_NAME]
+
+    def heading_of(self, row: Row) -> str:
+        """The nearest above the row, unless a total has closed it."""
+        if not self._headings:
+            heading = ""
+            for own in self.table.rows:
+                self._headings[own.number] = heading
+                if len(own.filled) == 1 and not has_numbers(own):
+                    heading = own.text
+                elif self.is_total(own):
+                    heading = ""
+        return self._headings[row.number]
 
     def where(self, row: Row, column: Column | None = None) -> Wording:
         """For an error."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from calculators.substation.reading.columns import filled, label_of
 from calculators.substation.reading.quantities import count_of
-from calculators.substation.reading.service import heading_of, remarks, stated_role
+from calculators.substation.reading.service import remarks, stated_role
 from calculators.tables.grid import Row
 from calculators.tables.headers import Column, has_numbers
 from calculators.tables.numbers import is_number
@@ -28,7 +28,7 @@ class Rows(NamedTuple):
 
 def is_called_standby(sheet: OpenTable, row: Row) -> bool:
     """By its own words, or by the heading that it stands under."""
-    is_under = term_in("standby_heading", heading_of(sheet, row))
+    is_under = term_in("standby_heading", sheet.heading_of(row))
     return bool(is_under) or any(term_in("standby", text) for text in remarks(sheet, row))
 
 
@@ -88,7 +88,7 @@ class _Sorter:
             sheet.skip(row, "part")
         elif term_in("part", name) or term_in("load_row", name):
             sheet.doubt(row, "part")
-        elif any(term_in("left_out", text) for text in (*remarks(sheet, row), heading_of(sheet, row))):
+        elif any(term_in("left_out", text) for text in (*remarks(sheet, row), sheet.heading_of(row))):
             sheet.doubt(row, "left_out")
         elif self._is_result(row):
             sheet.doubt(row, "result")

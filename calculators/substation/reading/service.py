@@ -19,18 +19,11 @@ def remarks(sheet: OpenTable, row: Row) -> list[str]:
     return [sheet.name(row) or row.text, *(row[column.at].text for column in sheet.columns("remark", ""))]
 
 
-def heading_of(sheet: OpenTable, row: Row) -> str:
-    """The nearest above the row, unless a total has closed it."""
-    heading = next((own for own in reversed(sheet.headings) if own.number < row.number), None)
-    is_closed = heading and any(heading.number < total < row.number for total in sheet.total_numbers)
-    return heading.text if heading and not is_closed else ""
-
-
 def stated_role(sheet: OpenTable, row: Row) -> str:
     """From a column of roles, whose cell is nothing but the role; or a fire load, by what is said of it or above it."""
     columns = filled(row, feeder_columns(sheet, "role"))
     role = next(filter(None, (term_of("role", row[column.at].text) for column in columns)), "")
-    is_under_fire = term_in("fire_heading", heading_of(sheet, row))
+    is_under_fire = term_in("fire_heading", sheet.heading_of(row))
     if role in ("", "duty") and (is_under_fire or any(term_in("fire", text) for text in remarks(sheet, row))):
         return "standby" if any(term_in("standby", text) for text in remarks(sheet, row)) else "fire"
     return role
@@ -42,7 +35,7 @@ def service(sheet: OpenTable, row: Row, load: Load) -> dict[str, Any]:
     for column in filled(row, feeder_columns(sheet, "role")):
         if term_of("role", row[column.at].text):
             sheet.use(column)
-    if role == "fire" and term_in("fire_heading", heading := heading_of(sheet, row)):
+    if role == "fire" and term_in("fire_heading", heading := sheet.heading_of(row)):
         sheet.note("fire_heading", text=heading[:60])
     elif role == "fire":
         sheet.note("fire")
